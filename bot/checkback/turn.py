@@ -1,0 +1,115 @@
+"""What an agent is given, and what it gives back."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal, Protocol
+from zoneinfo import ZoneInfo
+
+from checkback_scheduler.values import FollowUp
+
+Source = Literal[
+    "person", "remark", "follow_up", "notification", "agent", "notice", "unsent", "silence"
+]
+
+
+@dataclass(frozen=True)
+class Line:
+    """One entry of a thread's history, or one input of a turn."""
+
+    source: Source
+    text: str
+    at: datetime
+    person: str | None = None
+    name: str = ""
+    """Who wrote it, a notification's source, or a follow-up's id."""
+    note: str = ""
+    """The bot's own remarks on it, such as when it was due."""
+    data: str = ""
+    """Text from outside that came with it, such as what a watch found."""
+    follow_up: FollowUp | None = None
+    """On an input, the follow-up that fired."""
+
+
+@dataclass(frozen=True)
+class ToolSpec:
+    name: str
+    description: str
+    parameters: Mapping[str, Any]
+    """A JSON Schema."""
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    name: str
+    arguments: Mapping[str, Any]
+    result: str
+    ok: bool = True
+
+
+@dataclass(frozen=True)
+class Silence:
+    """An unprompted turn's choice to post nothing. The reason is kept as its latest finding."""
+
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A draft that was not posted, and what is wrong with it."""
+
+    draft: str | Silence
+    note: str
+
+
+@dataclass(frozen=True)
+class Usage:
+    dollars: float = 0.0
+    tokens: int = 0
+    requests: int = 0
+
+
+class Meter(Protocol):
+    async def reserve(self, estimate: Usage) -> None:
+        """Call before each model request. Raises if the request could pass a cap."""
+
+    async def settle(self, estimate: Usage, actual: Usage) -> None:
+        """Call after it, with what it really used."""
+
+
+@dataclass(frozen=True)
+class Turn:
+    thread: str
+    agent_id: str
+    person: str | None
+    """Who wrote last or, in an unprompted turn, who asked for the follow-up."""
+    human_initiated: bool
+    now: datetime
+    """In the person's zone."""
+    zone: ZoneInfo
+    history: Sequence[Line]
+    inputs: Sequence[Line]
+    pending: Sequence[FollowUp]
+    """The active follow-ups that agents set in this thread, without one-offs that just fired."""
+    tools: Mapping[str, ToolSpec]
+    call: Callable[[str, Mapping[str, Any]], Awaitable[ToolCall]]
+    """Run a tool. Mistakes and refusals come back with `ok` false; nothing is raised."""
+    meter: Meter
+    instructions: str = ""
+    """The same from turn to turn, so that providers can cache it."""
+    briefing: str = ""
+    """What holds now: the time, the pending follow-ups, what the thread is about."""
+    cannot_follow_up: str | None = None
+    """Why the follow-up tools are absent, and who can change that."""
+    correction: Correction | None = None
+    calls: Sequence[ToolCall] = field(default_factory=list)
+    """The tool calls of this turn so far."""
+
+    @property
+    def text(self) -> str:
+        """The inputs' text, one after the other."""
+        return "\n".join(line.text for line in self.inputs)
+
+
+Reply = str | Silence | None
+AgentFunction = Callable[[Turn], Awaitable[Reply]]

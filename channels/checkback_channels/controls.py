@@ -1,0 +1,93 @@
+"""What a button or a slash command can ask of the bot, and what it hears back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from checkback_channels.values import FollowUpCard, Json
+
+
+@dataclass(frozen=True)
+class Actor:
+    """Who is acting, as the platform vouches for them. The bot decides what they may do."""
+
+    person: str
+    name: str = ""
+    admin: bool = False
+    guest: bool = False
+    """A guest, or from another organisation: may act only on their own follow-ups."""
+
+
+@dataclass(frozen=True)
+class ChangeFollowUp:
+    action: Literal["cancel", "snooze", "run_now"]
+    id: str
+    thread: str | None = None
+    """The thread it was asked from. Without one, people reach only their own follow-ups."""
+    minutes: int = 60
+    once: str | None = None
+    """A control that repeats this value changes nothing, and reports the current state."""
+    announce: bool = True
+    """Whether the bot posts a notice in the thread that says who did it."""
+
+
+@dataclass(frozen=True)
+class Stop:
+    """End the thread's running turn and its agents' follow-ups, and say so."""
+
+    thread: str
+    once: str | None = None
+    reply_to: Json | None = None
+
+
+@dataclass(frozen=True)
+class ChangePolicy:
+    """Admins only. None leaves a value as it is."""
+
+    enabled: bool | None = None
+    agent_ids: Sequence[str] | None = None
+    """The ticked agents. An empty list turns `enabled` off."""
+    allow: Sequence[str] = ()
+    disallow: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class AllowHere:
+    """Admins only. Allow the thread's destination, then run the refused request again, once."""
+
+    thread: str
+    turn: str
+
+
+Control = ChangeFollowUp | Stop | ChangePolicy | AllowHere
+
+
+@dataclass(frozen=True)
+class ControlResult:
+    ok: bool
+    text: str
+    """For the person who acted: what happened, or why not."""
+    follow_up: FollowUpCard | None = None
+    changed: bool = False
+
+
+@dataclass(frozen=True)
+class Overview:
+    admin: bool
+    follow_ups: Sequence[FollowUpCard]
+    """Active ones, soonest first, at most 50."""
+    enabled: bool
+    paused: bool
+    agents: Sequence[tuple[str, bool]]
+    """Each agent's id, and whether policy allows it."""
+    allowed_destinations: Sequence[str]
+    problems: Sequence[str] = ()
+    """For admins: what channels have reported as broken."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The part of the policy that channels apply themselves."""
+
+    mention_groups: Sequence[str] = ()
+    allow_external_people: bool = False

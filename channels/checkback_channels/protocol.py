@@ -1,0 +1,119 @@
+"""The two sides of the seam: what a channel does for the bot, and what the bot does for it."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Protocol
+
+from aiohttp import web
+
+from checkback_channels.controls import Actor, Control, ControlResult, Overview, Rules
+from checkback_channels.values import (
+    CatchUp,
+    Destination,
+    Diagnosis,
+    Json,
+    Lookup,
+    Message,
+    Post,
+    Profile,
+    ReconcileResult,
+    SendResult,
+)
+
+Webhook = Callable[[web.Request], Awaitable[web.StreamResponse]]
+
+
+class Host(Protocol):
+    """The bot, as a channel sees it. While the database is away, methods raise `Unavailable`."""
+
+    @property
+    def rules(self) -> Rules: ...
+
+    async def receive(self, message: Message) -> bool:
+        """Commit a message, or act on it if it is a command. False if it was seen before."""
+
+    async def control(self, actor: Actor, control: Control) -> ControlResult:
+        """Authorise, do and record what the actor asked."""
+
+    async def overview(self, actor: Actor, destination: str | None = None) -> Overview:
+        """The policy, with the actor's own follow-ups or all those of one destination."""
+
+    async def remember(self, key: str, value: Json) -> None:
+        """Keep a small note for every replica to read, until finished rows are pruned."""
+
+    async def recall(self, key: str) -> Json | None: ...
+
+    async def own_posts(self, ids: Sequence[str]) -> set[str]:
+        """Those of these ids that are `Post.id`s, sent or not."""
+
+    async def report(self, channel: str, problem: str | None) -> None:
+        """Tell admins that the channel is broken, or with None that it works. Cheap to repeat."""
+
+
+class Channel(Protocol):
+    """A place where people talk. Subclass it: only the first four members have no default."""
+
+    name: str
+    """Its threads' and people's ids start with this and a colon."""
+
+    async def destination(self, thread: str) -> Destination:
+        """Asked before every turn and every unprompted post. May raise `Unavailable`."""
+
+    async def send(self, post: Post) -> SendResult:
+        """Make one attempt. An exception or a timeout counts as `Unknown`."""
+
+    async def reconcile(self, post: Post) -> ReconcileResult:
+        """Find out whether an attempt with an unknown outcome reached the thread."""
+
+    async def remove_extras(self, post: Post, keep: str) -> SendResult | None:
+        """Delete every copy of a post but the one with that receipt. `RetryLater` asks again."""
+        return None
+
+    def split(self, text: str) -> Sequence[str]:
+        """Cut a reply into parts that each fit one post."""
+        return [text]
+
+    async def catch_up(self, thread: str, state: Json, human_initiated: bool) -> CatchUp:
+        """Read what happened since `state`. Runs before every turn. May raise `Unavailable`."""
+        return CatchUp()
+
+    async def profile(self, person: str) -> Profile:
+        """Asked at each turn about the person behind it. Empty where nothing is known."""
+        return Profile()
+
+    async def acknowledge(self, message: Message, working: bool) -> None:
+        """Show that a message is being worked on, or no longer is. Failures are ignored."""
+        return None
+
+    async def resolve(self, destination: str) -> str | None:
+        """Turn a spelling such as `#name` into a destination. None if it is not this channel's.
+
+        Raises LookupError, with the fix, if it is this channel's and names nothing.
+        """
+        return None
+
+    def link(self, thread: str) -> str | None:
+        """Where a browser can open the thread."""
+        return None
+
+    def webhooks(self) -> Mapping[str, Webhook]:
+        """Handlers for POST, by path. They verify their own requests."""
+        return {}
+
+    def tools(self) -> Sequence[Lookup]:
+        """Given to every turn in this channel's threads."""
+        return ()
+
+    def checks(self) -> Sequence[Lookup]:
+        """What a watch in this channel's threads can wait on."""
+        return ()
+
+    async def diagnose(self) -> Sequence[Diagnosis]:
+        """Check credentials and access. Works without `start`; `stop` is called afterwards."""
+        return ()
+
+    async def start(self, host: Host) -> None:
+        """Begin to take events. Must return promptly even if the platform is down."""
+        return None
+
+    async def stop(self) -> None:
+        return None

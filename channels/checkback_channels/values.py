@@ -1,0 +1,179 @@
+"""What passes between the bot and a channel."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+Json = Mapping[str, Any]
+
+
+class Unavailable(Exception):
+    """The platform or the database cannot answer now. The work is tried again later."""
+
+
+@dataclass(frozen=True)
+class Message:
+    """Something a person said to the bot, as plain text without the bot's own mention."""
+
+    thread: str
+    person: str
+    text: str
+    id: str
+    """Unique within the channel. A message whose id or any alias was seen before is ignored."""
+    aliases: Sequence[str] = ()
+    name: str = ""
+    timezone: str | None = None
+    private: bool = False
+    """Only this person and the bot are in the thread."""
+    data: Json = field(default_factory=dict)
+    """The channel's own; handed back in `Post.reply_to`."""
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str = ""
+    timezone: str | None = None
+    active: bool = True
+    """False ends the follow-ups that this person asked for."""
+
+
+@dataclass(frozen=True)
+class Destination:
+    """What the allowlist and the routes match."""
+
+    name: str
+    shared: bool = False
+    """Shared with another organisation: only its exact name matches, never a glob."""
+    confidential: bool = False
+    """A DM or a private channel: the console hides its text."""
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Something written in a thread, found by catching up."""
+
+    id: str
+    """As in `Message.id`. The bot drops remarks that it has already received as messages."""
+    person: str
+    name: str
+    text: str
+    at: datetime
+
+
+@dataclass(frozen=True)
+class CatchUp:
+    remarks: Sequence[Remark] = ()
+    """Oldest first, without the bot's own posts."""
+    state: Json | None = None
+    """The channel's own notes on the thread. Committed with the turn; None keeps the old ones."""
+    about: str = ""
+    """What the thread is about, as it is now. Shown to the agent as data, and never stored."""
+    guidance: str = ""
+    """The channel's own advice to the agent, such as how to mention someone."""
+    closed: bool = False
+    """The thread's subject is finished, so its repeats end."""
+    gone: str | None = None
+    """Why nothing can be posted here any more. The turn's inputs fail with this reason."""
+
+
+@dataclass(frozen=True)
+class FollowUpCard:
+    """A stored follow-up, as people see it."""
+
+    id: str
+    thread: str
+    instruction: str
+    due_at: datetime
+    status: str
+    summary: str
+    """Its timing in words and in the asker's zone, such as "Tue 2 Mar 18:00 CET, every hour"."""
+    person: str | None = None
+    timing: str = ""
+    """The part of `summary` that is not the due time: how it repeats, what it waits for."""
+
+
+@dataclass(frozen=True)
+class Post:
+    """One outbox row. `text` is Markdown that a model may have written: trust none of it."""
+
+    id: str
+    """A UUID v4, the same at every attempt."""
+    thread: str
+    text: str
+    role: Literal["agent", "notice"] = "agent"
+    human_initiated: bool = True
+    first: bool = True
+    last: bool = True
+    """With `first`, its place among the parts that `split` made."""
+    created_at: datetime | None = None
+    first_sent_at: datetime | None = None
+    """The real time of the first attempt, so that `reconcile` need read nothing older."""
+    askers: Sequence[str] = ()
+    """On an unprompted post, the people who asked for it."""
+    confirms: Sequence[FollowUpCard] = ()
+    """On the last part, follow-ups that the turn set. Show their `summary` or their own time."""
+    refused_turn: str | None = None
+    """On the last part, if the allowlist refused the turn. For `AllowHere`."""
+    reply_to: Json = field(default_factory=dict)
+    """`Message.data` of the latest message that this answers."""
+    state: Json = field(default_factory=dict)
+    """The thread's `CatchUp.state`."""
+
+
+@dataclass(frozen=True)
+class Delivered:
+    receipt: str = ""
+    """The platform's id for the post."""
+
+
+@dataclass(frozen=True)
+class RetryLater:
+    """Certainly not posted. This never fails the post, however often it is the answer."""
+
+    reason: str
+    seconds: float | None = None
+    """None backs off."""
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """Perhaps posted. `reconcile` is asked before any resend."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Refused:
+    """Not posted, and never will be. The follow-ups behind the post fail with this reason."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Absent:
+    """A complete read lacks the post, or sending it again is harmless."""
+
+
+SendResult = Delivered | RetryLater | Unknown | Refused
+ReconcileResult = Delivered | Absent | RetryLater | Refused
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """A read-only question that a channel offers as a tool or as a check."""
+
+    name: str
+    description: str
+    argument: str
+    """The name of its one parameter."""
+    run: Callable[[str, str], Awaitable[str]]
+    """Takes the thread and the argument. Raises LookupError, in words for the model, to refuse."""
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    subject: str
+    ok: bool
+    detail: str = ""
+    fix: str = ""

@@ -1,0 +1,1 @@
+"""What must survive, and when it is due."""
