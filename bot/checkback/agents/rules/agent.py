@@ -1,26 +1,95 @@
-"""Answers each input of a turn."""
+"""Answers each input of a turn, and joins the answers into one reply."""
 
-import json
-import re
+from collections.abc import Sequence
 
-from checkback.turn import Line, Reply, Turn
+from checkback.agents.rules import changing, instructions, scheduling
+from checkback.agents.rules.desk import Desk, Refused
+from checkback.agents.rules.dialogue import requests_in
+from checkback.agents.rules.instructions import THIS_ISSUE
+from checkback.agents.rules.requests import LONGEST, Request
+from checkback.agents.rules.times.resolve import Unclear
+from checkback.agents.rules.waking import answer_wake
+from checkback.turn import Line, Reply, Silence, Turn
+
+INTRODUCTION = (
+    "I'm Checkback's built-in rule-based agent, and I know only set phrases."
+    " To use a language model, set `CHECKBACK_MODEL` where the bot runs."
+)
+_LATER = """\
+- `remind me in half an hour to stretch`
+- `check https://example.com/deploy tomorrow at 9`
+- `check this every hour until it says issued`
+- `tell me when https://example.com/status changes`
+- `move it to 5pm`, `never mind`"""
+_NOW = "- `check https://example.com/status`"
 
 
 async def rule_based_agent(turn: Turn) -> Reply:
-    return "\n\n".join([await _answer(turn, line) for line in turn.inputs])
+    """Handles everyday requests with no model, through the tools that a model would use."""
+    if turn.correction and isinstance(turn.correction.draft, str):
+        return turn.correction.draft  # The same rules would only call the same tools again.
+    desk = Desk(turn)
+    if turn.human_initiated:
+        return await _answer_people(desk)
+    answers = [await answer_wake(desk, line) for line in turn.inputs]
+    if posts := [answer for answer in answers if isinstance(answer, str)]:
+        return "\n\n".join(posts)
+    return Silence(" ".join(answer.reason for answer in answers if isinstance(answer, Silence)))
 
 
-async def _answer(turn: Turn, line: Line) -> str:
-    if line.source != "person":
-        url = re.search(r"https?://\S+", line.text)
-        if line.source == "follow_up" and url and "fetch_url" in turn.tools:
-            return (await turn.call("fetch_url", {"url": url[0]})).result
-        return line.text
-    delay = re.search(r"(\d+) minutes?", line.text)
-    if not delay:
-        return "I'm rule-based; set CHECKBACK_MODEL to name a model. Try: remind me in 5 minutes."
-    if "schedule_follow_up" not in turn.tools:
-        return turn.cannot_follow_up or "I can't come back later here."
-    arguments = {"instruction": line.text, "delay_minutes": int(delay[1])}
-    call = await turn.call("schedule_follow_up", arguments)
-    return f"I'll come back on {json.loads(call.result)['when']}." if call.ok else call.result
+async def _answer_people(desk: Desk) -> str:
+    turn = desk.turn
+    several = len({line.person for line in turn.inputs}) > 1
+    earlier = list(turn.history)
+    answers = []
+    for line in turn.inputs:
+        requests = requests_in(line, earlier, turn.now)
+        answer = "\n".join([await _answer(desk, each, earlier, line.person) for each in requests])
+        answers.append(f"{line.name}: {answer}" if several and line.name else answer)
+        earlier += [line, Line("agent", answer, turn.now)]
+    reply = "\n\n".join(answers)
+    if INTRODUCTION in reply or any(line.source == "agent" for line in turn.history):
+        return reply
+    return f"{reply}\n\n{INTRODUCTION}"
+
+
+async def _answer(desk: Desk, request: Request, earlier: Sequence[Line], person: str | None) -> str:
+    try:
+        match request.kind:
+            case "remind":
+                return await scheduling.remind(desk, request, earlier, person)
+            case "link" if _awaits_a_link(desk):
+                return f"Thanks. I'll check {request.url} when the time comes."
+            case "check" | "link":
+                return await scheduling.check(desk, request, earlier, person)
+            case "cancel":
+                return await changing.cancel(desk, request, person)
+            case "move":
+                return await changing.move(desk, request, earlier, person)
+            case "list":
+                return changing.listing(desk)
+    except Unclear as unclear:
+        return unclear.question
+    except Refused as refusal:
+        return str(refusal)
+    return _small_talk(desk.turn, request)
+
+
+def _awaits_a_link(desk: Desk) -> bool:
+    tasks = (instructions.read(follow_up.instruction) for follow_up in desk.pending)
+    return any(task and task.url is None and task.target != THIS_ISSUE for task in tasks)
+
+
+def _small_talk(turn: Turn, request: Request) -> str:
+    if request.kind == "thanks":
+        return "Any time."
+    if request.kind == "dropped":
+        return "All right, I've dropped that request."
+    apology = {
+        "unknown": "I didn't understand that, so I did nothing. ",
+        "too_long": f"I can't read more than {LONGEST:,} characters, so I did nothing. ",
+    }.get(request.kind, "")
+    if "schedule_follow_up" in turn.tools:
+        return f"{apology}{INTRODUCTION} Try:\n{_NOW}\n{_LATER}"
+    why = f"I can't come back later here. {turn.cannot_follow_up or ''}".rstrip()
+    return f"{apology}{INTRODUCTION} Try:\n{_NOW}\n\n{why}"

@@ -1,0 +1,151 @@
+"""Sets reminders, checks and watches, and confirms them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from checkback.agents.rules import instructions
+from checkback.agents.rules.conditions import Condition
+from checkback.agents.rules.desk import Booking, Desk
+from checkback.agents.rules.dialogue import latest_link
+from checkback.agents.rules.instructions import REMINDER, THIS_ISSUE, Task
+from checkback.agents.rules.looking import about, look, quoted
+from checkback.agents.rules.requests import Request
+from checkback.agents.rules.times.durations import HOUR, in_words
+from checkback.agents.rules.times.resolve import Arguments, ending, resolve
+from checkback.agents.rules.times.timing import Timing
+from checkback.turn import Line
+
+_NO_SUBJECT = "you asked me to ping you."
+_ISSUE_WORDS = re.compile(r"\b(?:issue|ticket|blocked|assigned|closed|in review|in progress)\b")
+_DAY_NAMES = ("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
+
+
+async def remind(desk: Desk, request: Request, earlier: Sequence[Line], person: str | None) -> str:
+    desk.require()
+    subject = request.subject or last_reminder(earlier) or _NO_SUBJECT
+    times = resolve(request.timing, desk.turn.now)
+    arguments = {"instruction": REMINDER + subject, "post_as_is": True} | times
+    booking = await desk.book("schedule_follow_up", arguments, person)
+    what = "." if subject == _NO_SUBJECT else f": {subject}."
+    return f"I'll remind you {when(times, booking)}{what}{booking.small_print}"
+
+
+def last_reminder(lines: Sequence[Line]) -> str | None:
+    """The subject of the reminder just posted, for "remind me again" and "snooze it"."""
+    post = next((line.text for line in reversed(lines) if line.source == "agent"), "")
+    found = re.search(f"^{REMINDER}(.+)", post, re.MULTILINE)
+    return found[1] if found else None
+
+
+async def check(desk: Desk, request: Request, earlier: Sequence[Line], person: str | None) -> str:
+    task = _task(desk, request, earlier)
+    timing, condition = request.timing, request.condition
+    visible = task.url is not None or task.target == THIS_ISSUE
+    waits = condition is not None and condition.awaited
+    if not (timing.has_start or timing.repeats or timing.vague or timing.fault):
+        if not visible:
+            return "I can only look at links, and this thread has none. Which link should I check?"
+        if not waits and not timing.given:
+            return (await look(desk.turn, task)).report(task.condition)
+        waits = condition is not None
+    if waits and condition and task.url and _suits_a_watch(desk, timing, condition):
+        return await _watch(desk, task.url, condition, timing, person)
+    desk.require()
+    if waits and condition and visible and not timing.repeats and not timing.vague:
+        timing = replace(timing, every=HOUR)
+        task = replace(task, condition=replace(condition, awaited=True))
+    return await _schedule_check(desk, task, timing, person, visible)
+
+
+def _task(desk: Desk, request: Request, earlier: Sequence[Line]) -> Task:
+    condition = request.condition
+    if condition and not condition.words and not condition.awaited:  # Tell me if it is up.
+        condition = None
+    link = request.url or latest_link(earlier)
+    of_the_issue = _ISSUE_WORDS.search(f"{request.subject} {condition}".lower())
+    if about(desk.turn) and not request.url and (of_the_issue or not link):
+        return Task(THIS_ISSUE, condition)
+    subject = "" if request.subject.lower() == THIS_ISSUE else request.subject
+    return Task(link or subject or "this", condition)
+
+
+def _suits_a_watch(desk: Desk, timing: Timing, condition: Condition) -> bool:
+    """A watch starts now, and can't wait for words to go. A stated interval is kept as a repeat,
+    which knows "not issued" from "issued"."""
+    if "watch" not in desk.turn.tools or condition.absent:
+        return False
+    plain = not (
+        timing.has_start or timing.vague or timing.fault or timing.weekdays or timing.monthly
+    )
+    return plain and not (timing.every and condition.words)
+
+
+async def _watch(
+    desk: Desk, url: str, condition: Condition, timing: Timing, person: str | None
+) -> str:
+    arguments: Arguments = {"instruction": instructions.write_for_watch(url, condition), "url": url}
+    if condition.words:
+        arguments["contains"] = "|".join(condition.words)
+    if timing.every is not None:
+        arguments["every_minutes"] = timing.every
+    booking = await desk.book("watch", arguments | ending(timing, desk.turn.now), person)
+    if booking.found is not None:
+        return f"There is nothing to wait for: {url} says so already.\n{quoted(booking.found)}"
+    news = f"says {condition}" if condition.words else "changes"
+    deadline = f"I'll give up on {booking.ends or booking.when}. {booking.note}".rstrip()
+    return f"I'll watch {url} and tell you when it {news}. {deadline}"
+
+
+async def _schedule_check(
+    desk: Desk, task: Task, timing: Timing, person: str | None, visible: bool
+) -> str:
+    times = resolve(timing, desk.turn.now)
+    condition = task.condition
+    if condition and not timing.repeats:
+        condition = replace(condition, awaited=False) if condition.words else None
+    arguments = {"instruction": instructions.write(Task(task.target, condition))} | times
+    if condition and condition.awaited:
+        arguments["only_if_news"] = True
+    booking = await desk.book("schedule_follow_up", arguments, person)
+    if not visible:
+        return (
+            f"I have no link to look at, so I can only remind you to check {task.target}. I'll do"
+            f" that {when(times, booking)}.{booking.small_print} Send me a link before then, and"
+            " I'll check it myself."
+        )
+    plan = f"I'll check {task.target} {when(times, booking)}, and tell you {_news(condition)}."
+    return plan + booking.small_print
+
+
+def _news(condition: Condition | None) -> str:
+    if condition is None:
+        return "what it says"
+    if not condition.words:
+        return "what it says when that is new"
+    if not condition.awaited:
+        return f"whether it says {condition}"
+    return f"once it {'no longer ' if condition.absent else ''}says {condition}"
+
+
+def when(times: Arguments, booking: Booking) -> str:
+    if "every_minutes" in times:
+        return f"every {in_words(times['every_minutes'])}, starting {booking.when}"
+    if "cron" in times:
+        return f"{_cron_in_words(times['cron'])}, starting {booking.when}"
+    return f"on {booking.when}"
+
+
+def _cron_in_words(cron: str) -> str:
+    fields = re.fullmatch(r"(\S+) (\S+) (\*|\d+) \* (\*|1-5|[0-6](?:,[0-6])*)", cron)
+    if fields is None:
+        return f"on the schedule `{cron}`"
+    minute, hour, day, weekdays = fields.groups()
+    days = {"*": "day", "1-5": "weekday"}.get(weekdays) or " and ".join(
+        _DAY_NAMES[int(number)] for number in weekdays.split(",")
+    )
+    if day != "*":
+        return f"on day {day} of every month"
+    if minute.isdigit() and hour.isdigit():
+        return f"every {days}"
+    return f"on the schedule `{cron}`"

@@ -1,0 +1,1 @@
+"""English time phrases: `phrases` finds them, `resolve` turns them into tool arguments."""

@@ -1,0 +1,70 @@
+"""Reads the answer to a question about time: "pm", "the second", "20 minutes", "at 17:30"."""
+
+import re
+from dataclasses import replace
+from datetime import datetime
+
+from checkback.agents.rules.times.days import MONTH, month_number
+from checkback.agents.rules.times.phrases import split
+from checkback.agents.rules.times.timing import Fields, Timing
+
+_FILLER = re.compile(
+    r"\b(?:i meant?|make it|let's say|say|how about|maybe|please|thanks|oh|sorry|ok(?:ay)?|yes|no"
+    r"|actually|then|instead|is fine|works|of course)\b|[,!?]|\.(?!\d)",
+    re.IGNORECASE,
+)
+_FIRST = r"first|1st|former|earlier|sooner|this(?: week| one)?|coming"
+_SECOND = r"second|2nd|latter|later|last|next(?: week)?|following|(?:one|week) after"
+
+
+def only_timing(text: str, now: datetime) -> Timing | None:
+    """The timing of a text that says nothing else."""
+    words = " ".join(_FILLER.sub(" ", text).split())
+    an_hour = re.fullmatch(r"\d|1[012]", words)
+    for lead in ("at ",) if an_hour else ("", "in ", "at ", "on ", "in the "):
+        timing, rest = split(lead + words, now)
+        if timing.given and not rest:
+            return timing
+    return None
+
+
+def answered(asked: Timing, choices: list[Timing], text: str, now: datetime) -> Timing | None:
+    """The timing with the answer worked in, or None if the text is no answer."""
+    words = " ".join(_FILLER.sub("", text).lower().split())
+    if choices and (choice := _chosen(choices, words)):
+        return choice
+    answer = only_timing(text, now)
+    if answer is None:
+        return None
+    if answer.delay is not None:
+        return Timing(**(_repeat_of(asked) | answer.given))
+    if len(answer.clocks) > 1 and not answer.part:
+        # "15:00 or 03:00?" is settled by "3:00", though that alone could be either.
+        written = [c for c in choices if c.clocks == answer.clocks[:1] and ":" in text]
+        if written:
+            return written[0]
+    matching = [choice for choice in choices if answer.given == {"days": choice.days}]
+    if len(matching) == 1:
+        return matching[0]
+    past = bool(asked.days) and asked.days[-1] <= now.date() and not choices
+    settled = replace(asked, vague=False, fault=None, zone=asked.zone if choices else None)
+    return replace(replace(settled, days=()) if past else settled, **answer.given)
+
+
+def _repeat_of(timing: Timing) -> Fields:
+    kept = ("every", "weekdays", "monthly", "span", "end") if timing.repeats else ()
+    return {name: getattr(timing, name) for name in kept}
+
+
+def _chosen(choices: list[Timing], words: str) -> Timing | None:
+    words = re.sub(r"^(?:in )?(?:the )?| one$", "", words)
+    if re.fullmatch(_FIRST, words):
+        return choices[0]
+    if re.fullmatch(_SECOND, words):
+        return choices[1]
+    matching = []
+    if words in ("am", "pm"):
+        matching = [c for c in choices if c.clocks and (c.clocks[0].hour < 12) == (words == "am")]
+    elif re.fullmatch(MONTH, words):
+        matching = [c for c in choices if c.days and c.days[0].month == month_number(words)]
+    return matching[0] if len(matching) == 1 else None

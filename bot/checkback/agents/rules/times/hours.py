@@ -1,0 +1,112 @@
+"""Times of day: "3pm", "15:30", "half past nine", "noon", "tonight", and their zones."""
+
+import re
+from datetime import datetime, time
+from functools import cache
+from zoneinfo import available_timezones
+
+from checkback.agents.rules.times.durations import NUMBER_WORD, UNIT, number
+from checkback.agents.rules.times.timing import Fields, form
+
+PARTS = {"morning": time(9), "afternoon": time(15), "evening": time(18), "night": time(20)}
+PART = f"(?:{'|'.join(PARTS)})"
+MIDNIGHT = time(0)
+
+_ZONES = {
+    "utc|gmt": "UTC",
+    "ces?t": "Europe/Berlin",
+    "bst": "Europe/London",
+    "e[sd]?t|eastern": "America/New_York",
+    "c[sd]?t": "America/Chicago",
+    "m[sd]t": "America/Denver",
+    "p[sd]?t|pacific": "America/Los_Angeles",
+    "jst": "Asia/Tokyo",
+    "ist": "Asia/Kolkata",
+}
+_AT = r"(?:(?:at|by|around|@) ?(?:about |around |exactly )?)"
+_HOUR = rf"(?P<hour>\d{{1,2}}|{NUMBER_WORD})"
+_MINUTE = r"(?:[:.h ]?(?P<minute>\d\d|fifteen|thirty|forty[ -]five))?"
+_HALF = r"(?: ?(?P<half>[ap])\.?m\b\.?)"
+_SHARP = r"(?: ?o'? ?clock| sharp|ish)"
+
+
+def _clocks(hour: int, minute: int, half: str | None, exact: bool = False) -> Fields:
+    if hour > 24 or minute > 59 or (half and hour > 12 and half.lower() == "a"):
+        return {"fault": "There is no such time of day."}
+    if half:
+        return {"clocks": (time(hour % 12 + (12 if half.lower() == "p" else 0), minute),)}
+    if exact or not 1 <= hour <= 12:
+        return {"clocks": (time(hour % 24, minute),)}
+    return {"clocks": (time(hour % 12, minute), time(hour % 12 + 12, minute))}
+
+
+def _clock(found: re.Match[str], _: datetime) -> Fields:
+    groups = found.groupdict()
+    minute = int(number(groups.get("minute") or "0"))
+    exact = found["hour"].startswith("0") or bool(re.search(r"\dh|\d{4}", found[0]))
+    return _clocks(int(number(found["hour"])), minute, groups.get("half"), exact)
+
+
+def _past_or_to(found: re.Match[str], _: datetime) -> Fields:
+    minutes = {"half": 30, "quarter": 15}.get(found["by"].lower()) or int(number(found["by"]))
+    fields = _clocks(int(number(found["hour"])), 0, found["half"])
+    shift = -minutes if found["way"].lower() == "to" else minutes
+    if "clocks" in fields:
+        shifted = (divmod((clock.hour * 60 + shift) % 1440, 60) for clock in fields["clocks"])
+        fields["clocks"] = tuple(sorted(time(hour, minute) for hour, minute in shifted))
+    return fields
+
+
+@cache
+def _zone_names() -> dict[str, str]:
+    """By full name and by city."""
+    names = sorted(available_timezones())
+    return {key.lower(): name for name in names for key in (name, name.rpartition("/")[2])}
+
+
+def _zone(found: re.Match[str], _: datetime) -> Fields:
+    word = found[1].lower()
+    if offset := re.fullmatch(r"(?:utc|gmt)([+-])0?(\d+)", word):
+        word = f"etc/gmt{'-' if offset[1] == '+' else '+'}{offset[2]}"  # These names flip the sign.
+    short = (name for pattern, name in _ZONES.items() if re.fullmatch(pattern, word))
+    name = next(short, None) or _zone_names().get(word.replace(" ", "_"))
+    return {"zone": name} if name else {"zone": ""}
+
+
+FORMS = [
+    form(
+        rf"{_AT}?(?:a )?(?P<by>half|quarter|(?:five|ten|twenty|twenty[ -]five))"
+        rf" (?P<way>past|to) {_HOUR}{_HALF}?",
+        _past_or_to,
+    ),
+    form(rf"{_AT}?(?:12 )?(?:noon|midday|lunch ?time)|at lunch", lambda *_: _clocks(12, 0, "p")),
+    form(rf"{_AT}?(?:12 )?midnight", lambda *_: {"clocks": (MIDNIGHT,)}),
+    form(rf"{_AT}?{_HOUR}{_MINUTE}{_HALF}{_SHARP}?", _clock),
+    form(rf"{_AT}?(?P<hour>\d{{1,2}}):(?P<minute>\d\d)(?::\d\d)?h?{_SHARP}?", _clock),
+    form(rf"{_AT}?{_HOUR} ?o'? ?clock", _clock),
+    form(rf"(?:{_AT}|(?<=until )|(?<=till )){_HOUR}{_MINUTE}h?{_SHARP}?(?! {UNIT}|%)", _clock),
+    form(
+        r"(?:at )?(?:this|(?:the )?same) time",
+        lambda _, now: {"clocks": (time(now.hour, now.minute),)},
+    ),
+    form(
+        rf"this ({PART})|to(night)",
+        lambda found, now: {"days": (now.date(),), "part": PARTS[(found[1] or found[2]).lower()]},
+    ),
+    form(
+        rf"(?:first thing )?(?:in the |at |(?<=day )|(?<=row ))({PART})",
+        lambda found, _: {"part": PARTS[found[1].lower()]},
+    ),
+    form("first thing", lambda *_: {"part": PARTS["morning"]}),
+    form("after lunch", lambda *_: {"part": time(13, 30)}),
+    form(
+        rf"{_AT}?(?:(?:the )?end of (?:the )?(?:day|business)|close of business|eod|cob)",
+        lambda *_: {"part": time(17)},
+    ),
+    form(
+        rf"((?:utc|gmt)[+-]\d\d?(?::\d\d)?|{'|'.join(_ZONES)}"
+        r"|(?:africa|america|asia|australia|europe|pacific)/[\w/]+)(?: time)?",
+        _zone,
+    ),
+    form(r"((?-i:[A-Z][a-z]+(?: [A-Z][a-z]+)?)) time", _zone),
+]

@@ -1,0 +1,78 @@
+"""Answers what wakes a thread: a follow-up, a watch, a notification."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from checkback.agents.rules import instructions
+from checkback.agents.rules.desk import Desk, Refused
+from checkback.agents.rules.dialogue import latest_link
+from checkback.agents.rules.instructions import REMINDER, THIS_ISSUE, Task
+from checkback.agents.rules.links import take_link
+from checkback.agents.rules.looking import about, look, quoted
+from checkback.turn import Line, Silence, Turn
+from checkback_scheduler.values import FollowUp
+
+
+async def answer_wake(desk: Desk, line: Line) -> str | Silence:
+    if line.source == "notification":
+        sender = line.name.replace("`", "'")
+        source = f" from `{sender}`" if sender else ""
+        return f"A notification{source}:\n{quoted(line.text or line.data, most=2000)}"
+    row = line.follow_up
+    if line.data or (row and (row.watch is not None or row.event)):
+        return _watch_report(line)
+    answer = await _follow_up(desk, line)
+    if isinstance(answer, Silence) or not line.note:
+        return answer
+    return f"{answer}\n({line.note})"
+
+
+def _watch_report(line: Line) -> str:
+    """The watch has looked already, and its note says why it woke."""
+    url, _ = take_link(line.text)
+    watched = url or (line.follow_up and line.follow_up.event and f"`{line.follow_up.event}`")
+    heading = f"I was watching {watched}" if watched else f'About "{line.text}"'
+    found = f"\n{quoted(line.data, most=2000)}" if line.data else ""
+    return f"{heading}: {line.note or 'there is news'}".rstrip(".") + f".{found}"
+
+
+async def _follow_up(desk: Desk, line: Line) -> str | Silence:
+    turn, row = desk.turn, line.follow_up
+    task = None if row and row.post_as_is else instructions.read(line.text)
+    if task is None:
+        as_is = line.text.startswith(REMINDER) or (row and row.post_as_is)
+        return line.text if as_is else REMINDER + line.text
+    if task.url is None and not (task.target == THIS_ISSUE and about(turn)):
+        link = latest_link(turn.history)
+        if link is None:
+            return f"{REMINDER}check {task.target}. I have no link, so I couldn't look myself."
+        task = replace(task, target=link)
+    return await _check(desk, task, row)
+
+
+async def _check(desk: Desk, task: Task, row: FollowUp | None) -> str | Silence:
+    sight = await look(desk.turn, task)
+    condition = task.condition
+    report = sight.report(condition)
+    if (
+        row
+        and row.repeats
+        and condition
+        and condition.words
+        and condition.awaited
+        and sight.readable
+    ):
+        if not condition.holds(sight.text):
+            state = "still says" if condition.absent else "does not yet say"
+            return Silence(f"{sight.name} {state} {condition}.")
+        with suppress(Refused):
+            await desk.cancel(row)
+            return f"{report}\nI've stopped checking."
+    if row and row.only_if_news and _already_told(desk.turn, sight.name, report):
+        return Silence(f"Nothing new at {sight.name}.")
+    return report
+
+
+def _already_told(turn: Turn, name: str, report: str) -> bool:
+    posts = (line.text for line in reversed(turn.history) if line.source == "agent")
+    return report in next((post for post in posts if name in post), "")
