@@ -1,0 +1,127 @@
+"""Linear's webhooks: checking the signature, and the fields that the bot reads."""
+
+import hashlib
+import hmac
+import json
+import time
+from typing import Annotated
+
+from aiohttp import web
+from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic.alias_generators import to_camel
+
+# Linear's last retry comes after seven hours, reportedly with the first attempt's timestamp.
+# Replays inside the window do nothing, because every event is deduplicated on its signed id.
+OLDEST = 8 * 3600
+CLOCK_SKEW = 300
+
+Id = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
+
+
+class Payload(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel)
+
+
+class User(Payload):
+    id: Id | None = None
+    name: str = ""
+    email: str = ""
+    type: str = "user"
+
+    @property
+    def is_person(self) -> bool:
+        return self.type.lower() == "user" and not self.email.endswith("@oauthapp.linear.app")
+
+
+class Comment(Payload):
+    id: Id
+    body: str
+    issue_id: Id | None = None
+    parent_id: Id | None = None
+    user_id: Id | None = None
+    user: User | None = None
+    bot_actor: object = None
+    external_user_id: str | None = None
+
+
+class CommentEvent(Payload):
+    data: Comment
+    actor: User | None = None
+
+    @property
+    def by_person(self) -> bool:
+        if self.data.bot_actor or self.data.external_user_id:
+            return False
+        return all(user.is_person for user in (self.actor, self.data.user) if user)
+
+
+class Issue(Payload):
+    identifier: str = ""
+    title: str = ""
+    description: str | None = None
+
+
+class Session(Payload):
+    id: Id
+    issue_id: Id | None = None
+    issue: Issue | None = None
+    comment_id: Id | None = None
+    comment: Comment | None = None
+    source_comment_id: Id | None = None
+    creator_id: Id | None = None
+    creator: User | None = None
+
+
+class SessionCreated(Payload):
+    agent_session: Session
+    previous_comments: list[Comment] | None = None
+    prompt_context: str | None = None
+
+
+class Content(Payload):
+    body: str | None = None
+
+
+class Activity(Payload):
+    id: Id
+    content: Content
+    user_id: Id
+    user: User = User()
+    source_comment_id: Id | None = None
+    signal: str | None = None
+
+
+class SessionPrompted(Payload):
+    agent_session: Session
+    agent_activity: Activity
+
+
+Event = CommentEvent | SessionCreated | SessionPrompted
+EVENTS: dict[str, type[Event]] = {
+    "Comment create": CommentEvent,
+    "AgentSessionEvent created": SessionCreated,
+    "AgentSessionEvent prompted": SessionPrompted,
+}
+
+
+async def read_event(request: web.Request, secret: str) -> Event | None:
+    """None for a genuine event of a kind that the bot has no use for."""
+    body = await request.read()
+    expected = hmac.new(secret.encode(), body, hashlib.sha256).hexdigest()
+    given = request.headers.get("Linear-Signature", "")
+    if not given.isascii() or not hmac.compare_digest(expected, given):
+        raise web.HTTPUnauthorized(text="The signature does not match LINEAR_WEBHOOK_SECRET.")
+    try:
+        payload = json.loads(body)
+        # The Linear-Timestamp header is not signed.
+        age = time.time() - payload["webhookTimestamp"] / 1000
+    except (ValueError, KeyError, TypeError, OverflowError):
+        raise web.HTTPBadRequest(text="Expected a JSON object with webhookTimestamp.") from None
+    if not -CLOCK_SKEW <= age <= OLDEST:
+        raise web.HTTPUnauthorized(text="webhookTimestamp is too far from this server's clock.")
+    kind = EVENTS.get(f"{payload.get('type')} {payload.get('action')}")
+    try:
+        return kind.model_validate(payload) if kind else None
+    except ValidationError as error:
+        field = ".".join(map(str, error.errors()[0]["loc"]))
+        raise web.HTTPBadRequest(text=f"The event's {field} is missing or malformed.") from None

@@ -1,0 +1,218 @@
+"""Turning Linear's events into messages and controls."""
+
+import asyncio
+import contextlib
+import html
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from checkback_channels.controls import Actor, Stop
+from checkback_channels.linear.context import SESSION_PLACEHOLDER
+from checkback_channels.linear.events import (
+    Activity,
+    CommentEvent,
+    Event,
+    Issue,
+    Session,
+    SessionCreated,
+    SessionPrompted,
+)
+from checkback_channels.linear.issues import shorten
+from checkback_channels.linear.mentions import mentions, plain, without_mention
+from checkback_channels.linear.sessions import PATIENCE, Sessions, if_quick
+from checkback_channels.linear.threads import Thread, derived_id, person_id
+from checkback_channels.linear.workspace import Workspace
+from checkback_channels.protocol import Host
+from checkback_channels.values import Message
+
+NO_TEXT = "(mentioned you, with no other text)"
+ONLY_PEOPLE = "I take requests only from people. Mention me here to start."
+DIRECTIVE = re.compile(r"<primary-directive-thread\b.*?</primary-directive-thread>", re.DOTALL)
+DIRECTIVE_COMMENT = re.compile(r"<comment\b[^>]*>(.*?)</comment>", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a person asked in a session. Its id is their comment's, where there is one."""
+
+    id: str
+    text: str
+    user: str
+    name: str
+
+
+class Inbound:
+    def __init__(
+        self, workspace: Workspace, sessions: Sessions, host: Host, name: str | None
+    ) -> None:
+        self._workspace = workspace
+        self._sessions = sessions
+        self._host = host
+        self._name = name
+
+    async def take(self, event: Event) -> None:
+        """Returns once the event is committed. Raises `Unavailable` to have it sent again."""
+        if isinstance(event, CommentEvent):
+            await self._comment(event)
+        elif event.agent_session.issue_id is None:
+            return
+        elif isinstance(event, SessionCreated):
+            await self._created(event)
+        else:
+            await self._prompted(event)
+
+    async def _comment(self, event: CommentEvent) -> None:
+        comment = event.data
+        if not (comment.issue_id and comment.user_id and event.by_person):
+            return
+        if "@" not in plain(comment.body):
+            return
+        app, names = await self._identity()
+        if comment.user_id == app or not mentions(comment.body, names):
+            return
+        if await self._host.own_posts([comment.id]):
+            return
+        root = comment.parent_id or comment.id
+        thread = await self._sessions.known_thread(root) or Thread(comment.issue_id, root)
+        await self._host.receive(
+            Message(
+                thread=str(thread),
+                person=person_id(comment.user_id),
+                text=without_mention(comment.body, names) or NO_TEXT,
+                id=comment.id,
+                name=comment.user.name if comment.user else "",
+                data={"message": comment.id},
+            )
+        )
+
+    async def _created(self, event: SessionCreated) -> None:
+        session = event.agent_session
+        app, names = await self._identity()
+        if session.creator_id in (None, app) or (session.creator and not session.creator.is_person):
+            # A turn would run with a person's authority, and outside the caps on unprompted work.
+            async with if_quick("decline a session"):
+                id = derived_id("decline", session.id)
+                await self._sessions.add(session.id, id, "response", ONLY_PEOPLE)
+            return
+        async with asyncio.timeout(PATIENCE):
+            thread = await self._locate(session, bool(event.previous_comments))
+            id, text = await self._opening(event, thread, names)
+        name = session.creator.name if session.creator else ""
+        request = Request(id, text, str(session.creator_id), name)
+        await self._receive(session, thread, request, alias=session.id)
+
+    async def _prompted(self, event: SessionPrompted) -> None:
+        session, activity = event.agent_session, event.agent_activity
+        if not activity.user.is_person:
+            return
+        thread = await self._sessions.known_thread(session.id)
+        if thread is None:
+            async with asyncio.timeout(PATIENCE):
+                thread = await self._locate(session, in_reply=False)
+        if activity.signal == "stop":
+            await self._stop(session, thread, activity)
+            return
+        _, names = await self._identity()
+        text = without_mention(activity.content.body or "", names) or NO_TEXT
+        id = activity.source_comment_id or activity.id
+        request = Request(id, text, activity.user_id, activity.user.name)
+        await self._receive(session, thread, request, alias=activity.id)
+
+    async def _receive(
+        self, session: Session, thread: Thread, request: Request, alias: str
+    ) -> None:
+        # The thought goes first. After the response, it would leave the session looking busy.
+        greeted = await self._sessions.greet(session.id, request.id)
+        await self._sessions.open(session, thread)
+        message = Message(
+            thread=str(thread),
+            person=person_id(request.user),
+            text=request.text,
+            id=request.id,
+            aliases=[alias] if alias != request.id else [],
+            name=request.name,
+            data={"message": request.id, "session": session.id, "greeted": greeted},
+        )
+        if not await self._host.receive(message):
+            await self._sessions.settle(thread, request.id)
+
+    async def _stop(self, session: Session, thread: Thread, activity: Activity) -> None:
+        guest = False
+        async with if_quick("read who sent stop"):
+            guest = (await self._workspace.user(activity.user_id))["guest"]
+        actor = Actor(person_id(activity.user_id), activity.user.name, guest=guest)
+        reply_to = {"message": activity.id, "session": session.id}
+        result = await self._host.control(actor, Stop(str(thread), activity.id, reply_to))
+        if not result.ok:
+            async with if_quick("refuse a stop"):
+                id = derived_id("refuse", activity.id)
+                await self._sessions.add(session.id, id, "error", result.text)
+
+    async def _identity(self) -> tuple[str | None, Collection[str]]:
+        """The app's user id, and the names that the bot answers to."""
+        async with asyncio.timeout(PATIENCE):
+            app = await self._workspace.app_user()
+        if app is None:
+            # Never the key's owner's name: people mention the owner to reach the owner.
+            return None, {(self._name or "checkback").casefold()}
+        own = (await self._workspace.viewer())["displayName"]
+        return app, {name.casefold() for name in (own, self._name) if name}
+
+    async def _locate(self, session: Session, in_reply: bool) -> Thread:
+        """The thread in which the person wrote, which is where the Comment event points too."""
+        issue, start = str(session.issue_id), session.source_comment_id or session.comment_id
+        if start is None:
+            return Thread(issue, session=session.id)
+        if session.source_comment_id or in_reply:
+            with contextlib.suppress(LookupError):
+                return Thread(issue, (await self._workspace.comment(start))["parentId"] or start)
+        return Thread(issue, session.comment_id or start)
+
+    async def _opening(
+        self, event: SessionCreated, thread: Thread, names: Collection[str]
+    ) -> tuple[str, str]:
+        """The id and the text of what opened a session."""
+        session, comment = event.agent_session, event.agent_session.comment
+        in_reply = event.previous_comments or session.source_comment_id
+        if comment and not in_reply and not comment.body.startswith(SESSION_PLACEHOLDER):
+            return comment.id, without_mention(comment.body, names) or NO_TEXT
+        if in_reply and (found := await self._find_mention(event, thread, names)):
+            return found
+        if (text := directive(event.prompt_context or "")) and mentions(text, names):
+            id = session.source_comment_id or (None if in_reply else session.comment_id)
+            return id or session.id, without_mention(text, names) or NO_TEXT
+        return session.id, delegation(session.issue or Issue())
+
+    async def _find_mention(
+        self, event: SessionCreated, thread: Thread, names: Collection[str]
+    ) -> tuple[str, str] | None:
+        """The event names the thread's root, not the reply that mentioned the bot."""
+        session = event.agent_session
+        earlier = {comment.id for comment in event.previous_comments or ()}
+        try:
+            comments = await self._workspace.comments(str(thread.root))
+        except LookupError:
+            return None
+        found = [each for each in comments if each["id"] == session.source_comment_id] or [
+            each
+            for each in comments
+            if each["id"] not in {*earlier, thread.root}
+            and (each["user"] or {}).get("id") == session.creator_id
+            and mentions(each["body"], names)
+        ]
+        if not found:
+            return None
+        return found[0]["id"], without_mention(found[0]["body"], names) or NO_TEXT
+
+
+def directive(prompt_context: str) -> str:
+    """The last comment of the thread that Linear marks as the request."""
+    thread = DIRECTIVE.search(prompt_context)
+    comments = DIRECTIVE_COMMENT.findall(thread[0]) if thread else []
+    return html.unescape(comments[-1]) if comments else ""
+
+
+def delegation(issue: Issue) -> str:
+    request = f"I have delegated this issue to you. {issue.identifier}: {issue.title}"
+    return f"{request}\n\n{shorten(plain(issue.description or ''))}".strip()
