@@ -106,6 +106,10 @@ def _new_times(old: FollowUp, request: Request, now: datetime) -> Arguments:
         return {"delay_minutes": max(round(minutes), 1)} | _repeat(old)
     if timing.repeats:
         return resolve(timing, now)
+    if len(timing.clocks) > 1 and not (timing.part or timing.days):
+        # A bare hour stays in the same half of the day, unless that is the small hours.
+        early, late = timing.clocks
+        timing = replace(timing, clocks=(early if due.hour < 12 and early.hour >= 7 else late,))
     daily = re.fullmatch(r"\d+ \d+ (.+)", old.cron or "")
     if daily and timing.has_clock and not timing.days:
         minute, hour, *_ = resolve(replace(timing, weekdays="*"), now)["cron"].split()

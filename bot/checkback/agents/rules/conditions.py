@@ -11,7 +11,8 @@ _TAIL = re.compile(
 )
 _QUOTED = re.compile(r"\"([^\"]+)\"|`([^`]+)`|(?<!\w)'([^']+)'(?!\w)")
 _CHANGE = re.compile(
-    r"\b(?:chang(?:es?|ed)|updates|(?:is|gets|been) updated|different|(?:any|some)thing new)$"
+    r"\b(?:chang(?:es?|ed)|updates|(?:is|gets|been) updated|different|(?:any|some)thing new)"
+    r"(?: (?:on|at|in) it| there)?$"
     r"|\b(?:is|comes|goes|it's) (?:back(?: up| online)?|up(?: again)?|down|online|offline)$",
     re.IGNORECASE,
 )

@@ -77,7 +77,8 @@ _CHECK = _pattern(
     r"|fetch|poll|visit|watch|monitor|revisit|try(?= it| again)"
     r"|keep an eye on|(?:follow up|come back|circle back|get back)(?: to me| with me)?(?: on| to)?"
     r"|see(?= if| whether)|wait(?= until| till| for)|what(?= does it say|'s on it)"
-    r"|(?:tell|ping|notify|alert|message) (?:me|us)|let (?:me|us) know)\b"
+    r"|(?:tell|ping|notify|alert|message) (?:me|us)|let (?:me|us) know"
+    r"|remind (?:me|us)(?= when| once| if| as soon))\b"
 )
 _WATCH = _pattern(r"\b(?:watch|monitor|keep an eye on|for changes)\b")
 _REPORT = _pattern(r"(?:[,;.]|\b(?:and|then|tell me|let me know|report back)\b).*")
@@ -109,7 +110,8 @@ def _request(text: str, now: datetime) -> Request:
     remind, check = _REMIND.search(text), _CHECK.search(text)
     if not (remind and remind.start() == 0) and (move := _move(text, now)):
         return move
-    if remind and not (check and check.start() < remind.start() and take_link(text)[0]):
+    looks_first = check is not None and remind is not None and check.start() <= remind.start()
+    if remind and not (looks_first and take_link(text)[0]):
         return _reminder(text, now)
     return _check(text, now)
 

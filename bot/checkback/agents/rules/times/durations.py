@@ -90,7 +90,7 @@ FORMS = [
     ),
     form(
         rf"(?:in|after|wait) (?:a (?:little )?(?:bit|while|moment|sec)|(?:a few|some) {UNIT})"
-        r"|later(?: on)?|soon|shortly|some ?time|at some point|eventually",
+        r"|later(?: on)?|(?<!as )soon|shortly|some ?time|at some point|eventually",
         lambda *_: {"vague": True},
     ),
 ]

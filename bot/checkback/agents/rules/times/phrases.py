@@ -80,12 +80,20 @@ def _pieces(text: str, now: datetime) -> list[_Phrase]:
 def _phrases(text: str, now: datetime) -> list[_Phrase]:
     phrases: list[_Phrase] = []
     for piece in _pieces(text, now):
-        if phrases and _JOINS.fullmatch(text, phrases[-1].stop, piece.start):
+        if phrases and _continues(phrases[-1], piece, text):
             phrases[-1].pieces += piece.pieces
             phrases[-1].stop = piece.stop
         elif not _NAMES_A_THING.search(text[max(piece.start - 7, 0) : piece.start]):
             phrases.append(piece)
     return [_without_last_until(text, phrase) for phrase in phrases if _says_when(phrase)]
+
+
+def _continues(phrase: _Phrase, piece: _Phrase, text: str) -> bool:
+    if not _JOINS.fullmatch(text, phrase.stop, piece.start):
+        return False
+    # Outside a repeat, "for 10 minutes" may be how long to walk.
+    has_span = "span" in phrase.pieces[-1] or "span" in piece.pieces[0]
+    return not has_span or phrase.timing.repeats
 
 
 def _says_when(phrase: _Phrase) -> bool:
