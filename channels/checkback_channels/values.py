@@ -28,6 +28,8 @@ class Message:
     """Only this person and the bot are in the thread."""
     data: Json = field(default_factory=dict)
     """The channel's own; handed back in `Post.reply_to`."""
+    guest: bool = False
+    """As in `Actor.guest`: their commands reach only their own follow-ups."""
 
 
 @dataclass(frozen=True)

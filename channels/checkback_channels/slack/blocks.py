@@ -1,0 +1,100 @@
+"""Block Kit pieces shared by posts, App Home and the slash command."""
+
+import json
+from typing import Any
+
+from checkback_channels.slack.ids import Place
+from checkback_channels.slack.mentions import escape
+from checkback_channels.slack.plain_text import clip
+from checkback_channels.values import FollowUpCard, Json
+
+PREFIX = "checkback_"
+"""Starts every action and block id, which keeps them apart from a host app's."""
+ACTIVE = ("pending", "running", "held")
+SNOOZE_MINUTES = 60
+
+_STATUS = {
+    "running": "Running now",
+    "held": "On hold",
+    "done": "Done",
+    "cancelled": "Cancelled",
+    "blocked": "Blocked",
+    "failed": "Failed",
+}
+
+
+def mrkdwn(text: str) -> Json:
+    # Without `verbatim`, Slack turns a bare @here into a ping.
+    return {"type": "mrkdwn", "text": text, "verbatim": True}
+
+
+def label(text: str) -> Json:
+    return {"type": "plain_text", "text": clip(text, 75)}
+
+
+def section(text: str, accessory: Json | None = None) -> Json:
+    block = {"type": "section", "text": mrkdwn(text)}
+    return {**block, "accessory": accessory} if accessory else block
+
+
+def note(text: str, name: str | None = None) -> Json:
+    block = {"type": "context", "elements": [mrkdwn(text)]}
+    return {**block, "block_id": PREFIX + name} if name else block
+
+
+def row(name: str, *elements: Json) -> Json:
+    return {"type": "actions", "block_id": PREFIX + name, "elements": list(elements)}
+
+
+def button(text: str, action: str, **value: Any) -> Json:
+    return {
+        "type": "button",
+        "text": label(text),
+        "action_id": PREFIX + action,
+        "value": json.dumps(value, separators=(",", ":")),
+    }
+
+
+def when(card: FollowUpCard) -> str:
+    """The follow-up's state, with its time in each viewer's own zone."""
+    if card.status not in ("pending", "held"):
+        return _STATUS.get(card.status, card.status)
+    fallback = escape(clip(card.summary, 100)).replace("|", "/").replace("^", "")
+    due = f"<!date^{int(card.due_at.timestamp())}^{{date_short_pretty}} at {{time}}|{fallback}>"
+    parts = [_STATUS.get(card.status), due, escape(clip(card.timing, 150))]
+    return " · ".join(part for part in parts if part)
+
+
+def gist(card: FollowUpCard) -> str:
+    return escape(clip(" ".join(card.instruction.split()), 120))
+
+
+def listed(card: FollowUpCard) -> str:
+    """A follow-up away from its thread, with a link to it where that is in Slack."""
+    try:
+        link = f" · <{Place.parse(card.thread).link}|Open thread>"
+    except LookupError:
+        link = ""
+    return f"{gist(card)}\n{when(card)} · `{card.id}`{link}"
+
+
+def confirmation(card: FollowUpCard, edition: str) -> list[Json]:
+    """Clicks on one edition of the buttons count as one click."""
+    line = note(f":alarm_clock: {when(card)} · {gist(card)} · `{card.id}`", f"when:{card.id}")
+    if card.status not in ACTIVE or (card.status == "running" and not card.timing):
+        return [line]
+    value = {"id": card.id, "thread": card.thread, "edition": edition}
+    buttons = [
+        button("Cancel", "cancel", **value),
+        button("Snooze 1 hour", "snooze", **value),
+        button("Run now", "run_now", **value),
+    ]
+    return [line, row(f"buttons:{card.id}", *buttons)]
+
+
+def destination(name: str) -> str:
+    if name == "slack:dm":
+        return "Direct messages"
+    channel = name.removeprefix("slack:")
+    is_channel = channel != name and channel.isalnum() and channel.isupper()
+    return f"<#{channel}>" if is_channel else f"`{escape(clip(name, 80))}`"

@@ -1,0 +1,195 @@
+"""The Slack channel: checks its settings and wires the parts together."""
+
+import asyncio
+import inspect
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Self
+from urllib.parse import urlsplit
+
+from slack_bolt import App
+from slack_bolt.async_app import AsyncApp
+
+from checkback_channels import protocol, values
+from checkback_channels.slack import errors, ids
+from checkback_channels.slack.api import Api
+from checkback_channels.slack.attach import Attachment, Handles
+from checkback_channels.slack.context import Context
+from checkback_channels.slack.diagnose import diagnose
+from checkback_channels.slack.directory import Directory
+from checkback_channels.slack.events import Events
+from checkback_channels.slack.ids import Place
+from checkback_channels.slack.inbound import Inbound
+from checkback_channels.slack.manifest import PATH
+from checkback_channels.slack.memory import Recent
+from checkback_channels.slack.sender import Sender
+from checkback_channels.slack.socket_mode import SocketMode
+from checkback_channels.slack.split import split
+from checkback_channels.slack.webhook import Webhook
+
+WORKING = "eyes"
+
+
+class SlackChannel(protocol.Channel):
+    """One workspace. `app_token` takes events by Socket Mode, `signing_secret` over HTTP."""
+
+    name = ids.NAME
+
+    def __init__(
+        self,
+        bot_token: str,
+        signing_secret: str | None = None,
+        app_token: str | None = None,
+        api_url: str | None = None,
+    ) -> None:
+        self._wire(bot_token, signing_secret, app_token, api_url)
+        if not (self._signing_secret or self._app_token):
+            raise ValueError(
+                "Slack has no way to deliver events. Set SLACK_APP_TOKEN for Socket Mode, "
+                "or SLACK_SIGNING_SECRET for HTTP."
+            )
+
+    @classmethod
+    def attached_to(
+        cls, app: App | AsyncApp, handles: Handles | None = None, app_home: bool = False
+    ) -> Self:
+        """Take events from an existing Bolt app, and post with its token.
+
+        Checkback gets the mentions and DMs for which `handles(event)` is true or, without
+        `handles`, those that none of the app's listeners match.
+        """
+        if not app.client.token:
+            raise ValueError("Checkback attaches to a one-workspace Bolt app: App(token=...).")
+        if inspect.iscoroutinefunction(handles):
+            raise ValueError("`handles` must be a plain function of the event, not an async one.")
+        channel = cls.__new__(cls)
+        channel._wire(app.client.token, None, None, app.client.base_url)
+        channel._api.client.ssl = app.client.ssl
+        channel._api.client.proxy = app.client.proxy
+        channel._attachment = Attachment(app, channel._inbound, handles, app_home)
+        return channel
+
+    @staticmethod
+    def thread_id(message: values.Json) -> str:
+        """The thread of a message event, of what `say` returned, or of `{"channel", "ts"}`."""
+        root = message.get("thread_ts") or (message.get("message") or {}).get("thread_ts")
+        where = {"channel": message["channel"], "ts": message["ts"], "thread_ts": root}
+        return Place.of(where).thread
+
+    @staticmethod
+    def person_id(user: str) -> str:
+        """The person with this Slack user id."""
+        return ids.person_id(user)
+
+    def _wire(
+        self, bot_token: str, signing_secret: str | None, app_token: str | None, url: str | None
+    ) -> None:
+        self._signing_secret = (signing_secret or "").strip()
+        self._app_token = (app_token or "").strip()
+        _check_settings((bot_token or "").strip(), self._app_token, url)
+        self._api = Api(bot_token, url)
+        self._directory = Directory(self._api)
+        self._context = Context(self._api, self._directory)
+        self._sender = Sender(self._api, self._directory, self._context.unprompted_reads)
+        self._inbound = Inbound(self._api, self._directory, Events(self._directory, self._context))
+        self._attachment: Attachment | None = None
+        self._tasks: list[asyncio.Task[None]] = []
+        self._answered: Recent[bool] = Recent()
+
+    async def start(self, host: protocol.Host) -> None:
+        self._api.started_by = host
+        self._tasks.append(asyncio.create_task(self._try_token()))
+        if self._app_token:
+            socket = SocketMode(self._api, self._inbound, self._app_token)
+            self._tasks.append(asyncio.create_task(socket.run()))
+        if self._attachment:
+            self._attachment.loop = asyncio.get_running_loop()
+
+    async def stop(self) -> None:
+        if self._attachment:
+            self._attachment.loop = None
+        tasks, self._tasks = self._tasks, []
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        await self._inbound.close()
+        await self._directory.close()
+        self._api.started_by = None
+        await self._api.close()
+
+    def webhooks(self) -> Mapping[str, protocol.Webhook]:
+        if not self._signing_secret:
+            return {}
+        return {PATH: Webhook(self._inbound, self._signing_secret, self._api.client).serve}
+
+    async def destination(self, thread: str) -> values.Destination:
+        return await self._directory.destination(Place.parse(thread).channel)
+
+    async def resolve(self, destination: str) -> str | None:
+        return await self._directory.resolve(destination)
+
+    async def profile(self, person: str) -> values.Profile:
+        return await self._directory.profile(person)
+
+    async def catch_up(
+        self, thread: str, state: values.Json, human_initiated: bool
+    ) -> values.CatchUp:
+        return await self._context.catch_up(Place.parse(thread), state, human_initiated)
+
+    def split(self, text: str) -> Sequence[str]:
+        return split(text)
+
+    async def send(self, post: values.Post) -> values.SendResult:
+        try:
+            place = Place.parse(post.thread)
+        except LookupError as error:
+            return values.Refused(str(error))
+        return await self._sender.send(place, post)
+
+    async def reconcile(self, post: values.Post) -> values.ReconcileResult:
+        return await self._sender.reconcile(Place.parse(post.thread), post)
+
+    async def remove_extras(self, post: values.Post, keep: str) -> values.SendResult | None:
+        return await self._sender.remove_extras(Place.parse(post.thread), post, keep)
+
+    async def acknowledge(self, message: values.Message, working: bool) -> None:
+        if "ts" not in message.data:
+            return
+        channel = Place.parse(message.thread).channel
+        reaction = {"channel": channel, "timestamp": message.data["ts"], "name": WORKING}
+        with suppress(errors.SlackError):
+            if not working:
+                self._answered[message.id] = True
+            elif message.id not in self._answered:
+                await self._api.post("reactions.add", **reaction)
+            # A quick turn can end while its reaction is still on the way.
+            if message.id in self._answered:
+                await self._api.post("reactions.remove", **reaction)
+
+    def link(self, thread: str) -> str | None:
+        with suppress(LookupError):
+            return Place.parse(thread).link
+        return None
+
+    async def diagnose(self) -> Sequence[values.Diagnosis]:
+        return await diagnose(self._api, self._app_token)
+
+    async def _try_token(self) -> None:
+        """So that admins hear of a bad token at the start, not at the first post."""
+        with suppress(errors.SlackError):
+            await self._directory.identity()
+
+
+def _check_settings(bot_token: str, app_token: str, url: str | None) -> None:
+    if not bot_token or bot_token.startswith(("xapp-", "xoxp-")):
+        raise ValueError(
+            "SLACK_BOT_TOKEN must be the Bot User OAuth Token, which starts with xoxb-. "
+            "It is under OAuth & Permissions in the Slack app's settings."
+        )
+    if app_token.startswith("xox"):
+        raise ValueError(
+            "SLACK_APP_TOKEN must be an app-level token, which starts with xapp-. "
+            "Make one under Basic Information, with the scope connections:write."
+        )
+    if url and (urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).hostname):
+        raise ValueError(f"SLACK_API_URL is {url!r}. Write it as https://slack.com/api/")

@@ -1,0 +1,97 @@
+"""An outbox row as the arguments of chat.postMessage."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from checkback_channels.slack import blocks, ids
+from checkback_channels.slack.mentions import Mentions
+from checkback_channels.values import Json, Post
+
+# With a dot in it, Slack drops the metadata and only warns.
+EVENT_TYPE = "checkback_post"
+MOST_CARDS = 10
+# chat.update refuses a longer `text`, and a button's click has to send it again.
+MOST_TEXT_BYTES = 4000
+
+
+def compose(post: Post, groups: Sequence[str], *, plain: bool = False) -> dict[str, Any]:
+    """`plain` gives up Markdown, for a text whose blocks Slack has refused."""
+    place = ids.Place.parse(post.thread)
+    askers = [user for person in post.askers if (user := ids.user_of(person))]
+    people = dict.fromkeys(askers, "") | post.reply_to.get("people", {})
+    mentions = Mentions(people | post.state.get("people", {}), groups)
+    text = mentions.link_names(post.text).strip("\n")
+    text = _addressed(text, askers if post.first else ())
+    text = text if text.strip() else "…"
+    if plain:
+        body = [blocks.section(chunk) for chunk in _chunks(mentions.mrkdwn(text))]
+    else:
+        body = [{"type": "markdown", "text": mentions.markdown(text)}]
+    return {
+        "channel": place.channel,
+        "thread_ts": place.root,
+        # Slack decides whom to notify from `text`, and would derive a live one if it were absent.
+        "text": _notification(text, mentions),
+        "blocks": [*body, *_controls(post)],
+        "metadata": {"event_type": EVENT_TYPE, "event_payload": {"delivery_id": post.id}},
+        "unfurl_links": False,
+        "unfurl_media": False,
+    }
+
+
+def delivery_id(message: Json) -> str | None:
+    metadata = message.get("metadata") or {}
+    if metadata.get("event_type") != EVENT_TYPE:
+        return None
+    return str((metadata.get("event_payload") or {}).get("delivery_id"))
+
+
+def fit(text: str, most_bytes: int = MOST_TEXT_BYTES) -> str:
+    """Shorten escaped text without leaving half a mention or half an entity."""
+    encoded = text.encode(errors="replace")
+    if len(encoded) <= most_bytes:
+        return text
+    kept = encoded[: max(most_bytes - 3, 0)].decode(errors="ignore")
+    return re.sub(r"<[^<>]*\Z|&\w{0,4}\Z", "", kept) + "…"
+
+
+def _addressed(text: str, askers: Sequence[str]) -> str:
+    missing = " ".join(f"<@{user}>" for user in dict.fromkeys(askers) if f"<@{user}>" not in text)
+    if not missing:
+        return text
+    # A heading, list, table or code block has to start its own line.
+    is_prose = re.match(r"(?!\d+[.)] )(\w|\*\*|<@)[^|\n]*(\n|\Z)", text)
+    return f"{missing} {text}" if is_prose else f"{missing}\n\n{text}"
+
+
+def _notification(text: str, mentions: Mentions) -> str:
+    whole = mentions.mrkdwn(text)
+    if fit(whole) == whole:
+        return whole
+    everyone = list(dict.fromkeys(mentions.pieces(text)[1::2]))[:100]
+    start = fit(whole, MOST_TEXT_BYTES - sum(len(mention) + 1 for mention in everyone))
+    return " ".join([start, *(mention for mention in everyone if mention not in start)])
+
+
+def _chunks(mrkdwn: str) -> list[str]:
+    """Pieces that fit a section, cut outside mentions and entities."""
+    chunks = [""]
+    for atom in re.findall(r"<[^<>]*>|&\w+;|\w{1,80}|.", mrkdwn, re.DOTALL):
+        if len(chunks[-1]) + len(atom) > 3000:
+            chunks.append("")
+        chunks[-1] += atom
+    return chunks
+
+
+def _controls(post: Post) -> list[Json]:
+    cards = list({card.id: card for card in post.confirms}.values())
+    shown = [part for card in cards[:MOST_CARDS] for part in blocks.confirmation(card, post.id)]
+    if len(cards) > MOST_CARDS:
+        shown.append(blocks.note(f"And {len(cards) - MOST_CARDS} more. Say `list` to see them."))
+    if post.refused_turn:
+        allow = blocks.button(
+            "Allow here", "allow_here", thread=post.thread, turn=post.refused_turn
+        )
+        shown.append(blocks.row("allow_here", allow))
+    return shown

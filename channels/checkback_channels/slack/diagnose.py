@@ -1,0 +1,47 @@
+"""What `checkback doctor` learns from Slack. It posts nothing."""
+
+from checkback_channels.slack import errors
+from checkback_channels.slack.api import Api
+from checkback_channels.slack.manifest import SCOPES
+from checkback_channels.slack.socket_mode import NEW_APP_TOKEN
+from checkback_channels.values import Diagnosis
+
+_NEW_BOT_TOKEN = "Set SLACK_BOT_TOKEN to the Bot User OAuth Token under OAuth & Permissions."
+_NETWORK = "Check the network, the proxy and SLACK_API_URL."
+
+
+async def diagnose(api: Api, app_token: str | None) -> list[Diagnosis]:
+    found = [await _bot_token(api)]
+    if api.scopes is not None:
+        found.append(_scopes(api.scopes))
+    if app_token:
+        found.append(await _socket_mode(api, app_token))
+    return found
+
+
+async def _bot_token(api: Api) -> Diagnosis:
+    try:
+        me = await api.post("auth.test")
+    except errors.SlackError as error:
+        return _failed("Slack bot token", error, _NEW_BOT_TOKEN)
+    return Diagnosis("Slack bot token", True, f"@{me.get('user')} in {me.get('team')}")
+
+
+def _scopes(granted: set[str]) -> Diagnosis:
+    if missing := ", ".join(scope for scope in SCOPES if scope not in granted):
+        fix = "Add them under OAuth & Permissions, then reinstall the app."
+        return Diagnosis("Slack scopes", False, f"missing {missing}", fix)
+    return Diagnosis("Slack scopes", True, "all granted")
+
+
+async def _socket_mode(api: Api, app_token: str) -> Diagnosis:
+    try:
+        await api.socket_url(app_token)
+    except errors.SlackError as error:
+        return _failed("Slack Socket Mode", error, NEW_APP_TOKEN)
+    return Diagnosis("Slack Socket Mode", True, "the app-level token works")
+
+
+def _failed(subject: str, error: errors.SlackError, fix: str) -> Diagnosis:
+    network = isinstance(error, errors.Unreachable | errors.Uncertain | errors.RateLimited)
+    return Diagnosis(subject, False, str(error), _NETWORK if network else fix)

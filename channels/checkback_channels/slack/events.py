@@ -1,0 +1,107 @@
+"""Which events are a person speaking to the bot, and the message that each one becomes."""
+
+import time
+from collections.abc import Mapping
+
+from checkback_channels.slack import ids, plain_text
+from checkback_channels.slack.context import Context
+from checkback_channels.slack.directory import Directory, Identity
+from checkback_channels.values import Json, Message, Unavailable
+
+MOST_LENGTH = 40_000
+# Slack wants its answer within three seconds, and the commit comes first.
+SECONDS_FOR_NAMES = 1.5
+_FROM_PEOPLE = (None, "file_share", "thread_broadcast", "me_message")
+
+
+class Outsider(Exception):
+    """The author is from another organisation, and policy does not let them start turns."""
+
+
+def is_request(event: Json) -> bool:
+    """A person's mention or DM. A `message` in a channel may also be one: see `Events.message`."""
+    is_dm = event.get("type") == "message" and ids.is_dm(event.get("channel") or "")
+    return (event.get("type") == "app_mention" or is_dm) and _is_from_a_person(event)
+
+
+class Events:
+    def __init__(self, directory: Directory, context: Context) -> None:
+        self._directory = directory
+        self._context = context
+
+    async def message(self, body: Json, allow_outsiders: bool) -> Message | None:
+        event = body["event"]
+        if not _is_from_a_person(event) or _is_late_edit(event):
+            return None
+        me = await self._installation(body)
+        markup, author = plain_text.markup_of(event), event["user"]
+        addressed = is_request(event) or me.user in plain_text.users_in(event.get("text") or "")
+        if author == me.user or not addressed:
+            return None
+
+        place = ids.Place.of(event)
+        markup = plain_text.without_mention(markup, me.user)
+        users = [author, *plain_text.users_in(markup)]
+        channels = plain_text.unnamed_channels_in(markup)
+        names = await self._directory.names([*users, *channels], SECONDS_FOR_NAMES)
+        user = self._directory.users.peek(author)
+        if user and user.bot:
+            return None
+        outsider = user.external if user else _looks_external(body, me)
+        if outsider and not allow_outsiders:
+            raise Outsider
+        self._notice_changes(place.channel, body)
+        people = _people(users, names)
+        self._context.hear(place.thread, people)
+        text = plain_text.readable(markup, names) or "(a mention, with no text)"
+        return Message(
+            thread=place.thread,
+            person=ids.person_id(author),
+            text=plain_text.clip(text, MOST_LENGTH),
+            id=ids.message_id(place.channel, event["ts"]),
+            # One send has been seen to arrive under two timestamps.
+            aliases=[f"{place.channel}:{key}"] if (key := event.get("client_msg_id")) else [],
+            name=names.get(author, ""),
+            timezone=user.timezone if user else None,
+            private=ids.is_dm(place.channel),
+            guest=outsider or user is None or user.guest,
+            data={"ts": event["ts"], "people": people},
+        )
+
+    async def _installation(self, body: Json) -> Identity:
+        """In a shared channel, the outer `team_id` can be the other organisation's."""
+        for grant in body.get("authorizations") or ():
+            if grant.get("is_bot") and grant.get("user_id"):
+                return Identity(grant["user_id"], grant.get("team_id"), grant.get("enterprise_id"))
+        return await self._directory.identity()
+
+    def _notice_changes(self, channel: str, body: Json) -> None:
+        known = self._directory.conversations.peek(channel)
+        if known and (known.gone or (body.get("is_ext_shared_channel") and not known.shared)):
+            self._directory.conversations.forget(channel)
+
+
+def _is_from_a_person(event: Json) -> bool:
+    """Apps' posts have a `bot_id`, but often no subtype."""
+    return (
+        event.get("subtype") in _FROM_PEOPLE
+        and not event.get("bot_id")
+        and event.get("user") not in (None, "", "USLACKBOT")
+    )
+
+
+def _is_late_edit(event: Json) -> bool:
+    """An edit fires `app_mention` again, perhaps after the first one's record was pruned."""
+    return bool(event.get("edited")) and float(event["ts"]) < time.time() - 24 * 3600
+
+
+def _looks_external(body: Json, me: Identity) -> bool:
+    if not body.get("is_ext_shared_channel"):
+        return False
+    if home := body["event"].get("user_team") or body["event"].get("team"):
+        return not me.is_home(home)
+    raise Unavailable("Slack has not said which organisation the author is from")
+
+
+def _people(users: list[str], names: Mapping[str, str]) -> dict[str, str]:
+    return {user: names.get(user, "") for user in users[:100]}

@@ -1,0 +1,145 @@
+"""Everything that Slack sends, by whichever transport, and the acknowledgement it gets."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+from checkback_channels.slack import blocks, errors
+from checkback_channels.slack.api import NEW_TOKEN, Api
+from checkback_channels.slack.buttons import Buttons
+from checkback_channels.slack.directory import Directory
+from checkback_channels.slack.events import Events, Outsider
+from checkback_channels.slack.home import Home
+from checkback_channels.slack.slash import COMMAND, Slash
+from checkback_channels.values import Json, Unavailable
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+SECONDS_TO_ANSWER = 2.5
+TRY_AGAIN = "I can't do that just now. Please try again in a moment."
+NO_OUTSIDERS = "I only take requests from people in the organisation that installed me."
+
+
+def is_our_control(body: Json) -> bool:
+    if body.get("type") == "block_actions":
+        return any(a.get("action_id", "").startswith(blocks.PREFIX) for a in body["actions"][:1])
+    return body.get("command") == COMMAND
+
+
+class Inbound:
+    def __init__(self, api: Api, directory: Directory, events: Events) -> None:
+        self._api = api
+        self._directory = directory
+        self._events = events
+        self._buttons = Buttons(api)
+        self._home = Home(api)
+        self._slash = Slash(api, directory)
+        self._tasks: set[asyncio.Task[Any]] = set()
+
+    async def handle(self, body: Json) -> Json | None:
+        """Returns the acknowledgement's body, once what must not be lost is committed.
+
+        Raises `Unavailable` where Slack should send the event again.
+        """
+        if "command" in body:
+            return await self._command(body)
+        if is_our_control(body):
+            await self._briefly(self._click(body))
+        elif body.get("type") == "event_callback":
+            await self._event(body)
+        elif body.get("type") == "app_rate_limited":
+            log.warning("Slack is dropping events: the app gets over 30,000 an hour")
+        return None
+
+    def in_background(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+        return task
+
+    async def close(self) -> None:
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=1)
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def _event(self, body: Json) -> None:
+        event = body["event"]
+        match event.get("type"):
+            case "app_mention" | "message":
+                await self._receive(body)
+            case "app_home_opened" if event.get("tab") == "home":
+                await self._briefly(self._show_home(event["user"]))
+            case "app_uninstalled":
+                await self._api.report("token", f"The Slack app was uninstalled. {NEW_TOKEN}")
+            case "tokens_revoked" if event.get("tokens", {}).get("bot"):
+                await self._api.report("token", f"The Slack token was revoked. {NEW_TOKEN}")
+
+    async def _receive(self, body: Json) -> None:
+        host = self._api.host
+        try:
+            message = await self._events.message(body, host.rules.allow_external_people)
+        except Outsider:
+            if body["event"]["type"] == "app_mention":
+                await self._briefly(self._turn_away(body["event"]))
+        except errors.SlackError as error:
+            raise Unavailable(str(error)) from None
+        else:
+            if message:
+                await host.receive(message)
+
+    async def _turn_away(self, event: Json) -> None:
+        where = {"channel": event["channel"], "thread_ts": event.get("thread_ts")}
+        await self._api.post("chat.postEphemeral", **where, user=event["user"], text=NO_OUTSIDERS)
+
+    async def _show_home(self, user: str) -> None:
+        await self._home.show(await self._directory.actor(user))
+
+    async def _click(self, body: Json) -> None:
+        actor = await self._directory.actor(body["user"]["id"])
+        action = body["actions"][0]
+        name = action["action_id"].removeprefix(blocks.PREFIX)
+        if name.startswith("home_"):
+            await self._home.click(actor, name, action)
+            return
+        try:
+            await self._buttons.click(actor, name, body)
+        except Unavailable:
+            await self._buttons.whisper(body, TRY_AGAIN)  # Slack never resends a click.
+
+    async def _command(self, body: Json) -> Json | None:
+        """Any command's name is accepted, so a team can rename it in its manifest."""
+        answer = await self._briefly(
+            self._answer(body["user_id"], body["channel_id"], body.get("text") or "")
+        )
+        if answer.done():
+            return answer.result()
+        self.in_background(self._answer_late(answer, body["response_url"]))
+        return None
+
+    async def _answer(self, user: str, channel: str, text: str) -> Json:
+        try:
+            answer = await self._slash.run(await self._directory.actor(user), channel, text)
+        except Unavailable:
+            answer = TRY_AGAIN
+        return {"response_type": "ephemeral", "text": answer}
+
+    async def _answer_late(self, answer: asyncio.Task[Json], response_url: str) -> None:
+        await self._api.respond(response_url, await answer)
+
+    async def _briefly(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        """Wait as long as Slack will. Work that takes longer carries on after the answer."""
+        task = self.in_background(work)
+        await asyncio.wait([task], timeout=SECONDS_TO_ANSWER)
+        return task
+
+    def _finished(self, task: asyncio.Task[Any]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            expected = isinstance(error, errors.SlackError | Unavailable)
+            log.warning(
+                "Could not answer in Slack: %s", error, exc_info=None if expected else error
+            )

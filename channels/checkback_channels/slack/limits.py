@@ -1,0 +1,71 @@
+"""Staying inside Slack's rate limits. These go by real time, as Slack does."""
+
+import asyncio
+import time
+from collections import deque
+from dataclasses import dataclass, field
+
+from checkback_channels.slack.memory import Recent
+
+SECONDS_BETWEEN_POSTS = 1.0
+# Replies to people may wait longer for a slot, so a backlog of follow-ups leaves them some.
+LONGEST_WAIT = {True: 3.0, False: 1.5}
+
+
+class Allowance:
+    """So many calls in any minute."""
+
+    def __init__(self, per_minute: int) -> None:
+        self._per_minute = per_minute
+        self._taken: deque[float] = deque()
+
+    def take(self) -> bool:
+        now = time.monotonic()
+        while self._taken and self._taken[0] <= now - 60:
+            self._taken.popleft()
+        if len(self._taken) >= self._per_minute:
+            return False
+        self._taken.append(now)
+        return True
+
+
+@dataclass
+class _Line:
+    next_slot: float = 0
+    closed_until: float = 0
+    last_ticket: dict[bool, float] = field(default_factory=dict)
+
+
+class Pace:
+    """About one post a second in each channel."""
+
+    def __init__(self) -> None:
+        self._lines: Recent[_Line] = Recent()
+
+    async def wait(self, channel: str, for_person: bool) -> float | None:
+        """Wait for a slot that is near. Otherwise say in how many seconds to come back."""
+        line, now = self._line(channel), time.monotonic()
+        if line.next_slot < now - SECONDS_BETWEEN_POSTS:
+            line.last_ticket.clear()
+        slot = max(now, line.next_slot)
+        if slot - now <= LONGEST_WAIT[for_person]:
+            line.next_slot = slot + SECONDS_BETWEEN_POSTS
+            await asyncio.sleep(slot - now)
+            if line.closed_until <= slot:
+                return None
+        return self._ticket(line, for_person)
+
+    def close(self, channel: str, seconds: float) -> None:
+        line = self._line(channel)
+        line.closed_until = time.monotonic() + seconds
+        line.next_slot = max(line.next_slot, line.closed_until)
+
+    def _ticket(self, line: _Line, for_person: bool) -> float:
+        """Each waiting post gets its own second, so hundreds do not come back together."""
+        ticket = max(line.next_slot, line.last_ticket.get(for_person, 0) + SECONDS_BETWEEN_POSTS)
+        line.last_ticket[for_person] = ticket
+        return max(ticket - time.monotonic(), 0)
+
+    def _line(self, channel: str) -> _Line:
+        line = self._lines[channel] = self._lines.get(channel) or _Line()
+        return line

@@ -1,0 +1,78 @@
+"""The manifest that a team creates its Slack app from."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+import yaml
+
+from checkback_channels.slack.slash import COMMAND, USAGE
+
+PATH = "/slack/events"
+SCOPES = (
+    "app_mentions:read",
+    "channels:history",
+    "channels:read",
+    "chat:write",
+    "commands",
+    "groups:history",
+    "groups:read",
+    "im:history",
+    "mpim:history",
+    "mpim:read",
+    "reactions:write",
+    "users:read",
+)
+EVENTS = (
+    "app_home_opened",
+    "app_mention",
+    "app_uninstalled",
+    "message.im",
+    "message.mpim",
+    "tokens_revoked",
+)
+
+
+def manifest_yaml(url: str | None = None) -> str:
+    """For Socket Mode, or with the bot's public URL for HTTP. Raises ValueError for a bad URL."""
+    endpoint = None if url is None else _endpoint(url)
+    requests = {"request_url": endpoint} if endpoint else {}
+    command = {
+        "command": COMMAND,
+        **({"url": endpoint} if endpoint else {}),
+        "description": "See follow-ups, and choose where they are allowed",
+        "usage_hint": USAGE,
+        "should_escape": True,
+    }
+    manifest: dict[str, Any] = {
+        "display_information": {
+            "name": "Checkback",
+            "description": "Comes back when it said it would, in the same thread.",
+        },
+        "features": {
+            "app_home": {
+                "home_tab_enabled": True,
+                "messages_tab_enabled": True,
+                "messages_tab_read_only_enabled": False,
+            },
+            "bot_user": {"display_name": "checkback", "always_online": True},
+            "slash_commands": [command],
+        },
+        "oauth_config": {"scopes": {"bot": list(SCOPES)}},
+        "settings": {
+            "event_subscriptions": {**requests, "bot_events": list(EVENTS)},
+            "interactivity": {"is_enabled": True, **requests},
+            "org_deploy_enabled": False,
+            "socket_mode_enabled": endpoint is None,
+            "token_rotation_enabled": False,
+        },
+    }
+    return yaml.safe_dump(manifest, sort_keys=False)
+
+
+def _endpoint(url: str) -> str:
+    parts = urlsplit(url.strip())
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or parts.fragment:
+        raise ValueError(
+            f"{url!r} is not the bot's public URL. Write it as https://bot.example.com"
+        )
+    return url.strip().rstrip("/").removesuffix(PATH) + PATH

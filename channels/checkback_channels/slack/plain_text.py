@@ -1,0 +1,99 @@
+"""A Slack message as the agent reads it: markup undone, blocks and attachments included."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from checkback_channels.slack.ids import USER_ID
+from checkback_channels.values import Json
+
+_TOKEN = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
+_ATTACHMENT_TEXTS = ("pretext", "author_name", "title", "title_link", "text")
+_RICH_TOKENS = {"user": "<@{user_id}>", "channel": "<#{channel_id}>", "emoji": ":{name}:"}
+
+
+def markup_of(message: Json) -> str:
+    """Everything that the message shows, still in Slack's markup."""
+    text = message.get("text") or ""
+    # A person's rich text repeats `text`. An app's `text` is often only a summary.
+    repeats_text = bool(text) and not message.get("bot_id")
+    blocks = [
+        block
+        for block in message.get("blocks") or ()
+        if not (repeats_text and block.get("type") == "rich_text")
+    ]
+    parts = [text, *_texts(blocks)]
+    parts += [f"[attached] {_attachment(each)}" for each in message.get("attachments") or ()]
+    parts += [f"[file] {each.get('name') or 'unnamed'}" for each in message.get("files") or ()]
+    return "\n".join(dict.fromkeys(part for part in parts if part.strip()))
+
+
+def users_in(markup: str) -> list[str]:
+    return re.findall(rf"<@({USER_ID})[|>]", markup)
+
+
+def unnamed_channels_in(markup: str) -> list[str]:
+    return re.findall(r"<#([CG][A-Z0-9]+)\|?>", markup)
+
+
+def without_mention(markup: str, user: str) -> str:
+    mention = rf"<@{re.escape(user)}(?:\|[^<>]*)?>"
+    markup = re.sub(rf"\A\s*{mention}[:,]?", "", markup)
+    return re.sub(rf" ?{mention}", "", markup).strip()
+
+
+def readable(markup: str, names: Mapping[str, str]) -> str:
+    text = _TOKEN.sub(lambda token: _spell(token[1], token[2] or "", names), markup)
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+def clip(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def _spell(target: str, label: str, names: Mapping[str, str]) -> str:
+    sign, key = target[0], target[1:]
+    if sign in "@#":
+        return sign + (names.get(key) or label or key)
+    if key.startswith("subteam^"):
+        return f"{label or '@group'} ({key.removeprefix('subteam^')})"
+    if sign == "!":
+        return label or f"@{key}"
+    if target.startswith(("mailto:", "tel:")):
+        return label or target
+    # Slack links a bare address by itself, and labels it with what was typed.
+    return target if label.rstrip("…") in target else f"{label} ({target})"
+
+
+def _attachment(attachment: Json) -> str:
+    lines = [attachment.get(key) for key in _ATTACHMENT_TEXTS]
+    fields = attachment.get("fields") or ()
+    lines += [f"{field.get('title', '')}: {field.get('value', '')}" for field in fields]
+    lines += [*_texts(attachment.get("blocks")), attachment.get("footer")]
+    return "\n".join(str(line) for line in lines if line) or attachment.get("fallback") or ""
+
+
+def _texts(node: Any) -> Iterator[str]:
+    """Walks any block, so that kinds Slack adds later are read too."""
+    if isinstance(node, list):
+        for child in node:
+            yield from _texts(child)
+    elif isinstance(node, dict):
+        kind = node.get("type")
+        if kind in ("rich_text_section", "rich_text_preformatted", "rich_text_quote"):
+            yield "".join(_rich(element) for element in node.get("elements", ()))
+        elif kind == "button":
+            if node.get("url"):
+                yield f"<{node['url']}|{''.join(_texts(node.get('text')))}>"
+        elif isinstance(words := node.get("text", node.get("alt_text")), str):
+            yield words
+        else:
+            yield from _texts([child for key, child in node.items() if key != "options"])
+
+
+def _rich(element: Json) -> str:
+    if element.get("type") == "link":
+        return f"<{element.get('url')}|{element.get('text', '')}>"
+    if token := _RICH_TOKENS.get(element.get("type", "")):
+        return token.format_map(element)
+    return str(element.get("text", "")).replace("&", "&amp;").replace("<", "&lt;")

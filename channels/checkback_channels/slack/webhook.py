@@ -1,0 +1,68 @@
+"""Slack's requests over HTTP. Bolt checks the signature and answers the URL handshake."""
+
+import json
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from aiohttp import web
+from slack_bolt import BoltResponse
+from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
+from slack_bolt.async_app import AsyncApp
+from slack_sdk.web.async_client import AsyncWebClient
+
+from checkback_channels.slack.inbound import Inbound
+from checkback_channels.values import Json, Unavailable
+
+log = logging.getLogger(__name__)
+
+MALFORMED = (LookupError, TypeError, AttributeError, ValueError, RecursionError)
+
+
+async def acknowledgement(inbound: Inbound, body: Json) -> BoltResponse:
+    try:
+        answer = await inbound.handle(body)
+    except Unavailable as error:
+        return refusal(503, "unavailable", str(error))
+    except MALFORMED as error:
+        log.warning("Could not read a request from Slack", exc_info=True)
+        return refusal(400, "bad_request", f"This is not a payload that Slack sends: {error!r}")
+    return BoltResponse(status=200, body=dict(answer) if answer else "")
+
+
+def refusal(status: int, code: str, message: str) -> BoltResponse:
+    return BoltResponse(
+        status=status, body=json.dumps({"error": {"code": code, "message": message}})
+    )
+
+
+class Webhook:
+    def __init__(self, inbound: Inbound, signing_secret: str, client: AsyncWebClient) -> None:
+        self._inbound = inbound
+        # Not a listener, which Bolt acknowledges before it runs; and ahead of Bolt's own
+        # authorisation, which answers 200 and drops the event when auth.test fails.
+        self._app = AsyncApp(
+            name="checkback",
+            logger=log,
+            client=client,
+            signing_secret=signing_secret,
+            before_authorize=self._take,
+        )
+
+    async def serve(self, request: web.Request) -> web.StreamResponse:
+        try:
+            parsed = await to_bolt_request(request)
+        except MALFORMED:
+            response = refusal(400, "bad_request", "The body is not Slack's JSON or form data.")
+        else:
+            response = await self._app.async_dispatch(parsed)
+        if response.status == 401:
+            response = refusal(401, "bad_signature", "The Slack signature is wrong or too old.")
+        return await to_aiohttp_response(response)
+
+    async def _take(
+        self, body: dict[str, Any], next_: Callable[[], Awaitable[BoltResponse]]
+    ) -> BoltResponse:
+        if body.get("type") == "url_verification":
+            return await next_()
+        return await acknowledgement(self._inbound, body)
