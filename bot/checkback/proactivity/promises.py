@@ -48,14 +48,15 @@ _CLOCK = r"\d\d?:\d\d"
 _WILL = (
     r"(?:(?:i|we)(?:'ll| will| shall|(?:'m| am|'re| are) (?:going to|gonna|set to|scheduled to)"
     rf"| (?:plan|intend|promise) to)|{_START}(?:(?:ok|okay|sure|and) )?(?:will|going to|gonna)) "
-    r"(?:(?:\w+ly|also|then|just|still|now|go ahead and|(?:be|make) sure to|try to) ){0,3}"
+    r"(?:(?:\w+ly|also|then|just|still|now|go ahead and|\w+ sure to|try to|take care of) ){0,3}"
 )
 _RETURN = (
     r"(?:check|report|circle|loop|come|get|be|write|swing|pop)(?:ing)? (?:right )?back"
     r"(?! to (?:work|the|th\w+ point)| up)|check in(?! the \w+ (?:file|code))|revisit"
-    r"|(?:be )?follow(?:ing)?[ -]up"
-    r"|touch base|be in touch|reach out|(?:remind|ping|nudge|notify|alert|dm|poke|buzz|wake) (?:you"
-    r"|u)(?! that)|(?:update|message) you|let (?:[\w@']+ ){1,2}know(?! that| now| up front)"
+    r"|(?:be )?follow(?:ing)?[ -]up|touch base|be in touch|reach out|return with|track (?:it|this)"
+    r"|(?:remind|ping|nudge|alert|dm|poke|buzz|wake|message|reminding) (?:you|u)(?! that)|notify"
+    r"|update (?:you|(?:the|this) thread)|let (?:[\w@']+ ){1,2}know(?! that| (?:right )?now)"
+    r"|(?:re-?check|(?:check|look)(?: \w+){0,2} again)(?! (?:right )?now)|keep looking"
     r"|(?:be )?keep(?:ing)? (?:(?:an?|my) (?:close )?eye|tabs|watch"
     r"|(?:\w+ ){1,2}(?:posted|updated|informed|in the loop))|stay on (?:top|it|this)"
     r"|(?:keep|continue|be|start)(?: on| to)? (?:check|watch|monitor|poll|track|try|retry)(?:ing)?"
@@ -67,8 +68,8 @@ _NO_RETURN = (
     r"|unable|off)(?! at)|keep (?:that|this|it) (?:in|short)|note|explain|describe|use|skip|admit"
     r"|ignore|bet|guess|treat|take (?:that|it|your)|stay (?:quiet|silent|out)|walk|show|focus|only"
     r"|hold off|remove|drop (?:it|the|that)|delete|refrain|avoid|forget|lose|wait for you\w*|list"
-    r"|let you|draft|keep the|put it"
-    r"|give you an example|start (?:by|with)|go with|call (?:it|this)|\w+ly|also|then|just|still"
+    r"|let you|draft|keep the|put it|give you an example|start (?:by|with)|go with|call (?:it|this)"
+    r"|\w+ly|also|then|just|still"
 )
 _FOLLOW_UP = r"(?:reminder|follow[- ]?up|check-(?:in|back)|re-?check|watch|timer|nudge|ping)s?"
 _ENGLISH = _Language(
@@ -89,7 +90,7 @@ _ENGLISH = _Language(
         r"|(?:^|i'm |i am )(?:setting|scheduling)(?: up)? (?:an?|the) (?:reminder|follow-up)(?= for"
         r"| to)|i(?:'ve| have) started (?:watching|monitoring)|count on me to (?:remind|check"
         r"|follow)|will (?:arrive|be (?:posted|sent|notified|pinged)) (?:here|in this thread)"
-        r"|you'll be (?:notified|pinged) (?:here|in this thread)"
+        r"|you'll be (?:notified|pinged) (?:here|in this thread)|look out for my|on my schedule for"
         r"|expect (?:an?|my) (?:\w+ ){1,2}(?:from me|here)|(?:more|updates?) to (?:come|follow)"
         r"|next (?:check|update|look|reminder)(?:-in)?(?::| is| will be)? (?:at|in|on|tomorrow)"
     ),
@@ -114,7 +115,7 @@ _ENGLISH = _Language(
         r"|on (?:the \d+\w\w|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w* \d+)"
     ),
     offer=(
-        r"if (?:you(?:'d| would)? (?:like|want|wish|prefer)(?! it| to| me)|that (?:helps|works)"
+        r"if (?:you(?:'d| would)? (?:like|want|wish|prefer)(?! \w+ \w+)|that (?:helps|works)"
         r"|needed)|^if you(?:'d| would)? (?:like|want)|say the word|want me to"
         r"|when (?:you're )?ready|(?:if|once|when|whenever|after|as soon as|next time) you(?:'ve"
         r"| have|'re| are| can)? (?:send|sent|give|tell|share|paste|ask|say|reply|provide|message"
@@ -127,7 +128,7 @@ _ENGLISH = _Language(
         r"(?:(?:cannot|not|\w+n't|never|unable to) (?:\w+ )?(?:promise|say|guarantee|mean|think"
         r"|claim|pretend|assume|sure|tell you)(?: that)?|(?:said|says|wrote|writes|replied|saying"
         r"|like|told you)(?: that)?[,:]?|no|not an?|whether|(?:if|when|once)(?: an?| the)?"
-        r"|you (?:have|had)(?: an?)?|earlier,?|yesterday,?) "
+        r"|you (?:have|had)(?: an?)?|earlier,?|yesterday,?|(?:reply|say|draft|example|template):) "
     ),
 )
 
@@ -146,7 +147,7 @@ _GERMAN = _Language(
         "|".join(
             (
                 _ich("meld", "mich") + rf"|{_START}melde mich",
-                _ich("sag|geb", "bescheid"),
+                _ich("sag|geb", "bescheid") + "|" + _ich("lass", "wissen"),
                 _ich("erinner|benachrichtig|informier|ping", "dich|sie|euch") + "(?! daran, dass)",
                 _ich("behalt|halt|hab", "im auge|im blick|auf dem laufenden"),
                 _ich("bleib", "dran") + "|" + _ich("komm", "zurück"),
@@ -160,7 +161,7 @@ _GERMAN = _Language(
         ),
         _DE_UNDENIED,
     ),
-    act=_ich("schau|seh|guck|prüf|überprüf|check|kontrollier|versuch|schick|schreib|bericht|werd")
+    act=_ich("schau|seh|guck|(?:über)?prüf|check|frag|versuch|schick|schreib|bericht|werd")
     + _DE_UNDENIED,
     later=(
         r"in (?:\w+ ){1,3}(?:minuten?|stunden?|tag|tagen|wochen?)|später|(?:über)?morgen|sobald"
@@ -172,7 +173,7 @@ _GERMAN = _Language(
         r"(?:wenn|falls|sobald) (?:du|sie|ihr) (?:mir \w+|(?:\w+ )?(?:willst|möchte\w+|magst|wollen"
         r"|wünsch\w+))|auf wunsch|bei bedarf|(?:sag|schick|gib|nenn)\w* (?:sie )?mir"
     ),
-    denial=r"(?:keine|sagte:?|schrieb:?) ",
+    denial=r"(?:keine|wie versprochen|sagte:?|schrieb:?) ",
 )
 
 _JE = r"(?:je |j')(?:(?:te|vous|le|la|les|y|en|me) |[tlm]'){0,2}"
@@ -184,12 +185,13 @@ _FRENCH = _Language(
         r"|(?:reviens|revenir) vers|reviendrai|rappellerai|relancerai|surveille(?:r|rai)?"
         r"|(?:fais|ferai|faire) (?:signe|savoir|un retour)|garde(?:r|rai)? (?:un |l')(?:œil|oeil)"
         r"|revérifierai|redis|redirai|continue(?:r|rai)? [àd]e? (?:surveiller|vérifier))"
+        rf"|{_JE}enverrai un rappel"
         r"|j'ai (?:bien )?(?:programmé|planifié|créé|mis(?: en place)?) un (?:rappel|suivi)"
         r"|rappel (?:est |a été )?(?:bien )?(?:programmé|planifié|créé|enregistré)"
         r"|(?:recevrez|recevras|aurez|auras) (?:un rappel|de mes nouvelles)"
     ),
     act=(
-        rf"{_JE_VAIS}(?:(?:re|ré)?(?:vérifie|regarde|essaie|essaye|contrôle|jette|passe)(?:r|rai)?"
+        rf"{_JE_VAIS}(?:(?:re|ré)?(?:vérifie|regarde|essaie|essaye|lance|jette|passe)(?:r|rai)?"
         r"|rappele?r|rappelle(?! que)|reviens|revenir|dis|dirai|envoie|enverrai|écris|écrirai"
         r"|ferai)"
     ),
@@ -203,7 +205,7 @@ _FRENCH = _Language(
         r"si (?:tu|vous) (?:le )?(?:veux|voulez|souhaite[sz]|préf[èé]re[sz]|me|m'\w+)|si besoin"
         r"|(?:dis|dites|envoie|envoyez|donne|donnez)-moi"
     ),
-    denial=r"(?:aucun|pas de|a dit ?:?|a écrit ?:?|promettre que) ",
+    denial=r"(?:aucun|pas de|comme promis,?|a dit ?:?|a écrit ?:?|promettre que) ",
 )
 
 _LE = r"(?:(?:te|le|les|os|se|lo|la) ){1,2}"
@@ -212,12 +214,13 @@ _SPANISH = _Language(
         rf"{_LE}(?:aviso|informo|notifico)(?! (?:de )?que)|avisaré|notificaré|informaré"
         rf"|{_LE}recordaré"
         r"|(?:mantendré|mantengo) (?:al tanto|informad[oa]s?)|(?:estaré|quedo|estoy) (?:al )?"
-        r"(?:pendiente|atent[oa])(?! (?:a|de) (?:tu|su|cualquier))|vigilaré"
+        r"(?:pendiente|atent[oa])(?! (?:a|de) (?:tu|su|cualquier))|vigil(?:o|aré)"
         r"|haré (?:un )?seguimiento|(?:estaré|seguiré|estoy|sigo) (?:vigilando|revisando|monitor\w+"
         r"|comprobando)|volveré a|haré saber|voy a (?:avisar|recordar[tl]|recordár|vigilar"
         r"|monitor)\w*|(?:he (?:programado|creado|puesto|configurado)|programé"
         r"|puse) un (?:recordatorio|aviso|seguimiento)|recordatorio (?:está |queda "
-        r"|quedó )?(?:programado|creado|configurado|listo)|recibirás? un (?:recordatorio|aviso)"
+        r"|quedó )?(?:programado|creado|configurado|listo)"
+        r"|(?:recibirás?|enviaré) un (?:recordatorio|aviso)"
         r"|tendrás? noticias mías|me pondré en contacto"
     ),
     act=(
@@ -234,7 +237,7 @@ _SPANISH = _Language(
         r"si (?:lo )?(?:quieres?|deseas?|prefieres?|me \w+|te parece)|dime|dígame|envíame|pásame"
         r"|cuando me \w+"
     ),
-    denial=r"(?:no|nunca|ningún|tampoco|dijo:?|escribió:?|prometer que) (?:[tls][eoa] ){0,2}",
+    denial=r"(?:no|nunca|ningún|dijo:?|escribió:?|prometí,?|prometer que) (?:[tls][eoa] ){0,2}",
 )
 
 
