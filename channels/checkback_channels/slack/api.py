@@ -28,7 +28,7 @@ NEW_TOKEN = "Reinstall the Slack app and set SLACK_BOT_TOKEN. Posts are held unt
 class Api:
     def __init__(self, token: str, url: str | None) -> None:
         # The SDK's default handler resends after a dropped connection, which can post twice.
-        self.client = AsyncWebClient(token, url or AsyncWebClient.BASE_URL, retry_handlers=[])
+        self.client = AsyncWebClient(token, _base_url(url), retry_handlers=[])
         # The SDK takes a proxy from the environment but ignores NO_PROXY.
         server = urlsplit(self.client.base_url).hostname or ""
         if server in ("localhost", "127.0.0.1", "::1") or proxy_bypass(server):
@@ -123,6 +123,11 @@ class Api:
         except (aiohttp.ClientError, OSError) as error:
             kind = type(error).__name__
             raise errors.Uncertain("no_answer", f"Slack did not answer ({kind})") from None
+
+
+def _base_url(url: str | None) -> str:
+    url = (url or AsyncWebClient.BASE_URL).strip().rstrip("/")
+    return f"{url}/" if urlsplit(url).path else f"{url}/api/"
 
 
 def _given(arguments: Json) -> dict[str, Any]:

@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
-from typing import Generic, TypeVar
+from collections.abc import Callable, Coroutine
+from typing import Any, Generic, TypeVar
 
 from checkback_channels.slack.errors import Passing
 
@@ -25,7 +25,7 @@ class Recent(dict[str, T]):
 class Cache(Generic[T]):
     """Answers that age. Callers who ask together share one request."""
 
-    def __init__(self, load: Callable[[str], Awaitable[T]]) -> None:
+    def __init__(self, load: Callable[[str], Coroutine[Any, Any, T]]) -> None:
         self._load = load
         self._known: Recent[tuple[float, T]] = Recent()
         self._loading: dict[str, asyncio.Task[T]] = {}

@@ -67,10 +67,9 @@ class SocketMode:
     async def _answer(self, socket: aiohttp.ClientWebSocketResponse, envelope: Json) -> None:
         response = await acknowledgement(self._inbound, envelope.get("payload") or {})
         # Slack sends again what is not acknowledged.
-        if response.status < 500 and not socket.closed:
+        if response.status == 200 and not socket.closed:
             payload = {"payload": json.loads(response.body)} if response.body else {}
-            answer = payload if response.status == 200 else {}
-            await socket.send_json({"envelope_id": envelope["envelope_id"], **answer})
+            await socket.send_json({"envelope_id": envelope["envelope_id"], **payload})
 
     async def _report(self, error: Exception) -> None:
         # A failed handshake's own text has the URL in it, and so its ticket.

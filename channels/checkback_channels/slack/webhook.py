@@ -3,12 +3,12 @@
 import json
 import logging
 from collections.abc import Awaitable, Callable
-from typing import Any
 
 from aiohttp import web
 from slack_bolt import BoltResponse
 from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
-from slack_bolt.async_app import AsyncApp
+from slack_bolt.async_app import AsyncApp, AsyncBoltRequest
+from slack_bolt.middleware.async_middleware import AsyncMiddleware
 from slack_sdk.web.async_client import AsyncWebClient
 
 from checkback_channels.slack.inbound import Inbound
@@ -38,7 +38,6 @@ def refusal(status: int, code: str, message: str) -> BoltResponse:
 
 class Webhook:
     def __init__(self, inbound: Inbound, signing_secret: str, client: AsyncWebClient) -> None:
-        self._inbound = inbound
         # Not a listener, which Bolt acknowledges before it runs; and ahead of Bolt's own
         # authorisation, which answers 200 and drops the event when auth.test fails.
         self._app = AsyncApp(
@@ -46,7 +45,7 @@ class Webhook:
             logger=log,
             client=client,
             signing_secret=signing_secret,
-            before_authorize=self._take,
+            before_authorize=_Intake(inbound),
         )
 
     async def serve(self, request: web.Request) -> web.StreamResponse:
@@ -60,9 +59,18 @@ class Webhook:
             response = refusal(401, "bad_signature", "The Slack signature is wrong or too old.")
         return await to_aiohttp_response(response)
 
-    async def _take(
-        self, body: dict[str, Any], next_: Callable[[], Awaitable[BoltResponse]]
+
+class _Intake(AsyncMiddleware):
+    def __init__(self, inbound: Inbound) -> None:
+        self._inbound = inbound
+
+    async def async_process(
+        self,
+        *,
+        req: AsyncBoltRequest,
+        resp: BoltResponse,
+        next: Callable[[], Awaitable[BoltResponse]],
     ) -> BoltResponse:
-        if body.get("type") == "url_verification":
-            return await next_()
-        return await acknowledgement(self._inbound, body)
+        if req.body.get("type") == "url_verification":
+            return await next()
+        return await acknowledgement(self._inbound, req.body)

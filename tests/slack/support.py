@@ -1,0 +1,118 @@
+"""A Slack channel against the fake, with a host that only records what it is asked."""
+
+import json
+import re
+import uuid
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
+
+from aiohttp import web
+
+from checkback_channels.controls import ControlResult, Overview, Rules
+from checkback_channels.slack import SlackChannel
+from checkback_channels.values import FollowUpCard, Post, Unavailable
+from tests.support.fake_slack_rules import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET
+
+DUE = datetime(2027, 3, 2, 17, tzinfo=UTC)
+
+
+class RecordingHost:
+    def __init__(self):
+        self.rules = Rules()
+        self.messages = []
+        self.controls = []
+        self.overviews = []
+        self.problem = None
+        self.result = ControlResult(True, "Done.")
+        self.policy = {
+            "follow_ups": [],
+            "enabled": True,
+            "paused": False,
+            "agents": [("generalist", True)],
+            "allowed_destinations": ["web", "slack:dm"],
+        }
+        self.away = False
+        self._seen = set()
+
+    async def receive(self, message):
+        self._be_there()
+        keys = {message.id, *message.aliases}
+        if new := self._seen.isdisjoint(keys):
+            self.messages.append(message)
+        self._seen |= keys
+        return new
+
+    async def control(self, actor, control):
+        self._be_there()
+        self.controls.append((actor, control))
+        return self.result
+
+    async def overview(self, actor, destination=None):
+        self._be_there()
+        self.overviews.append(destination)
+        return Overview(admin=actor.admin, **self.policy)
+
+    async def report(self, channel, problem):
+        self.problem = problem
+
+    def _be_there(self):
+        if self.away:
+            raise Unavailable("the database is away")
+
+
+def channel_for(slack, socket_mode=False):
+    transport = {"app_token": APP_TOKEN} if socket_mode else {"signing_secret": SIGNING_SECRET}
+    return SlackChannel(bot_token=BOT_TOKEN, api_url=slack.api_url, **transport)
+
+
+@asynccontextmanager
+async def serving(slack, app):
+    """Serve an aiohttp application as the place where the fake delivers."""
+    runner = web.AppRunner(app, access_log=None)
+    await runner.setup()
+    await web.TCPSite(runner, "127.0.0.1", 0).start()
+    slack.request_url = f"http://127.0.0.1:{runner.addresses[0][1]}/slack/events"
+    try:
+        yield
+    finally:
+        await runner.cleanup()
+
+
+def webhook_app(channel):
+    app = web.Application()
+    app.add_routes(web.post(path, handler) for path, handler in channel.webhooks().items())
+    return app
+
+
+@asynccontextmanager
+async def started(channel, host):
+    await channel.start(host)
+    try:
+        yield channel
+    finally:
+        await channel.stop()
+
+
+def thread_of(message):
+    return SlackChannel.thread_id(message)
+
+
+def post_to(message, text="The deploy is green.", **fields):
+    fields = {"first_sent_at": datetime.now(UTC), **fields}
+    return Post(str(uuid.uuid4()), thread_of(message), text, **fields)
+
+
+def card_in(message, id="f7k2", status="pending", **fields):
+    fields = {"instruction": "Check the deploy", "summary": "Tue 2 Mar 18:00 CET", **fields}
+    return FollowUpCard(id, thread_of(message), due_at=DUE, status=status, **fields)
+
+
+def shown(surface):
+    return json.dumps(surface["blocks"], ensure_ascii=False)
+
+
+def pings(post):
+    """Everything in a post that Slack could turn into a notification."""
+    everything = f"{post['text']} {shown(post)}".replace("\\n", " ")
+    pattern = r"<@[^>]*>|<!(?!date\^|--|doctype)[^>]*>|(?<!\w)@(?:here|channel|everyone)\b"
+    return set(re.findall(pattern, everything, re.IGNORECASE))
