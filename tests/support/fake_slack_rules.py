@@ -95,7 +95,8 @@ def check(method, arguments):
     if method not in SCOPES:
         raise Refusal("unknown_method")
     if known := documented(method):
-        required, optional = known
+        # Bolt adds team_id to every call, and Slack ignores it where it means nothing.
+        required, optional = known[0], known[1] | {"team_id"}
         if wrong := (required - set(arguments)) | (set(arguments) - required - optional):
             raise Refusal("invalid_arguments", detail=sorted(wrong))
     for name in ("ts", "thread_ts", "timestamp", "oldest", "latest"):
