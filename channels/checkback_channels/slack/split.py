@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 MOST = 3500
 
 _FENCE = re.compile(r"([ \t>]{0,40})(`{3,40}|~{3,40})(?![`~])[^`\n]{0,80}$")
-_TABLE_RULE = re.compile(r"[ |:-]*-[ |:-]*")
+_TABLE_RULE = re.compile(r"[ |:]*-[ |:-]*")
 _parser = MarkdownIt().disable("inline")
 
 
