@@ -105,6 +105,10 @@ async def test_a_later_check_fetches_then_and_not_now(text):
         (f"let me know if {URL} changes", {}),
         (f"tell me if anything changes on {URL}", {}),
         (f"keep an eye on {URL}", {}),
+        (f"tell me if {URL} goes down", {}),
+        (f"tell me when {URL} returns 200", {}),
+        (f"watch {URL} and give up after 2 hours", {"until": "2h"}),
+        (f"watch {URL}. Give up at 5pm", {"until": "2027-03-02 17:00"}),
         (f"watch {URL} for changes for 3 days", {"until": "3d"}),
         (f"monitor {URL} until Friday", {"until": "2027-03-05 23:59"}),
         (f"check {URL} every 5 minutes and tell me if it changes", {"every_minutes": 5}),
@@ -145,6 +149,23 @@ async def test_what_it_cannot_do_changes_nothing_and_gets_examples(text):
     reply = await chat.say(text)
     assert "so I did nothing" in reply and "CHECKBACK_MODEL" in reply and "remind me in" in reply
     assert len(chat.calls) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (f"check {URL} in 5 minutes and again in an hour", "only one time"),
+        (f"check {URL} and {URL}/2 in 5 minutes", "only one link"),
+        ("remind me to rest every 2 hours between 9 and 5", "range of hours"),
+        ("remind me on the last day of every month to invoice", "only on a date"),
+        ("remind me in 1,000 minutes to rest", "When?"),
+        ("remind me when the deploy finishes", "Which link"),
+    ],
+)
+async def test_it_does_not_do_half_of_a_request_and_call_it_done(text, reason):
+    chat = Chat()
+    assert reason in await chat.say(text)
+    assert chat.calls == []
 
 
 async def test_it_introduces_itself_in_its_first_reply_only():

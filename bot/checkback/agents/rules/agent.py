@@ -85,6 +85,8 @@ def _small_talk(turn: Turn, request: Request) -> str:
         return "Any time."
     if request.kind == "dropped":
         return "All right, I've dropped that request."
+    if request.kind == "several_links":
+        return "I can check only one link in a request, so I did nothing. Send one at a time."
     apology = {
         "unknown": "I didn't understand that, so I did nothing. ",
         "too_long": f"I can't read more than {LONGEST:,} characters, so I did nothing. ",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 _CLAUSE = re.compile(r"\b(until|till?|when(?:ever)?|once|as soon as|if|whether)\b(?! I\b)", re.I)
 _TAIL = re.compile(
-    r"[,;]? (?:and |then |and then )?(?:tell|ping|notify|alert|let) (?:me|us)\b.*"
+    r"[,;]? (?:and |then |and then )?(?:tell|ping|notify|alert|let|remind) (?:me|us)\b.*"
     r"|,? (?:please|thanks|yet|again|or not)\b\W*$|[.!?]+$|[,.!?] .*",
     re.IGNORECASE,
 )
@@ -13,7 +13,8 @@ _QUOTED = re.compile(r"\"([^\"]+)\"|`([^`]+)`|(?<!\w)'([^']+)'(?!\w)")
 _CHANGE = re.compile(
     r"\b(?:chang(?:es?|ed)|updates|(?:is|gets|been) updated|different|(?:any|some)thing new)"
     r"(?: (?:on|at|in) it| there)?$"
-    r"|\b(?:is|comes|goes|it's) (?:back(?: up| online)?|up(?: again)?|down|online|offline)$",
+    r"|\b(?:is|comes|goes|it's) (?:back(?: up| online)?|up(?: again)?|down|online|offline)$"
+    r"|\b(?:returns|responds with) (?:HTTP |an? )?[1-5]\d\d$",
     re.IGNORECASE,
 )
 _SAYS = re.compile(
@@ -71,7 +72,8 @@ def take_condition(text: str) -> tuple[Condition | None, str]:
     words = _TAIL.sub("", _QUOTED.sub("…", words)).strip()
     awaited = clause[1].lower() not in ("if", "whether")
     if not quoted and _CHANGE.search(words):
-        return Condition(awaited=awaited or "chang" in words.lower()), before
+        happens = re.search("chang|goes|comes|updates|new", words, re.IGNORECASE)
+        return Condition(awaited=awaited or bool(happens)), before
     wanted = tuple(word.replace('"', "").strip() for word in quoted or _wanted(words))
     if not any(wanted):
         return None, text

@@ -38,7 +38,9 @@ class Sight:
 
 async def look(turn: Turn, task: Task) -> Sight:
     if task.url is None:
-        return Sight(THIS_ISSUE, about(turn))
+        # A title or a description can mention "blocked" long after the state has moved on.
+        state = re.search("^State: .*", about(turn), re.MULTILINE)
+        return Sight(THIS_ISSUE, state[0] if state else about(turn))
     if "fetch_url" not in turn.tools:
         return Sight(task.url, failure="This agent does not have the fetch_url tool.")
     call = await turn.call("fetch_url", {"url": task.url})

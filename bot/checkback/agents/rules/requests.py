@@ -24,6 +24,7 @@ Kind = Literal[
     "help",
     "thanks",
     "link",
+    "several_links",
     "too_long",
     "unknown",
 ]
@@ -72,14 +73,16 @@ _REMIND = _pattern(
     r"|^tell me(?=.*\bto\b)(?!.*\b(?:when|if|once|what|whether)\b))\b"
 )
 _CHECK = _pattern(
-    r"\b(?:(?:re-?)?check(?:ing)?(?: back| in| up)?(?: on| with me)?|ping(?= it\b)"
+    r"\b(?:(?:re-?)?check(?:ing)?(?: back| in| up)?(?: on| with me)?(?: about)?|ping(?= it\b)"
     r"|(?:take|have) (?:a|another) look(?: at)?|look(?: again)?(?: at| into)?"
     r"|fetch|poll|visit|watch|monitor|revisit|try(?= it| again)"
     r"|keep an eye on|(?:follow up|come back|circle back|get back)(?: to me| with me)?(?: on| to)?"
     r"|see(?= if| whether)|wait(?= until| till| for)|what(?= does it say|'s on it)"
     r"|(?:tell|ping|notify|alert|message) (?:me|us)|let (?:me|us) know"
-    r"|remind (?:me|us)(?= when| once| if| as soon))\b"
+    r"|remind (?:me|us)(?= (?:when|once|if|as soon as) (?!i\b)))\b"
 )
+_REMIND_WHEN = _pattern(r"remind (?:me|us) (?:when|once(?! an? | per | every )|as soon as) ")
+_ASKS = _pattern(r"(?:what|how|about)\b|$")
 _WATCH = _pattern(r"\b(?:watch|monitor|keep an eye on|for changes)\b")
 _REPORT = _pattern(r"(?:[,;.]|\b(?:and|then|tell me|let me know|report back)\b).*")
 
@@ -111,7 +114,7 @@ def _request(text: str, now: datetime) -> Request:
     if not (remind and remind.start() == 0) and (move := _move(text, now)):
         return move
     looks_first = check is not None and remind is not None and check.start() <= remind.start()
-    if remind and not (looks_first and take_link(text)[0]):
+    if remind and not (looks_first and (take_link(text)[0] or _REMIND_WHEN.match(text))):
         return _reminder(text, now)
     return _check(text, now)
 
@@ -153,6 +156,8 @@ def _reminder(text: str, now: datetime) -> Request:
 
 def _check(text: str, now: datetime) -> Request:
     url, rest = take_link(text)
+    if url and take_link(rest)[0] not in (None, url):
+        return Request("several_links")
     timing, rest = split(rest, now)
     verb = _CHECK.search(rest)
     if verb is None:
@@ -168,6 +173,8 @@ def _check(text: str, now: datetime) -> Request:
     only_asks = verb[0].lower().startswith(("tell", "let", "look")) and not verb[0].endswith("at")
     if only_asks and not (url or condition or timing.given):  # Tell me a joke.
         return Request("unknown")
+    if verb[0].lower().startswith("tell") and not (url or condition or _ASKS.match(subject)):
+        return Request("remind", subject.removeprefix("that "), timing)
     if condition and timing.repeats and "still" not in rest.lower():
         condition = replace(condition, awaited=True)
     return Request("check", subject, timing, url, condition)

@@ -65,6 +65,8 @@ def _task(desk: Desk, request: Request, earlier: Sequence[Line]) -> Task:
     link = request.url or latest_link(earlier)
     of_the_issue = _ISSUE_WORDS.search(f"{request.subject} {condition}".lower())
     if about(desk.turn) and not request.url and (of_the_issue or not link):
+        if condition and condition.words == ("closed",):
+            condition = replace(condition, words=("closed", "completed", "canceled", "duplicate"))
         return Task(THIS_ISSUE, condition)
     subject = "" if request.subject.lower() == THIS_ISSUE else request.subject
     return Task(link or subject or "this", condition)

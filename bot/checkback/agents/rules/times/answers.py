@@ -13,12 +13,15 @@ _FILLER = re.compile(
     r"|actually|then|instead|is fine|works|of course)\b|[,!?]|\.(?!\d)",
     re.IGNORECASE,
 )
+_LONGEST = 120
 _FIRST = r"first|1st|former|earlier|sooner|this(?: week| one)?|coming"
 _SECOND = r"second|2nd|latter|later|last|next(?: week)?|following|(?:one|week) after"
 
 
 def only_timing(text: str, now: datetime) -> Timing | None:
     """The timing of a text that says nothing else."""
+    if len(text) > _LONGEST:
+        return None
     words = " ".join(_FILLER.sub(" ", text).split())
     an_hour = re.fullmatch(r"\d|1[012]", words)
     for lead in ("at ",) if an_hour else ("", "in ", "at ", "on ", "in the "):

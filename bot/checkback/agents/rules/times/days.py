@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 
-from checkback.agents.rules.times.durations import DAY, DURATION, minutes_in
+from checkback.agents.rules.times.durations import DAY, DURATION, NUMBER_WORD, minutes_in, number
 from checkback.agents.rules.times.timing import Fields, form
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -84,6 +84,11 @@ def _length_from_day(found: re.Match[str], now: datetime) -> Fields:
     return _after(now, offset + min(minutes_in(found["length"]) // DAY, 36500))
 
 
+def _working_days(found: re.Match[str], now: datetime) -> Fields:
+    offsets = [offset for offset in range(1, 150) if (now.weekday() + offset) % 7 < 5]
+    return _after(now, [0, *offsets][int(number(found[1]))])
+
+
 def _end_of_month(now: datetime) -> int:
     return calendar.monthrange(now.year, now.month)[1] - now.day
 
@@ -112,7 +117,8 @@ FORMS = [
     ),
     form(rf"{DURATION} from (?P<name>today|{_TOMORROW}|{WEEKDAY})", _length_from_day),
     form(rf"(?:the )?day after {_TOMORROW}", lambda _, now: _after(now, 2)),
-    form(_TOMORROW, lambda _, now: _after(now, 1)),
+    form(rf"in (\d\d?|an?|{NUMBER_WORD}) (?:business|working) days?", _working_days),
+    form(rf"(?:early )?{_TOMORROW}", lambda _, now: _after(now, 1)),
     form("today", lambda _, now: _after(now, 0)),
     form(rf"yesterday|last (?:week|night|{WEEKDAY})", lambda *_: {"fault": "That is in the past."}),
     form(

@@ -84,6 +84,7 @@ FORMS = [
     form(rf"{_AT}?{_HOUR}{_MINUTE}{_HALF}{_SHARP}?", _clock),
     form(rf"{_AT}?(?P<hour>\d{{1,2}}):(?P<minute>\d\d)(?::\d\d)?h?{_SHARP}?", _clock),
     form(rf"{_AT}?{_HOUR} ?o'? ?clock", _clock),
+    form(rf"(?:(?<=day )|(?<=row )){_HOUR}(?= to | about |[,.]?$|, )", _clock),
     form(rf"(?:{_AT}|(?<=until )|(?<=till )){_HOUR}{_MINUTE}h?{_SHARP}?(?! {UNIT}|%)", _clock),
     form(
         r"(?:at )?(?:this|(?:the )?same) time",

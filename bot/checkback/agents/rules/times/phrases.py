@@ -13,8 +13,10 @@ _FORMS = [
     *durations.FORMS,
     *hours.FORMS,
     form(r"until|till?|through|ending", lambda *_: {"until": True}),
+    form(r"(?:and |but )?(?:give up|stop(?= after| at| on)|time out)", lambda *_: {"until": True}),
     form(r"starting(?: from)?|beginning|from(?: now on)?", lambda *_: {"until": False}),
 ]
+_ONE_TIME = "I can take only one time in a request."
 _LITERAL = re.compile(r'https?://\S+|"[^"]*"|`[^`]*`', re.IGNORECASE)
 _JOINS = re.compile(r"[ ,(]*(?:(?:and|or|on|at|of)\b)? ?", re.IGNORECASE)
 _SUBJECT = re.compile(r"\b(?:(to)|that|about)\b|:(?= )", re.IGNORECASE)
@@ -38,8 +40,8 @@ class _Phrase:
         for piece in self.pieces:
             if "until" in piece:
                 fields = end if piece["until"] else begin
-            elif any(fields.get(key, value) != value for key, value in piece.items()):
-                begin["fault"] = "I can take only one time in a request."
+            elif _disagree(fields, piece):
+                begin["fault"] = _ONE_TIME
             else:
                 fields |= piece
         return Timing(**begin, end=Timing(**end) if end else None)
@@ -56,9 +58,14 @@ def split(text: str, now: datetime, *, has_subject: bool = False) -> tuple[Timin
         phrases = _outside_subject(text, phrases)
     fields: Fields = {}
     for phrase in reversed(phrases):
-        fields |= phrase.timing.given
+        given = phrase.timing.given
+        fields |= given | ({"fault": _ONE_TIME} if _disagree(fields, given) else {})
         text = f"{text[: phrase.start].rstrip()} {text[phrase.stop :].lstrip()}"
     return Timing(**fields), text.strip()
+
+
+def _disagree(one: Fields, other: Fields) -> bool:
+    return any(one.get(key, value) != value for key, value in other.items())
 
 
 def _pieces(text: str, now: datetime) -> list[_Phrase]:
@@ -129,7 +136,9 @@ def _completes(first: _Phrase, last: _Phrase, text: str, is_task: bool) -> bool:
     if text[last.stop :].strip(" .!?") or text[: last.start].endswith(" for "):
         return False
     one, other = first.timing, last.timing
-    if one.repeats and (other.end or (other.span or 0) > (one.every or durations.DAY)):
+    if one.repeats and (
+        other.end or other.fault or (other.span or 0) > (one.every or durations.DAY)
+    ):
         return True
     if not is_task or one.delay is not None or one.given.keys() & other.given.keys():
         return False

@@ -57,12 +57,20 @@ def _times_a(found: re.Match[str], _: datetime) -> Fields:
 
 
 FORMS = [
+    form(
+        r"(?:between|from) \d[\d:]{0,4} ?(?:[ap]m )?(?:and|to) \d[\d:]{0,4}(?: ?[ap]m)?",
+        lambda *_: {"fault": "I can't keep to a range of hours."},
+    ),
+    form(
+        rf"(?:on )?the (?:last|first|second|third) (?:day|{WEEKDAY}) of {_EVERY} month",
+        lambda *_: {"fault": "I can repeat monthly only on a date, such as `on the 28th`."},
+    ),
     form(rf"(?:{_EVERY} |on |from )?({WEEKDAY})(?: to | through | ?- ?)({WEEKDAY})", _range),
     form(rf"{_EVERY} (?:other|second) ({WEEKDAY})", _alternate_weeks),
     form(rf"{_EVERY} {WEEKDAY}(?:{_AND}{WEEKDAY}){{0,6}}", _listed),
     form(rf"(?:on )?{_PLURAL}(?:{_AND}{_PLURAL}){{0,6}}", _listed),
     form(
-        rf"{_EVERY} {_WORKDAY}|(?:on )?{_WORKDAY}s|(?:except|but not) (?:on |at )?weekends",
+        rf"{_EVERY} {_WORKDAY}|on {_WORKDAY}s|weekdays|(?:except|but not) (?:on |at )?weekends",
         lambda *_: {"weekdays": "1-5"},
     ),
     form(

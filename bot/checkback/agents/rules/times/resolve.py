@@ -36,9 +36,10 @@ def resolve(timing: Timing, now: datetime) -> Arguments:
 
 
 def ending(timing: Timing, now: datetime) -> Arguments:
-    if timing.span is not None:
-        size, unit = next(u for u in ((DAY, "d"), (60, "h"), (1, "m")) if timing.span % u[0] == 0)
-        return {"until": f"{timing.span // size}{unit}"}
+    span = timing.end.delay if timing.end else timing.span
+    if span is not None:
+        size, unit = next(u for u in ((DAY, "d"), (60, "h"), (1, "m")) if span % u[0] == 0)
+        return {"until": f"{span // size}{unit}"}
     if (end := timing.end) is None:
         return {}
     _refuse_faults(end)

@@ -56,4 +56,6 @@ Form = tuple[re.Pattern[str], Reader]
 
 def form(pattern: str, read: Reader) -> Form:
     """A way to say something about time. It matches whole words only, and no possessives."""
-    return re.compile(rf"(?<![\w/:.#-])(?:{pattern})(?![\w'/-]|[.:]\d)", re.IGNORECASE), read
+    return re.compile(
+        rf"(?<![\w/:.#-])(?:{pattern})(?![\w'/-]|[.:]\d|,\d{{3}}\b)", re.IGNORECASE
+    ), read
