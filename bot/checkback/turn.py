@@ -69,7 +69,19 @@ class Usage:
     requests: int = 0
 
 
+class AgentFailed(Exception):
+    """The model gave no usable answer. The message is for admins, never for the thread."""
+
+
+class OutOfQuota(AgentFailed):
+    """The provider will refuse every request until someone pays or time passes."""
+
+
 class Meter(Protocol):
+    @property
+    def dollars_left(self) -> float:
+        """Of this turn's cap."""
+
     async def reserve(self, estimate: Usage) -> None:
         """Call before each model request. Raises if the request could pass a cap."""
 
@@ -99,6 +111,8 @@ class Turn:
     """The same from turn to turn, so that providers can cache it."""
     briefing: str = ""
     """What holds now: the time, the pending follow-ups, what the thread is about."""
+    about: str = ""
+    """The thread's subject as it is now, such as its Linear issue. Part of the briefing too."""
     cannot_follow_up: str | None = None
     """Why the follow-up tools are absent, and who can change that."""
     correction: Correction | None = None

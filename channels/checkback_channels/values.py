@@ -26,6 +26,8 @@ class Message:
     timezone: str | None = None
     private: bool = False
     """Only this person and the bot are in the thread."""
+    guest: bool = False
+    """As in `Actor.guest`: their commands reach only their own follow-ups."""
     data: Json = field(default_factory=dict)
     """The channel's own; handed back in `Post.reply_to`."""
     guest: bool = False

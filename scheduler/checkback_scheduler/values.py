@@ -49,6 +49,8 @@ class Thread:
     person_wrote_at: datetime | None = None
     unprompted_turns: int = 0
     """Since a person last wrote."""
+    notified_at: datetime | None = None
+    """When its latest notification was, or will be, let through."""
     stopped: bool = False
     """Muted until a person writes again."""
     paused_at: datetime | None = None
@@ -104,6 +106,8 @@ class FollowUp:
     agent: str | None = None
     person: str | None = None
     timezone: str = "UTC"
+    asked_at: datetime | None = None
+    """When a person last asked for it, or for the follow-up that it succeeds."""
     asked_for: datetime | None = None
     """The time first asked for, if the ceiling brought it forward."""
     every_minutes: int | None = None
@@ -136,9 +140,14 @@ class FollowUp:
         return self.status in ACTIVE
 
     @property
+    def delivering(self) -> bool:
+        """Its last turn is committed, and only the post is outstanding."""
+        return self.active and self.next_at is None and self.held_under is None
+
+    @property
     def armed(self) -> bool:
         """Whether it takes up its key and a place in the limits. A one-off that fired does not."""
-        return self.active and (self.repeats or self.status != "running")
+        return self.active and not self.delivering and (self.repeats or self.status != "running")
 
 
 @dataclass(frozen=True)
@@ -177,6 +186,8 @@ class Outgoing:
     """`running` from just before a send until its outcome is known."""
     reason: str | None = None
     attempts: int = 0
+    faults: int = 0
+    """Attempts that raised an error of our own, as opposed to the platform's."""
     held_under: int | None = None
     first_sent_at: datetime | None = None
     receipt: str | None = None
@@ -190,7 +201,7 @@ class TurnRecord:
     created_at: datetime
     human_initiated: bool
     outcome: str
-    """`replied`, `silent`, `muted`, `reminded`, `error`, `capped` or `failed`."""
+    """`replied`, `silent`, `silent_unchecked`, `muted`, `reminded`, `error` or `capped`."""
     agent: str | None = None
     person: str | None = None
     detail: str = ""
@@ -220,3 +231,27 @@ class Record:
     value: Json | None
     """None deletes it."""
     owner: str | None = None
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A message on the web channel, whose platform is this database."""
+
+    thread: str
+    id: str
+    role: str
+    text: str
+    human_initiated: bool
+    created_at: datetime
+    person: str | None = None
+
+
+@dataclass(frozen=True)
+class Action:
+    """A line of the audit log."""
+
+    created_at: datetime
+    actor: str
+    action: str
+    subject: str = ""
+    detail: Json = field(default_factory=dict)

@@ -1,0 +1,81 @@
+"""Running watches' checks. They have leases of their own, so they never hold up a turn."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+import sqlalchemy as sa
+
+from checkback_scheduler import threads
+from checkback_scheduler.batcher import Batcher
+from checkback_scheduler.lane import Lane, WorkerOptions, log, patiently
+from checkback_scheduler.leases import CHECK, Queue
+from checkback_scheduler.progress import rescheduled
+from checkback_scheduler.rows import FOLLOW_UPS
+from checkback_scheduler.store import Store
+from checkback_scheduler.tables import follow_ups
+from checkback_scheduler.values import FollowUp, Json
+
+
+@dataclass(frozen=True)
+class Checked:
+    watch: Json | None
+    check_at: datetime | None
+    """When to check again."""
+    wake_at: datetime | None = None
+    """When to wake the agent, if the wait is over."""
+
+
+RunCheck = Callable[[FollowUp], Awaitable[Checked]]
+_Job = tuple[FollowUp, str]
+
+
+class CheckLane(Lane[_Job]):
+    def __init__(self, store: Store, options: WorkerOptions, run_check: RunCheck) -> None:
+        queue = Queue(CHECK, follow_ups.c.check_at)
+        super().__init__(store, queue, options.check_slots, options.lease_seconds)
+        self._run_check = run_check
+        self._finish = Batcher(self._finish_all)
+
+    async def claim(self, limit: int) -> Sequence[_Job]:
+        async with self.store.database.write() as connection:
+            ids = await self.queue.lock_due(connection, self.store.clock.now(), limit)
+            token, take = CHECK.taking(ids, self.lease_seconds)
+            watches = await FOLLOW_UPS.read(connection, take.returning(*FOLLOW_UPS.columns))
+        return [(watch, token) for watch in watches]
+
+    def lease_of(self, job: _Job) -> tuple[str, str]:
+        return job[0].id, job[1]
+
+    async def run(self, job: _Job) -> None:
+        watch = job[0]
+        checked = Checked(watch.watch, watch.check_at)  # as it was, if this is cancelled
+        try:
+            checked = await self._run_check(watch)
+        except Exception:
+            log.exception("check failed", extra={"follow_up_ids": [watch.id]})
+            checked = Checked(watch.watch, self.store.clock.now() + timedelta(minutes=1))
+        finally:
+            await patiently(lambda: self._finish((job, checked)))
+
+    async def _finish_all(self, batch: Sequence[tuple[_Job, Checked]]) -> list[None]:
+        async with self.store.database.write() as connection:
+            locked = await threads.lock(connection, {job[0].thread for job, _ in batch})
+            query = sa.select(follow_ups.c.check_token, *FOLLOW_UPS.columns).where(
+                follow_ups.c.id.in_([job[0].id for job, _ in batch])
+            )
+            rows = await connection.execute(query.with_for_update())
+            current = {(row.id, row[0]): FollowUp(*row[1:]) for row in rows}
+            ours = [(current[key], c) for j, c in batch if (key := self.lease_of(j)) in current]
+            await FOLLOW_UPS.save(connection, [_apply(watch, checked) for watch, checked in ours])
+            await CHECK.release(connection, [watch.id for watch, _ in ours])
+            if any(checked.wake_at for _, checked in ours):
+                await threads.refresh_due(connection, locked)
+        return [None] * len(batch)
+
+
+def _apply(watch: FollowUp, checked: Checked) -> FollowUp:
+    if watch.status not in ("pending", "held") or watch.check_at is None:
+        return replace(watch, check_at=None)  # it was cancelled, or its deadline came, meanwhile
+    watch = replace(watch, watch=checked.watch, check_at=checked.check_at)
+    return rescheduled(watch, checked.wake_at, checked.wake_at) if checked.wake_at else watch

@@ -1,0 +1,122 @@
+"""Leasing threads for a turn, together with the inputs of that turn."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from checkback_scheduler.leases import TURN, Queue
+from checkback_scheduler.rows import FOLLOW_UPS, INBOX, THREADS
+from checkback_scheduler.tables import follow_ups, inbox, threads
+from checkback_scheduler.values import FollowUp, Incoming, Thread
+
+MAX_ATTEMPTS = 5
+MAX_INPUTS_A_TURN = 100
+_ATTEMPTS_IN_COMPANY = 3
+
+Input = Incoming | FollowUp
+
+# A thread whose turn dies a second time may be what kills the process. Each process runs one of
+# those at a time, so a thread that only stood beside it gets a run without it.
+_suspect = sa.and_(threads.c.crashes > sa.literal_column("0"), threads.c.turn_token.is_not(None))
+
+PEOPLE = Queue(TURN, threads.c.message_at, [~_suspect])
+UNPROMPTED = Queue(TURN, threads.c.wake_at, [~_suspect, threads.c.message_at.is_(None)])
+SUSPECTS = Queue(TURN, sa.func.coalesce(threads.c.message_at, threads.c.wake_at), [_suspect])
+
+
+@dataclass(frozen=True)
+class Claim:
+    thread: Thread
+    token: str
+    now: datetime
+    human_initiated: bool
+    inbox: Sequence[Incoming]
+    follow_ups: Sequence[FollowUp]
+
+    @property
+    def inputs(self) -> list[Input]:
+        return [*self.inbox, *self.follow_ups]
+
+    @property
+    def attempts(self) -> int:
+        """Counting this one."""
+        return max((item.attempts for item in self.inputs), default=0)
+
+    @property
+    def exhausted(self) -> bool:
+        """The inputs keep failing. This run is only for ending them."""
+        return self.attempts > MAX_ATTEMPTS
+
+
+async def claim(
+    connection: AsyncConnection, queue: Queue, now: datetime, limit: int, lease_seconds: float
+) -> list[Claim]:
+    ids = await queue.lock_due(connection, now, limit)
+    if not ids:
+        return []
+    token, take = TURN.taking(ids, lease_seconds)
+    crashes = threads.c.crashes + sa.case((threads.c.turn_token.is_(None), 0), else_=1)
+    leased = await THREADS.read(
+        connection, take.values(crashes=crashes).returning(*THREADS.columns)
+    )
+    waiting = await _due_inputs(connection, ids, now)
+    claims = [_compose(thread, token, now, waiting[thread.id]) for thread in leased]
+    await _count_attempts(connection, claims)
+    place = {id: index for index, id in enumerate(ids)}
+    return sorted(claims, key=lambda claim: place[claim.thread.id])
+
+
+async def _due_inputs(
+    connection: AsyncConnection, ids: Sequence[str], now: datetime
+) -> dict[str, list[Input]]:
+    # A message that is backing off comes along with a newer one, to keep their order.
+    incoming = INBOX.select.where(
+        inbox.c.thread.in_(ids),
+        inbox.c.finished_at.is_(None),
+        (inbox.c.next_at <= now) | (inbox.c.kind == "message"),
+    ).order_by(inbox.c.position)
+    due = FOLLOW_UPS.select.where(
+        follow_ups.c.thread.in_(ids),
+        follow_ups.c.finished_at.is_(None),
+        follow_ups.c.next_at <= now,
+    ).order_by(follow_ups.c.due_at, follow_ups.c.created_at, follow_ups.c.instruction)
+    found: list[Input] = [*await FOLLOW_UPS.read(connection, due)]
+    found += await INBOX.read(connection, incoming)
+    waiting = defaultdict(list)
+    for item in found:
+        waiting[item.thread].append(item)
+    return waiting
+
+
+def _compose(thread: Thread, token: str, now: datetime, waiting: list[Input]) -> Claim:
+    messages = [item for item in waiting if isinstance(item, Incoming) and item.kind == "message"]
+    candidates: Sequence[Input] = messages or waiting
+    in_doubt = thread.crashes or any(item.attempts >= _ATTEMPTS_IN_COMPANY for item in candidates)
+    taken = candidates[: 1 if in_doubt else MAX_INPUTS_A_TURN]
+    return Claim(
+        thread,
+        token,
+        now,
+        human_initiated=bool(messages),
+        inbox=[replace(i, attempts=i.attempts + 1) for i in taken if isinstance(i, Incoming)],
+        follow_ups=[
+            replace(f, attempts=f.attempts + 1, status="running", held_under=None)
+            for f in taken
+            if isinstance(f, FollowUp)
+        ],
+    )
+
+
+async def _count_attempts(connection: AsyncConnection, claims: Sequence[Claim]) -> None:
+    if ids := [item.id for claim in claims for item in claim.inbox]:
+        counted = inbox.update().values(attempts=inbox.c.attempts + 1)
+        await connection.execute(counted.where(inbox.c.id.in_(ids)))
+    if ids := [item.id for claim in claims for item in claim.follow_ups]:
+        started = follow_ups.update().values(
+            attempts=follow_ups.c.attempts + 1, status="running", held_under=None
+        )
+        await connection.execute(started.where(follow_ups.c.id.in_(ids)))

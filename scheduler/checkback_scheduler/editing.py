@@ -1,0 +1,124 @@
+"""Changing one thread from outside a turn: a new message, a command, a call from code."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from checkback_scheduler import cancelling, follow_ups, notes, people
+from checkback_scheduler.rows import AUDIT, FOLLOW_UPS, INBOX, OUTBOX, SHOWN
+from checkback_scheduler.tables import inbox, outbox
+from checkback_scheduler.values import Action, FollowUp, Incoming, Outgoing, Shown, Thread
+
+
+class ThreadEdit:
+    """One transaction that holds the thread's lock. `Store.edit` makes it."""
+
+    def __init__(self, connection: AsyncConnection, thread: Thread, now: datetime) -> None:
+        self._connection = connection
+        self.thread = thread
+        self.now = now
+
+    def change(self, **changes: Any) -> None:
+        self.thread = replace(self.thread, **changes)
+
+    def interrupt(self) -> None:
+        """Keep an unprompted turn that is running from committing."""
+        self.change(version=self.thread.version + 1)
+
+    async def is_new(self, keys: Sequence[str]) -> bool:
+        """Note the keys. False if any was noted before."""
+        return await notes.add_keys(self._connection, keys, self.now)
+
+    async def receive(self, item: Incoming) -> None:
+        await INBOX.insert(self._connection, [item])
+
+    async def post(self, posts: Sequence[Outgoing]) -> None:
+        await OUTBOX.insert(self._connection, posts)
+
+    async def show(self, message: Shown) -> None:
+        await SHOWN.insert(self._connection, [message])
+
+    async def log(self, actor: str, action: str, subject: str) -> None:
+        await AUDIT.insert(self._connection, [Action(self.now, actor, action, subject)])
+
+    async def change_person(self, person: str, **changes: Any) -> None:
+        await people.change(self._connection, person, changes)
+
+    async def messages_from(self, person: str, since: datetime) -> int:
+        """In every thread."""
+        count = sa.select(sa.func.count()).where(inbox.c.person == person)
+        return await self._connection.scalar(count.where(inbox.c.created_at > since)) or 0
+
+    async def active_follow_ups(self) -> list[FollowUp]:
+        return await cancelling.active_follow_ups(self._connection, self.thread.id)
+
+    async def follow_ups(self, **filters: Any) -> list[FollowUp]:
+        return await follow_ups.find(self._connection, thread=self.thread.id, **filters)
+
+    async def count_armed(self, column: str, value: str, at_most: int) -> int:
+        return await follow_ups.count_armed(self._connection, column, value, at_most)
+
+    async def add(self, follow_up: FollowUp) -> None:
+        await FOLLOW_UPS.insert(self._connection, [follow_up])
+
+    async def cancel(self, ids: Collection[str], reason: str) -> list[FollowUp]:
+        self.interrupt()
+        return await cancelling.cancel_follow_ups(
+            self._connection, self.thread.id, ids, self.now, reason
+        )
+
+    async def move(self, follow_up: FollowUp) -> None:
+        """Store a follow-up's new time, and drop what it wrote at the old one but has not sent."""
+        self.interrupt()
+        await cancelling.drop_posts_for(
+            self._connection,
+            self.thread.id,
+            await self.active_follow_ups(),
+            [follow_up.id],
+            self.now,
+        )
+        await FOLLOW_UPS.save(self._connection, [replace(follow_up, turn=None)])
+
+    async def stop_turns(self, reason: str) -> list[Incoming]:
+        """Call off the running turn and people's waiting messages, and return those."""
+        self.change(version=self.thread.version + 1, stops=self.thread.stops + 1)
+        return await self.drop_waiting("message", reason)
+
+    async def drop_waiting(self, kind: str, reason: str) -> list[Incoming]:
+        drop = (
+            inbox.update()
+            .where(inbox.c.thread == self.thread.id, inbox.c.finished_at.is_(None))
+            .where(inbox.c.kind == kind)
+            .values(
+                status="cancelled",
+                reason=reason,
+                finished_at=self.now,
+                next_at=None,
+                held_under=None,
+            )
+        )
+        return await INBOX.read(self._connection, drop.returning(*INBOX.columns))
+
+    async def rerun(self, turn: str) -> int:
+        """Put the messages that a turn answered back in the inbox."""
+        again = (
+            inbox.update()
+            .where(inbox.c.thread == self.thread.id, inbox.c.turn == turn)
+            .where(inbox.c.kind == "message")
+            .values(status="pending", finished_at=None, next_at=self.now, attempts=0, turn=None)
+        )
+        return (await self._connection.execute(again)).rowcount
+
+    async def resend(self, turn: str) -> int:
+        """Put a turn's failed posts back in the outbox, to be reconciled before they are sent."""
+        again = (
+            outbox.update()
+            .where(outbox.c.thread == self.thread.id, outbox.c.turn == turn)
+            .where(outbox.c.status == "failed")
+            .values(status="running", finished_at=None, next_at=self.now, faults=0)
+        )
+        return (await self._connection.execute(again)).rowcount

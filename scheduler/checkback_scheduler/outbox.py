@@ -1,0 +1,198 @@
+"""A post's way through the outbox: claimed, marked as being sent, and settled."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from checkback_scheduler import threads
+from checkback_scheduler.backoff import backoff
+from checkback_scheduler.cancelling import end_posts
+from checkback_scheduler.leases import SEND, Queue
+from checkback_scheduler.progress import ended, held
+from checkback_scheduler.rows import OUTBOX, THREADS
+from checkback_scheduler.tables import follow_ups, outbox
+from checkback_scheduler.tables import threads as thread_rows
+from checkback_scheduler.values import Outgoing, Status, Thread
+
+
+@dataclass(frozen=True)
+class Delivery:
+    thread: Thread
+    token: str
+    post: Outgoing
+
+
+@dataclass(frozen=True)
+class Sent:
+    receipt: str = ""
+
+
+@dataclass(frozen=True)
+class Later:
+    reason: str
+    seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class Unsure:
+    reason: str
+    our_fault: bool = False
+
+
+@dataclass(frozen=True)
+class Hold:
+    reason: str
+    policy_version: int
+
+
+@dataclass(frozen=True)
+class End:
+    """The post, and the rest of its turn's, will not be sent."""
+
+    status: Status
+    reason: str
+
+
+Outcome = Sent | Later | Unsure | Hold | End
+
+
+def queue_of(channel: str) -> Queue:
+    return Queue(SEND, thread_rows.c.send_at, [thread_rows.c.channel == channel])
+
+
+async def claim(
+    connection: AsyncConnection, queue: Queue, now: datetime, limit: int, lease_seconds: float
+) -> list[Delivery]:
+    ids = await queue.lock_due(connection, now, limit)
+    if not ids:
+        return []
+    token, take = SEND.taking(ids, lease_seconds)
+    leased = {t.id: t for t in await THREADS.read(connection, take.returning(*THREADS.columns))}
+    heads = sa.select(threads.NEXT_POST.scalar_subquery()).where(thread_rows.c.id.in_(ids))
+    query = OUTBOX.select.where(outbox.c.position.in_(heads)).order_by(outbox.c.position)
+    return [Delivery(leased[p.thread], token, p) for p in await OUTBOX.read(connection, query)]
+
+
+async def begin(
+    connection: AsyncConnection, batch: Sequence[Delivery], lease_seconds: float
+) -> list[Outgoing | None]:
+    """Record that a send starts. None where the lease was lost or the post was dropped."""
+    locked = await threads.lock(connection, {d.thread.id for d in batch})
+    ours = [d for d in batch if locked[d.thread.id].send_token == d.token]
+    await connection.execute(SEND.extending([d.thread.id for d in ours], lease_seconds))
+    real_now = sa.literal(datetime.now(UTC), outbox.c.first_sent_at.type)
+    start = (
+        outbox.update()
+        .where(outbox.c.id.in_([d.post.id for d in ours]), outbox.c.finished_at.is_(None))
+        .values(
+            status="running",
+            attempts=outbox.c.attempts + 1,
+            first_sent_at=sa.func.coalesce(outbox.c.first_sent_at, real_now),
+        )
+    )
+    started = {p.id: p for p in await OUTBOX.read(connection, start.returning(*OUTBOX.columns))}
+    return [
+        started.get(d.post.id) if locked[d.thread.id].send_token == d.token else None for d in batch
+    ]
+
+
+async def settle(
+    connection: AsyncConnection,
+    batch: Sequence[tuple[Delivery, Outcome | None]],
+    now: datetime,
+    send_timeout: float,
+) -> None:
+    """Store each outcome and release the thread. No outcome only releases it."""
+    locked = await threads.lock(connection, {d.thread.id for d, _ in batch})
+    ours = [(d, outcome) for d, outcome in batch if locked[d.thread.id].send_token == d.token]
+    cleanups = [
+        _cleanup(d.post, now + timedelta(seconds=send_timeout if isinstance(o, Unsure) else 0))
+        for d, o in batch
+        if locked[d.thread.id].send_token != d.token and isinstance(o, Sent | Unsure)
+        if d.post.role != "cleanup"
+    ]
+    await OUTBOX.insert(connection, cleanups)
+    await _record_sent(connection, [(d.post, o) for d, o in ours if isinstance(o, Sent)], now)
+    for delivery, outcome in ours:
+        if isinstance(outcome, End):
+            await _end(connection, delivery.post, outcome, now)
+        elif isinstance(outcome, Later | Unsure | Hold):
+            await _keep(connection, delivery.post, outcome, now)
+    # A request that timed out may still land, so nobody reads the thread for it until then.
+    unsure = {d.thread.id for d, outcome in ours if isinstance(outcome, Unsure)}
+    await SEND.release(connection, unsure, rest_seconds=send_timeout)
+    await SEND.release(connection, {d.thread.id for d, _ in ours} - unsure)
+    await threads.refresh_due(connection, locked)
+
+
+def _cleanup(post: Outgoing, at: datetime) -> Outgoing:
+    """A process that froze after its last lease check may have posted beside its successor."""
+    return Outgoing(post.thread, post.id, at, at, role="cleanup")
+
+
+async def _record_sent(
+    connection: AsyncConnection, sent: Sequence[tuple[Outgoing, Sent]], now: datetime
+) -> None:
+    if not sent:
+        return
+    await OUTBOX.save(connection, [replace(ended(p, now), receipt=s.receipt) for p, s in sent])
+    more_to_send = sa.exists().where(
+        outbox.c.thread == follow_ups.c.thread,
+        outbox.c.finished_at.is_(None),
+        outbox.c.turn == follow_ups.c.turn,
+    )
+    was_held = follow_ups.c.status == "held"
+    reason = sa.case((was_held, None), else_=follow_ups.c.reason)
+    await connection.execute(
+        _delivering([post for post, _ in sent])
+        .where(~more_to_send)
+        .values(status="done", reason=reason, finished_at=now)
+    )
+
+
+async def _keep(
+    connection: AsyncConnection, post: Outgoing, outcome: Later | Unsure | Hold, now: datetime
+) -> None:
+    if not await OUTBOX.where(connection, outbox.c.id == post.id, outbox.c.finished_at.is_(None)):
+        return  # dropped meanwhile
+    if isinstance(outcome, Hold):
+        post = held(post, outcome.reason, outcome.policy_version)
+        await connection.execute(_delivering([post]).values(status="held", reason=outcome.reason))
+    elif isinstance(outcome, Later):
+        # Waiting as long again as it has waited backs off whichever step is failing.
+        waited = min(max(now - post.created_at, backoff(1)), timedelta(minutes=1))
+        wait = waited if outcome.seconds is None else timedelta(seconds=outcome.seconds)
+        post = replace(post, reason=outcome.reason, next_at=now + wait)
+    else:
+        post = replace(post, reason=outcome.reason, faults=post.faults + outcome.our_fault)
+    await OUTBOX.save(connection, [post])
+
+
+async def _end(connection: AsyncConnection, post: Outgoing, end: End, now: datetime) -> None:
+    await end_posts(connection, post.thread, {post.turn} - {None}, now, end.status, end.reason)
+    await OUTBOX.save(connection, [ended(post, now, end.status, end.reason)])
+    if end.status == "cancelled":
+        await connection.execute(
+            _delivering([post]).values(status="done", reason=end.reason, finished_at=now)
+        )
+    else:  # a repeat ends too: its next post would fare no better
+        final = {"next_at": None, "held_under": None, "check_at": None, "finished_at": now}
+        await connection.execute(
+            _behind([post]).values(status=end.status, reason=end.reason, **final)
+        )
+
+
+def _behind(posts: Sequence[Outgoing]) -> sa.Update:
+    """The active follow-ups whose latest turn wrote these posts."""
+    return follow_ups.update().where(
+        follow_ups.c.thread.in_([post.thread for post in posts]),
+        follow_ups.c.finished_at.is_(None),
+        follow_ups.c.turn.in_([post.turn for post in posts if post.turn]),
+    )
+
+
+def _delivering(posts: Sequence[Outgoing]) -> sa.Update:
+    return _behind(posts).where(follow_ups.c.next_at.is_(None), follow_ups.c.held_under.is_(None))

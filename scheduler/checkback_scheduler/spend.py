@@ -1,0 +1,82 @@
+"""Accounts of what models have used, shared by every replica."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from checkback_scheduler.batcher import Batcher
+from checkback_scheduler.clock import Clock
+from checkback_scheduler.database import Database
+from checkback_scheduler.rows import upsert
+from checkback_scheduler.tables import spend
+
+
+class Amount(NamedTuple):
+    microdollars: int = 0
+    tokens: int = 0
+    requests: int = 0
+
+    def plus(self, other: "Amount") -> "Amount":
+        return Amount(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
+
+    def exceeds(self, cap: "Amount") -> bool:
+        return any(used > most for used, most in zip(self, cap, strict=True))
+
+
+@dataclass(frozen=True)
+class Charge:
+    amount: Amount
+    caps: Mapping[str, Amount | None]
+    """The accounts to add it to, each with the most that it may hold."""
+
+
+@dataclass(frozen=True)
+class Charged:
+    balances: Mapping[str, Amount]
+    refused_by: str | None = None
+    """The account whose cap it would have passed. Then no account was charged."""
+
+
+_BALANCES = sa.select(spend.c.account, spend.c.microdollars, spend.c.tokens, spend.c.requests)
+
+
+class Ledger:
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self._database = database
+        self._clock = clock
+        self.charge = Batcher(self._charge_all)
+
+    async def balances(self, prefix: str) -> dict[str, Amount]:
+        query = _BALANCES.where(spend.c.account.startswith(prefix, autoescape=True))
+        async with self._database.read() as connection:
+            return {row[0]: Amount(*row[1:]) for row in await connection.execute(query)}
+
+    async def _charge_all(self, batch: Sequence[Charge]) -> list[Charged]:
+        accounts = sorted({account for charge in batch for account in charge.caps})
+        touched = {"updated_at": self._clock.now()}
+        async with self._database.write() as connection:
+            # Opens the accounts that are new, and locks them all in one order.
+            opened = (
+                upsert(connection, spend)
+                .on_conflict_do_update(index_elements=["account"], set_=touched)
+                .returning(*_BALANCES.selected_columns)
+            )
+            empty = [{"account": name, **Amount()._asdict(), **touched} for name in accounts]
+            balances = {row[0]: Amount(*row[1:]) for row in await connection.execute(opened, empty)}
+            answers = [_apply(charge, balances) for charge in batch]
+            await connection.execute(
+                spend.update().where(spend.c.account == sa.bindparam("name")),
+                [{"name": name, **amount._asdict()} for name, amount in balances.items()],
+            )
+        return answers
+
+
+def _apply(charge: Charge, balances: dict[str, Amount]) -> Charged:
+    after = {account: balances[account].plus(charge.amount) for account in charge.caps}
+    for account, cap in charge.caps.items():
+        if cap and after[account].exceeds(cap):
+            return Charged({name: balances[name] for name in after}, refused_by=account)
+    balances.update(after)
+    return Charged(after)

@@ -1,0 +1,113 @@
+"""The door to everything that is stored."""
+
+from collections.abc import AsyncIterator, Collection, Sequence
+from contextlib import asynccontextmanager
+from typing import Any
+
+from checkback_scheduler import claims, commits, follow_ups, people, situation, threads, upkeep
+from checkback_scheduler.batcher import Batcher
+from checkback_scheduler.claims import Claim
+from checkback_scheduler.clock import Clock
+from checkback_scheduler.database import Database
+from checkback_scheduler.editing import ThreadEdit
+from checkback_scheduler.feed import Feed
+from checkback_scheduler.leases import Queue
+from checkback_scheduler.migrations import migrate
+from checkback_scheduler.notes import Notes
+from checkback_scheduler.records import RecordStore
+from checkback_scheduler.rows import AUDIT, OUTBOX, PEOPLE, THREADS, TURNS, upsert
+from checkback_scheduler.signals import Topic
+from checkback_scheduler.spend import Ledger
+from checkback_scheduler.state import SharedState
+from checkback_scheduler.values import Action, FollowUp, Outgoing, Person, Thread, TurnRecord
+
+
+class Store:
+    def __init__(self, url: str, clock: Clock, lease_seconds: float = 15) -> None:
+        self.database = Database(url, lease_seconds)
+        self.clock = clock
+        self.state = SharedState(self.database)
+        self.ledger = Ledger(self.database, clock)
+        self.notes = Notes(self.database)
+        self.records = RecordStore(self.database)
+        self.feed = Feed(self.database)
+        self.situation = Batcher(self._load_situations)
+        self.finish_turn = Batcher(self._finish_turns)
+
+    async def open(self) -> None:
+        await migrate(self.database)
+
+    async def close(self) -> None:
+        await self.database.close()
+
+    @asynccontextmanager
+    async def edit(self, thread_id: str, *topics: Topic) -> AsyncIterator[ThreadEdit]:
+        """Lock a thread, making it if it is new. The block's changes commit together."""
+        async with self.database.write("work", *topics) as connection:
+            locked = await threads.lock(connection, [thread_id])
+            if not locked:
+                new = Thread(thread_id, thread_id.partition(":")[0], self.clock.now())
+                insert = upsert(connection, THREADS.table).on_conflict_do_nothing()
+                await connection.execute(insert, vars(new))
+                locked = await threads.lock(connection, [thread_id])
+            [row] = locked.values()
+            edit = ThreadEdit(connection, row.thread, self.clock.now())
+            yield edit
+            await THREADS.save(connection, [edit.thread] if edit.thread != row.thread else [])
+            await threads.refresh_due(connection, [thread_id])
+
+    async def claim_turns(self, queue: Queue, limit: int, lease_seconds: float) -> list[Claim]:
+        async with self.database.write() as connection:
+            return await claims.claim(connection, queue, self.clock.now(), limit, lease_seconds)
+
+    async def thread(self, id: str) -> Thread | None:
+        async with self.database.read() as connection:
+            return next(iter(await THREADS.where(connection, THREADS.table.c.id == id)), None)
+
+    async def follow_ups(self, **filters: Any) -> list[FollowUp]:
+        """See `follow_ups.find`."""
+        async with self.database.read() as connection:
+            return await follow_ups.find(connection, **filters)
+
+    async def count_armed(self, column: str, value: str, at_most: int) -> int:
+        async with self.database.read() as connection:
+            return await follow_ups.count_armed(connection, column, value, at_most)
+
+    async def posts(self, ids: Collection[str]) -> list[Outgoing]:
+        async with self.database.read() as connection:
+            return await OUTBOX.where(connection, OUTBOX.table.c.id.in_(ids))
+
+    async def turns(self, thread: str, limit: int | None = None) -> list[TurnRecord]:
+        """The latest first."""
+        query = TURNS.select.where(TURNS.table.c.thread == thread).limit(limit)
+        async with self.database.read() as connection:
+            return await TURNS.read(connection, query.order_by(TURNS.table.c.created_at.desc()))
+
+    async def people(self, ids: Collection[str]) -> dict[str, Person]:
+        """Everyone asked for; a stranger has no preferences."""
+        async with self.database.read() as connection:
+            known = await PEOPLE.where(connection, PEOPLE.table.c.id.in_(ids))
+        return {id: Person(id) for id in ids} | {person.id: person for person in known}
+
+    async def count_traces(self, person: str) -> dict[str, int]:
+        async with self.database.read() as connection:
+            return await people.count_traces(connection, person)
+
+    async def forget(self, person: str) -> dict[str, int]:
+        async with self.database.write("work", "stop") as connection:
+            return await people.forget(connection, person, self.clock.now())
+
+    async def log(self, actor: str, action: str, subject: str = "") -> None:
+        async with self.database.write() as connection:
+            await AUDIT.insert(connection, [Action(self.clock.now(), actor, action, subject)])
+
+    async def release_holds(self, policy_version: int) -> None:
+        await upkeep.release_holds(self.database, policy_version, self.clock.now())
+
+    async def _load_situations(self, batch: Sequence[Claim]) -> list[situation.Situation]:
+        async with self.database.read() as connection:
+            return await situation.load(connection, batch)
+
+    async def _finish_turns(self, batch: Sequence[commits.Finish]) -> list[commits.Verdict]:
+        async with self.database.write() as connection:
+            return await commits.finish(connection, batch)
