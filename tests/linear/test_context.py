@@ -67,10 +67,11 @@ async def test_an_edit_is_a_new_remark(linear, app, root, thread):
     assert remark.id != root["id"]
 
 
-async def test_a_long_thread_keeps_its_root_and_its_end(linear, app, issue, root, thread):
-    for number in range(150):
+async def test_a_long_thread_is_read_in_a_bounded_number_of_pages(linear, app, issue, root, thread):
+    linear.page_size = 1
+    for number in range(15):
         linear.comment(issue, str(number), root)
-    assert texts(await catch_up(app, thread)) == [root["body"], *map(str, range(51, 150))]
+    assert texts(await catch_up(app, thread)) == [root["body"], *map(str, range(5, 15))]
 
 
 async def test_integrations_are_read_but_the_bot_itself_is_not(linear, app, issue):

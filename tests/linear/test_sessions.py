@@ -179,9 +179,7 @@ async def test_the_stop_signal_is_a_control_even_while_the_api_is_down(linear, a
     assert app.host.messages == []
 
 
-async def test_a_guest_whose_stop_is_refused_is_told_why(linear, app, root):
-    app.host.control_result = ControlResult(False, "Guests cannot do that.")
-    guest = linear.user("gus", guest=True)
-    await app.deliver(linear.prompted_event(linear.session(root), signal="stop", user=guest))
-    assert app.host.controls[0][0].guest
-    assert linear.posts_under(root) == ["Guests cannot do that."]
+async def test_a_stop_that_is_refused_says_why(linear, app, root):
+    app.host.control_result = ControlResult(False, "Not allowed.")
+    await app.deliver(linear.prompted_event(linear.session(root), signal="stop"))
+    assert linear.posts_under(root) == ["Not allowed."]

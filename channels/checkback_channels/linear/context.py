@@ -13,8 +13,6 @@ from checkback_channels.values import CatchUp, Json, Remark
 SESSION_PLACEHOLDER = "This thread is for an agent session"
 # A comment can become visible after a newer one, so each read goes back over the last.
 OVERLAP = timedelta(minutes=1)
-MOST_REMARKS = 100
-LONGEST_REMARK = 4000
 
 
 async def catch_up(workspace: Workspace, host: Host, thread: str, state: Json) -> CatchUp:
@@ -31,10 +29,8 @@ async def catch_up(workspace: Workspace, host: Host, thread: str, state: Json) -
     ]
     written = await by_others(workspace, host, unseen)
     people = {**state.get("people", {}), **authors(written)}
-    # The first is kept however long the thread is: the rest are replies to it.
-    kept = [*written[:1], *written[1:][-(MOST_REMARKS - 1) :]]
     return CatchUp(
-        remarks=[remark(comment) for comment in kept],
+        remarks=[remark(comment) for comment in written],
         state={**state, **bookmark(comments, state.get("since")), "people": people},
         about=describe(issue),
         guidance=guidance(people),
@@ -94,9 +90,7 @@ def mentionable(user: Json) -> Json:
 
 def remark(comment: Json) -> Remark:
     author = comment["user"] or comment["externalUser"] or comment["botActor"] or {}
-    text = plain(comment["body"][:LONGEST_REMARK])
-    if len(comment["body"]) > LONGEST_REMARK:
-        text += " [cut short]"
+    text = plain(comment["body"])
     return Remark(
         id=version(comment),
         person=person_id(author.get("id", "integration")),

@@ -138,10 +138,7 @@ class Inbound:
             await self._sessions.settle(thread, request.id)
 
     async def _stop(self, session: Session, thread: Thread, activity: Activity) -> None:
-        guest = False
-        async with if_quick("read who sent stop"):
-            guest = (await self._workspace.user(activity.user_id))["guest"]
-        actor = Actor(person_id(activity.user_id), activity.user.name, guest=guest)
+        actor = Actor(person_id(activity.user_id), activity.user.name)
         reply_to = {"message": activity.id, "session": session.id}
         result = await self._host.control(actor, Stop(str(thread), activity.id, reply_to))
         if not result.ok:
