@@ -89,3 +89,15 @@ async def test_everything_due_together_is_answered():
         Line("notification", "Build 7 passed", chat.now, name="ci"),
     )
     assert all(part in reply for part in ("Deploy running", "Reminder: Ask Ada", "Build 7 passed"))
+
+
+async def test_on_an_issue_it_reports_the_state_and_not_the_description():
+    issue = "Linear issue ENG-1: Blocked login\nState: {}\nDescription: blocked by ENG-2"
+    chat = Chat(about=issue.format("Blocked (started)"))
+    await chat.say(f"The logs are at {URL}")
+    reply = await chat.say("look at this again tomorrow at 9 and tell me if it is still blocked")
+    assert "this issue on Wed 2027-03-03 09:00" in reply
+    chat.turn_fields["about"] = issue.format("In Review (started)")
+    assert await chat.fire() == (
+        'I checked this issue. It doesn\'t say "blocked":\n```\nState: In Review (started)\n```'
+    )

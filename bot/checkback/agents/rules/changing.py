@@ -53,10 +53,10 @@ async def move(desk: Desk, request: Request, earlier: Sequence[Line], person: st
     # Cancelling first frees its key and its place in the limits.
     await desk.cancel(old)
     try:
-        booking = await desk.book("schedule_follow_up", _copy(old, now) | times, person)
+        booking = await desk.book("schedule_follow_up", copy_of(old, now) | times, person)
     except Refused as refusal:
         same = {"run_at": f"{old.due_at.astimezone(now.tzinfo):{WALL_TIME}}"} | _repeat(old)
-        await desk.book("schedule_follow_up", _copy(old, now) | same, person)
+        await desk.book("schedule_follow_up", copy_of(old, now) | same, person)
         raise Refused(f"{refusal} It stays as it was.") from None
     return f"Moved. It is now {when(times, booking)}.{booking.small_print}"
 
@@ -126,7 +126,7 @@ def _repeat(old: FollowUp) -> Arguments:
     return {name: value for name, value in repeat.items() if value}
 
 
-def _copy(old: FollowUp, now: datetime) -> Arguments:
+def copy_of(old: FollowUp, now: datetime) -> Arguments:
     until = old.until and old.repeats and f"{old.until.astimezone(now.tzinfo):{WALL_TIME}}"
     kept = {"instruction": old.instruction, "key": old.key, "until": until}
     flags = {"post_as_is": old.post_as_is, "only_if_news": old.only_if_news}

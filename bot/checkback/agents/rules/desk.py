@@ -55,7 +55,9 @@ class Desk:
         self.require(tool)
         call = await self.turn.call(tool, arguments)
         if not call.ok:
-            raise Refused(f"{apology} {call.result}")
+            # That sentence is addressed to a model.
+            reason = call.result.removeprefix("Nothing is scheduled, so promise nothing. ")
+            raise Refused(f"{apology} {reason}")
         return call.result
 
     def _staged(

@@ -39,8 +39,8 @@ class Sight:
 async def look(turn: Turn, task: Task) -> Sight:
     if task.url is None:
         # A title or a description can mention "blocked" long after the state has moved on.
-        state = re.search("^State: .*", about(turn), re.MULTILINE)
-        return Sight(THIS_ISSUE, state[0] if state else about(turn))
+        state = re.search("^State: .*", turn.about, re.MULTILINE)
+        return Sight(THIS_ISSUE, state[0] if state else turn.about)
     if "fetch_url" not in turn.tools:
         return Sight(task.url, failure="This agent does not have the fetch_url tool.")
     call = await turn.call("fetch_url", {"url": task.url})
@@ -50,10 +50,6 @@ async def look(turn: Turn, task: Task) -> Sight:
     if status is None:
         return Sight(task.url, call.result.strip())
     return Sight(task.url, call.result[status.end() :].strip(), int(status[1]))
-
-
-def about(turn: Turn) -> str:
-    return str(getattr(turn, "about", ""))
 
 
 def quoted(text: str, around: str = "", most: int = _EXCERPT) -> str:

@@ -9,11 +9,12 @@ from checkback.agents.rules.conditions import Condition
 from checkback.agents.rules.desk import Booking, Desk
 from checkback.agents.rules.dialogue import latest_link
 from checkback.agents.rules.instructions import REMINDER, THIS_ISSUE, Task
-from checkback.agents.rules.looking import about, look, quoted
+from checkback.agents.rules.looking import look, quoted
 from checkback.agents.rules.requests import Request
-from checkback.agents.rules.times.durations import HOUR, in_words
+from checkback.agents.rules.times.durations import HOUR
 from checkback.agents.rules.times.resolve import Arguments, ending, resolve
 from checkback.agents.rules.times.timing import Timing
+from checkback.times import minutes_in_words
 from checkback.turn import Line
 
 _NO_SUBJECT = "you asked me to ping you."
@@ -64,7 +65,7 @@ def _task(desk: Desk, request: Request, earlier: Sequence[Line]) -> Task:
         condition = None
     link = request.url or latest_link(earlier)
     of_the_issue = _ISSUE_WORDS.search(f"{request.subject} {condition}".lower())
-    if about(desk.turn) and not request.url and (of_the_issue or not link):
+    if desk.turn.about and not request.url and (of_the_issue or not link):
         if condition and condition.words == ("closed",):
             condition = replace(condition, words=("closed", "completed", "canceled", "duplicate"))
         return Task(THIS_ISSUE, condition)
@@ -132,7 +133,7 @@ def _news(condition: Condition | None) -> str:
 
 def when(times: Arguments, booking: Booking) -> str:
     if "every_minutes" in times:
-        return f"every {in_words(times['every_minutes'])}, starting {booking.when}"
+        return f"every {minutes_in_words(times['every_minutes'])}, starting {booking.when}"
     if "cron" in times:
         return f"{_cron_in_words(times['cron'])}, starting {booking.when}"
     return f"on {booking.when}"

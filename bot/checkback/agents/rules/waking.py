@@ -4,13 +4,16 @@ from contextlib import suppress
 from dataclasses import replace
 
 from checkback.agents.rules import instructions
+from checkback.agents.rules.changing import copy_of
 from checkback.agents.rules.desk import Desk, Refused
 from checkback.agents.rules.dialogue import latest_link
 from checkback.agents.rules.instructions import REMINDER, THIS_ISSUE, Task
 from checkback.agents.rules.links import take_link
-from checkback.agents.rules.looking import about, look, quoted
+from checkback.agents.rules.looking import look, quoted
 from checkback.turn import Line, Silence, Turn
 from checkback_scheduler.values import FollowUp
+
+_WORTH_TELLING = ("was due", "woken early", "catching up")
 
 
 async def answer_wake(desk: Desk, line: Line) -> str | Silence:
@@ -21,10 +24,26 @@ async def answer_wake(desk: Desk, line: Line) -> str | Silence:
     row = line.follow_up
     if line.data or (row and (row.watch is not None or row.event)):
         return _watch_report(line)
+    if row and await _put_off(desk, row):
+        return Silence("Woken early by the limit on delays, so it is set again.")
     answer = await _follow_up(desk, line)
-    if isinstance(answer, Silence) or not line.note:
+    # The other notes are advice to a model.
+    notes = [note for note in line.note.split(" · ") if note.startswith(_WORTH_TELLING)]
+    if isinstance(answer, Silence) or not notes:
         return answer
-    return f"{answer}\n({line.note})"
+    return f"{answer}\n({'; '.join(notes)})"
+
+
+async def _put_off(desk: Desk, row: FollowUp) -> bool:
+    """A time beyond the limit on delays is reached in several steps."""
+    if row.asked_for is None or row.asked_for <= desk.turn.now or row.repeats:
+        return False
+    arguments = copy_of(row, desk.turn.now) | {"run_at": row.asked_for.isoformat()}
+    try:
+        await desk.book("schedule_follow_up", arguments, row.person)
+    except Refused:
+        return False
+    return True
 
 
 def _watch_report(line: Line) -> str:
@@ -42,7 +61,7 @@ async def _follow_up(desk: Desk, line: Line) -> str | Silence:
     if task is None:
         as_is = line.text.startswith(REMINDER) or (row and row.post_as_is)
         return line.text if as_is else REMINDER + line.text
-    if task.url is None and not (task.target == THIS_ISSUE and about(turn)):
+    if task.url is None and not (task.target == THIS_ISSUE and turn.about):
         link = latest_link(turn.history)
         if link is None:
             return f"{REMINDER}check {task.target}. I have no link, so I couldn't look myself."

@@ -54,14 +54,6 @@ def minutes_in(duration: str) -> int:
     return math.ceil(round(total, 6))
 
 
-def in_words(minutes: int) -> str:
-    """What follows "every": "hour", "90 minutes"."""
-    for size, unit in ((WEEK, "week"), (DAY, "day"), (HOUR, "hour")):
-        if minutes and minutes % size == 0:
-            return unit if minutes == size else f"{minutes // size} {unit}s"
-    return "minute" if minutes == 1 else f"{minutes} minutes"
-
-
 FORMS = [
     form(
         rf"(?:in )?{_ABOUT}{DURATION} (?:from now|later)",

@@ -1,12 +1,12 @@
 """Times of day: "3pm", "15:30", "half past nine", "noon", "tonight", and their zones."""
 
 import re
+from contextlib import suppress
 from datetime import datetime, time
-from functools import cache
-from zoneinfo import available_timezones
 
 from checkback.agents.rules.times.durations import NUMBER_WORD, UNIT, number
 from checkback.agents.rules.times.timing import Fields, form
+from checkback.times import zone_name
 
 PARTS = {"morning": time(9), "afternoon": time(15), "evening": time(18), "night": time(20)}
 PART = f"(?:{'|'.join(PARTS)})"
@@ -23,6 +23,7 @@ _ZONES = {
     "jst": "Asia/Tokyo",
     "ist": "Asia/Kolkata",
 }
+_REGIONS = ("europe", "america", "asia", "australia", "africa", "pacific")
 _AT = r"(?:(?:at|by|around|@) ?(?:about |around |exactly )?)"
 _HOUR = rf"(?P<hour>\d{{1,2}}|{NUMBER_WORD})"
 _MINUTE = r"(?:[:.h ]?(?P<minute>\d\d|fifteen|thirty|forty[ -]five))?"
@@ -57,20 +58,15 @@ def _past_or_to(found: re.Match[str], _: datetime) -> Fields:
     return fields
 
 
-@cache
-def _zone_names() -> dict[str, str]:
-    """By full name and by city."""
-    names = sorted(available_timezones())
-    return {key.lower(): name for name in names for key in (name, name.rpartition("/")[2])}
-
-
 def _zone(found: re.Match[str], _: datetime) -> Fields:
     word = found[1].lower()
     if offset := re.fullmatch(r"(?:utc|gmt)([+-])0?(\d+)", word):
         word = f"etc/gmt{'-' if offset[1] == '+' else '+'}{offset[2]}"  # These names flip the sign.
     short = (name for pattern, name in _ZONES.items() if re.fullmatch(pattern, word))
-    name = next(short, None) or _zone_names().get(word.replace(" ", "_"))
-    return {"zone": name} if name else {"zone": ""}
+    for name in (*short, word, *(f"{region}/{word}" for region in _REGIONS)):
+        with suppress(ValueError):
+            return {"zone": zone_name(name)}
+    return {"zone": ""}
 
 
 FORMS = [
@@ -106,7 +102,7 @@ FORMS = [
     ),
     form(
         rf"((?:utc|gmt)[+-]\d\d?(?::\d\d)?|{'|'.join(_ZONES)}"
-        r"|(?:africa|america|asia|australia|europe|pacific)/[\w/]+)(?: time)?",
+        rf"|(?:{'|'.join(_REGIONS)})/[\w/]+)(?: time)?",
         _zone,
     ),
     form(r"((?-i:[A-Z][a-z]+(?: [A-Z][a-z]+)?)) time", _zone),
