@@ -1,12 +1,12 @@
 """Times of day: "3pm", "15:30", "half past nine", "noon", "tonight", and their zones."""
 
 import re
-from contextlib import suppress
 from datetime import datetime, time
+from functools import cache
+from zoneinfo import available_timezones
 
 from checkback.agents.rules.times.durations import NUMBER_WORD, UNIT, number
 from checkback.agents.rules.times.timing import Fields, form
-from checkback.times import zone_name
 
 PARTS = {"morning": time(9), "afternoon": time(15), "evening": time(18), "night": time(20)}
 PART = f"(?:{'|'.join(PARTS)})"
@@ -63,10 +63,14 @@ def _zone(found: re.Match[str], _: datetime) -> Fields:
     if offset := re.fullmatch(r"(?:utc|gmt)([+-])0?(\d+)", word):
         word = f"etc/gmt{'-' if offset[1] == '+' else '+'}{offset[2]}"  # These names flip the sign.
     short = (name for pattern, name in _ZONES.items() if re.fullmatch(pattern, word))
-    for name in (*short, word, *(f"{region}/{word}" for region in _REGIONS)):
-        with suppress(ValueError):
-            return {"zone": zone_name(name)}
-    return {"zone": ""}
+    return {"zone": next(short, None) or _zone_names().get(word.replace(" ", "_"), "")}
+
+
+@cache
+def _zone_names() -> dict[str, str]:
+    """By full name and by city."""
+    names = sorted(available_timezones())
+    return {key.lower(): name for name in names for key in (name, name.rpartition("/")[2])}
 
 
 FORMS = [
