@@ -1,0 +1,43 @@
+"""A chat bot and plugin whose agents can come back later, in the same thread."""
+
+from checkback.agent import Agent
+from checkback.bot import Bot
+from checkback.proactivity.admission import AddResult
+from checkback.proactivity.policy import (
+    MAX_ACTIVE_PER_AGENT,
+    MAX_ACTIVE_PER_PERSON,
+    MAX_ACTIVE_PER_THREAD,
+    MAX_DELAY_DAYS,
+    MAX_INSTRUCTION_CHARS,
+    MAX_KEY_CHARS,
+    Policy,
+)
+from checkback.proactivity.tools import maybe_grant_schedule_follow_up_tool
+from checkback.settings import Settings, SettingsError
+from checkback.tools.context import ToolContext
+from checkback.tools.tool import Tool, ToolError, tool
+from checkback.turn import Silence, Turn
+from checkback_scheduler.values import FollowUp
+
+__all__ = [
+    "MAX_ACTIVE_PER_AGENT",
+    "MAX_ACTIVE_PER_PERSON",
+    "MAX_ACTIVE_PER_THREAD",
+    "MAX_DELAY_DAYS",
+    "MAX_INSTRUCTION_CHARS",
+    "MAX_KEY_CHARS",
+    "AddResult",
+    "Agent",
+    "Bot",
+    "FollowUp",
+    "Policy",
+    "Settings",
+    "SettingsError",
+    "Silence",
+    "Tool",
+    "ToolContext",
+    "ToolError",
+    "Turn",
+    "maybe_grant_schedule_follow_up_tool",
+    "tool",
+]

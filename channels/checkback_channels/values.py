@@ -26,8 +26,6 @@ class Message:
     timezone: str | None = None
     private: bool = False
     """Only this person and the bot are in the thread."""
-    guest: bool = False
-    """As in `Actor.guest`: their commands reach only their own follow-ups."""
     data: Json = field(default_factory=dict)
     """The channel's own; handed back in `Post.reply_to`."""
     guest: bool = False
@@ -123,6 +121,8 @@ class Post:
     """`Message.data` of the latest message that this answers."""
     state: Json = field(default_factory=dict)
     """The thread's `CatchUp.state`."""
+    person: str | None = None
+    """Whom it answers."""
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ def tool(
 
 
 def _validate(model: type[BaseModel], given: Mapping[str, Any]) -> BaseModel:
-    known = list(model.model_fields)
+    known = [field.alias or name for name, field in model.model_fields.items()]
     by_letters = {name.replace("_", "").lower(): name for name in known}
     present = {}
     for key, value in given.items():

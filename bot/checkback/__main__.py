@@ -1,0 +1,3 @@
+from checkback.cli import main
+
+main()

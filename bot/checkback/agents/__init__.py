@@ -1,0 +1,26 @@
+"""Agents: async functions of a turn. pydantic-ai is imported only when a model is named."""
+
+import os
+from typing import cast
+
+from checkback.agent import Agent
+from checkback.settings import Settings
+from checkback.turn import AgentFunction
+
+# Checkback calls nothing that the operator did not configure.
+os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")
+os.environ.setdefault("PYDANTIC_AI_NO_VERSION_CHECK", "1")
+
+
+def agent_function(agent: Agent, settings: Settings) -> AgentFunction:
+    if callable(agent.run):
+        return cast(AgentFunction, agent.run)
+    if agent.run or agent.model or settings.model:
+        from checkback.agents.model_agent import ModelAgent
+
+        return ModelAgent(agent, settings)
+    if settings.model_base_url:
+        raise settings.error("model", "a model server is set but no model. Set CHECKBACK_MODEL.")
+    from checkback.agents.rules import rule_based_agent
+
+    return rule_based_agent

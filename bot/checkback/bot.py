@@ -1,0 +1,209 @@
+"""The bot: wires the store, the agents and the channels together, and runs them."""
+
+import asyncio
+import threading
+from collections.abc import Coroutine, Sequence
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from checkback import housekeeping, notifications
+from checkback.agent import Agent
+from checkback.agents import agent_function
+from checkback.assembly import collect_agents, collect_channels
+from checkback.courier import Courier
+from checkback.dispatch.dispatcher import Dispatcher
+from checkback.follow_ups import FollowUps
+from checkback.host import BotHost
+from checkback.proactivity.policy_keeper import PolicyKeeper
+from checkback.records import Records
+from checkback.routing import Route, Router
+from checkback.runtime import Runtime
+from checkback.settings import Settings
+from checkback.text import suggest
+from checkback.tools.fetch import fetch_url_tool
+from checkback.tools.tool import Tool
+from checkback.tools.toolbox import own_tools
+from checkback_channels.protocol import Channel
+from checkback_scheduler.clock import Clock
+from checkback_scheduler.lane import WorkerOptions
+from checkback_scheduler.store import Store
+from checkback_scheduler.worker import Worker
+
+if TYPE_CHECKING:
+    from aiohttp import web
+
+T = TypeVar("T")
+
+
+class Bot:
+    def __init__(
+        self,
+        agents: Sequence[Agent] = (),
+        *,
+        channels: Sequence[Channel] = (),
+        route: Route | None = None,
+        settings: Settings | None = None,
+        clock: Clock | None = None,
+    ) -> None:
+        """Nothing is read or opened until it starts. Settings default to `Settings.load()`."""
+        self.agents = list(agents)
+        self.channels = list(channels)
+        self.route = route
+        self.settings = settings
+        self.clock = clock or Clock()
+        self._runtime: Runtime | None = None
+        self._worker: Worker | None = None
+        self._loop: asyncio.AbstractEventLoop | None = None
+
+    # What an application calls
+
+    @property
+    def follow_ups(self) -> FollowUps:
+        return FollowUps(self.runtime)
+
+    @property
+    def records(self) -> Records:
+        return Records(self.runtime.store.records)
+
+    @property
+    def policy(self) -> PolicyKeeper:
+        return self.runtime.policy
+
+    async def notify(
+        self, thread: str, text: str, *, source: str = "the application", key: str | None = None
+    ) -> bool:
+        """Wake a thread's agent now. False if this `key` was used before."""
+        return await notifications.notify(self.runtime, thread, source, text, key)
+
+    async def forget(self, person: str, *, dry_run: bool = False) -> dict[str, int]:
+        """Delete a person's follow-ups, preferences, records and messages. Returns the counts."""
+        store = self.runtime.store
+        return await (store.count_traces(person) if dry_run else store.forget(person))
+
+    # Starting and stopping
+
+    async def start(self) -> None:
+        """Open the database, start the channels and begin to work. Serves no HTTP."""
+        await self._start(work=True)
+
+    async def stop(self) -> None:
+        if self._runtime is None:
+            return
+        runtime = self._runtime
+        if self._worker:
+            await self._worker.stop()
+        await runtime.acknowledged()
+        await runtime.cancel_tasks()
+        for channel in runtime.channels.values():
+            await channel.stop()
+        await runtime.fetcher.close()
+        await runtime.store.close()
+        self._runtime = self._worker = None
+
+    async def __aenter__(self) -> Self:
+        await self.start()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.stop()
+
+    def attach(self, app: "web.Application", prefix: str = "/checkback") -> None:
+        """Serve the webhooks, the API and the pages under an aiohttp application's `prefix`."""
+        from checkback.http.app import attach
+
+        attach(self, app, prefix)
+
+    def start_in_thread(self) -> None:
+        """For a synchronous host: run on an event loop of its own."""
+        self._loop = loop = asyncio.new_event_loop()
+        threading.Thread(target=_run_loop, args=[loop], name="checkback", daemon=True).start()
+        try:
+            self.wait_for(self.start())
+        except BaseException:
+            self.stop_in_thread()
+            raise
+
+    def wait_for(self, call: Coroutine[Any, Any, T]) -> T:
+        """For a synchronous host: `bot.wait_for(bot.follow_ups.add(...))`."""
+        if self._loop is None:
+            call.close()
+            raise RuntimeError("call bot.start_in_thread() first")
+        return asyncio.run_coroutine_threadsafe(call, self._loop).result()
+
+    def stop_in_thread(self) -> None:
+        if self._loop:
+            self.wait_for(self.stop())
+            self._loop.call_soon_threadsafe(self._loop.stop)
+            self._loop = None
+
+    # For Checkback's own commands, pages and test helpers
+
+    @property
+    def runtime(self) -> Runtime:
+        if self._runtime is None:
+            raise RuntimeError(
+                "the bot has not started: use `async with bot` or `await bot.start()`"
+            )
+        return self._runtime
+
+    def _assemble(self, *, dev: bool = False, live: bool = True) -> Runtime:
+        """Check the settings and build the parts, without touching the database."""
+        if self._runtime is None:
+            settings = self.settings = self.settings or Settings.load()
+            url = settings.database_url or f"sqlite:///checkback{'-dev' if dev else ''}.db"
+            store = Store(url, self.clock, settings.worker.lease_seconds)
+            router = Router(*collect_agents(self.agents, settings), settings, self.route)
+            channels = collect_channels(self.channels, settings, live)
+            self._runtime = Runtime(settings, store, router, channels, dev)
+        return self._runtime
+
+    async def _start(self, *, work: bool) -> Worker:
+        """Without `work`, nothing runs by itself: the caller drives the worker."""
+        if self._worker:
+            raise RuntimeError("the bot has already started")
+        runtime = self._assemble()
+        try:
+            worker = self._worker = _build_worker(runtime)
+            await runtime.store.open()
+            await housekeeping.claim_database(runtime)
+            for channel in runtime.channels.values():
+                await channel.start(BotHost(runtime))
+        except BaseException:
+            await self.stop()
+            raise
+        if work:
+            worker.start()
+            runtime.spawn(runtime.store.database.listen())
+            runtime.spawn(housekeeping.keep_following(runtime))
+            runtime.spawn(housekeeping.keep_pruning(runtime))
+        return worker
+
+
+def _build_worker(runtime: Runtime) -> Worker:
+    agents, settings = runtime.router.agents, runtime.settings
+    functions = {id: agent_function(agent, settings) for id, agent in agents.items()}
+    tools = {id: _tools_of(agent, runtime) for id, agent in agents.items()}
+    return Worker(
+        runtime.store,
+        WorkerOptions(**settings.worker.model_dump()),
+        Dispatcher(runtime, functions, tools),
+        Courier(runtime),
+        list(runtime.channels),
+    )
+
+
+def _tools_of(agent: Agent, runtime: Runtime) -> list[Tool]:
+    try:
+        tools = own_tools(agent, {"fetch_url": fetch_url_tool(runtime.fetcher)})
+    except ValueError as error:
+        raise runtime.settings.error(f"agent {agent.id!r}, tools", str(error)) from None
+    offered = [lookup.name for channel in runtime.channels.values() for lookup in channel.tools()]
+    names = {*offered, *(tool.name for tool in tools)}
+    for name in set(agent.people_only_tools) - names:
+        problem = f"it has no tool {name!r}. {suggest(name, names)}"
+        raise runtime.settings.error(f"agent {agent.id!r}, people_only_tools", problem)
+    return tools
+
+
+def _run_loop(loop: asyncio.AbstractEventLoop) -> None:
+    loop.run_forever()
+    loop.close()

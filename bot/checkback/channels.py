@@ -1,0 +1,73 @@
+"""What is needed to write a channel, or to configure a built-in one in code."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from checkback_channels.controls import (
+    Actor,
+    AllowHere,
+    ChangeFollowUp,
+    ChangePolicy,
+    ControlResult,
+    Overview,
+    Stop,
+)
+from checkback_channels.protocol import Channel, Host
+from checkback_channels.values import (
+    Absent,
+    CatchUp,
+    Delivered,
+    Destination,
+    Diagnosis,
+    FollowUpCard,
+    Lookup,
+    Message,
+    Post,
+    Profile,
+    Refused,
+    Remark,
+    RetryLater,
+    Unavailable,
+    Unknown,
+)
+
+if TYPE_CHECKING:
+    from checkback_channels.linear import LinearChannel
+    from checkback_channels.slack import SlackChannel
+
+__all__ = [
+    "Absent",
+    "Actor",
+    "AllowHere",
+    "CatchUp",
+    "ChangeFollowUp",
+    "ChangePolicy",
+    "Channel",
+    "ControlResult",
+    "Delivered",
+    "Destination",
+    "Diagnosis",
+    "FollowUpCard",
+    "Host",
+    "LinearChannel",
+    "Lookup",
+    "Message",
+    "Overview",
+    "Post",
+    "Profile",
+    "Refused",
+    "Remark",
+    "RetryLater",
+    "SlackChannel",
+    "Stop",
+    "Unavailable",
+    "Unknown",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """The platforms' libraries are slow to import, so each waits until it is asked for."""
+    if name in ("SlackChannel", "LinearChannel"):
+        platform = name.removesuffix("Channel").lower()
+        return getattr(import_module(f"checkback_channels.{platform}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,44 @@
+"""The `checkback` command."""
+
+import sys
+
+import typer
+
+from checkback.cli import forget, policy, serving
+from checkback.proactivity.policy_keeper import PolicyError
+from checkback.settings import SettingsError
+from checkback_channels.values import Unavailable
+from checkback_scheduler.database import DatabaseRefused, DatabaseUnavailable
+
+app = typer.Typer(
+    help="A chat bot whose agents can come back later, in the same thread.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(serving.dev)
+app.command()(serving.serve)
+app.command()(policy.policy)
+app.command()(forget.forget)
+
+
+@app.command()
+def manifest(
+    url: str | None = typer.Option(None, help="The bot's public origin, for HTTP delivery."),
+) -> None:
+    """Print the Slack app's manifest. Without --url it uses Socket Mode."""
+    from checkback_channels.slack.manifest import manifest_yaml
+
+    try:
+        typer.echo(manifest_yaml(url), nl=False)
+    except ValueError as error:
+        raise SettingsError(f"--url: {error}") from None
+
+
+def main() -> None:
+    try:
+        app(prog_name="checkback")
+    except (SettingsError, PolicyError, DatabaseRefused, Unavailable) as error:
+        sys.exit(f"checkback: {error}")
+    except DatabaseUnavailable as error:
+        sys.exit(f"checkback: cannot open the database ({error}). Check CHECKBACK_DATABASE_URL.")

@@ -1,0 +1,58 @@
+"""Finding the bot that a command is about."""
+
+import importlib
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from checkback import housekeeping
+from checkback.bot import Bot
+from checkback.settings import Settings, SettingsError
+
+Config = Annotated[
+    Path | None, typer.Option(help="The settings file.", show_default="checkback.toml")
+]
+App = Annotated[str | None, typer.Option(help="Your own Bot, as module:name.")]
+Dev = Annotated[bool, typer.Option("--dev", help="Use the database of `checkback dev`.")]
+
+
+def load_bot(target: str | None, config: Path | None) -> Bot:
+    bot = _import_bot(target) if target else Bot()
+    if config or bot.settings is None:
+        bot.settings = Settings.load(config)
+    return bot
+
+
+@asynccontextmanager
+async def opened(target: str | None, config: Path | None, dev: bool) -> AsyncIterator[Bot]:
+    """A bot with its database open, that takes no events and runs no turns."""
+    bot = load_bot(target, config)
+    runtime = bot._assemble(dev=dev)
+    try:
+        await runtime.store.open()
+        await housekeeping.follow_shared_state(runtime)
+        yield bot
+    finally:
+        await bot.stop()
+
+
+def _import_bot(target: str) -> Bot:
+    module_name, _, name = target.partition(":")
+    module_name = module_name.removesuffix(".py")
+    sys.path.insert(0, str(Path.cwd()))
+    try:
+        module = importlib.import_module(module_name) if module_name[:1].isidentifier() else None
+    except ModuleNotFoundError as error:
+        if not module_name.startswith(error.name or ""):
+            raise  # a fault inside their module, and the traceback helps
+        module = None
+    if module is None:
+        raise SettingsError(f"there is no module {module_name!r} here. For app.py, write app:bot.")
+    bot = getattr(module, name or "bot", None)
+    if not isinstance(bot, Bot):
+        raise SettingsError(f"{module_name} has no Bot named {name or 'bot'!r}.")
+    return bot

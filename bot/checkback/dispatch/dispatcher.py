@@ -1,0 +1,185 @@
+"""The one path by which anything reaches an agent: a message, a follow-up or a notification."""
+
+import asyncio
+import logging
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import timedelta
+
+from checkback.dispatch import endings, screening
+from checkback.dispatch.conversation import Conversation
+from checkback.dispatch.draft import Draft
+from checkback.dispatch.scene import Scene, Speaker
+from checkback.proactivity.budget import OverCap
+from checkback.runtime import Runtime, message_key
+from checkback.text import shorten
+from checkback.times import first_zone
+from checkback.tools.tool import Tool
+from checkback.tools.toolbox import lookup_tool
+from checkback.turn import AgentFailed, AgentFunction, Silence
+from checkback_channels.values import CatchUp, Unavailable
+from checkback_scheduler import progress
+from checkback_scheduler.claims import Claim
+from checkback_scheduler.commits import TurnResult
+from checkback_scheduler.database import DatabaseUnavailable
+from checkback_scheduler.values import Entry, Incoming
+
+log = logging.getLogger("checkback")
+
+_MAX_REMARKS = 50
+_MAX_REMARK_CHARS = 4000
+
+
+class Dispatcher:
+    def __init__(
+        self, runtime: Runtime, agents: Mapping[str, AgentFunction], tools: Mapping[str, list[Tool]]
+    ) -> None:
+        """`agents` and `tools` are by agent id."""
+        self._runtime = runtime
+        self._agents = agents
+        self._tools = tools
+        self._channel_tools = {
+            name: [lookup_tool(lookup) for lookup in channel.tools()]
+            for name, channel in runtime.channels.items()
+        }
+
+    async def __call__(self, claim: Claim) -> TurnResult:
+        try:
+            result = await self._dispatch(claim)
+        except Unavailable:
+            at = claim.now + endings.waited_so_far(
+                claim, timedelta(seconds=1), timedelta(minutes=1)
+            )
+            return TurnResult(
+                [progress.postponed(item, at, "platform_unavailable") for item in claim.inbox],
+                [progress.postponed(item, at, "platform_unavailable") for item in claim.follow_ups],
+            )
+        for item in result.inbox:
+            if item.kind == "message" and item.finished_at:
+                self._runtime.acknowledge(item, working=False)
+        return result
+
+    async def _dispatch(self, claim: Claim) -> TurnResult:
+        try:
+            scene = await Scene.look_up(self._runtime, claim)
+        except LookupError as error:  # the thread is gone from its platform
+            return TurnResult(
+                [progress.ended(item, claim.now, "failed", str(error)) for item in claim.inbox],
+                [
+                    progress.ended(item, claim.now, "failed", str(error))
+                    for item in claim.follow_ups
+                ],
+            )
+        draft = Draft(scene)
+        if not claim.human_initiated:
+            await screening.end_pause(draft, self._runtime.store)
+            screening.apply_gate(draft, set(self._agents))
+        if draft.open and claim.exhausted:
+            endings.give_up(draft, "kept_failing", "it kept failing", repeats_go_on=False)
+        if draft.open:
+            await self._take_turn(draft)
+        return draft.result
+
+    async def _take_turn(self, draft: Draft) -> None:
+        claim = draft.scene.claim
+        news = await draft.scene.channel.catch_up(
+            claim.thread.id, claim.thread.channel_state, claim.human_initiated
+        )
+        screening.apply_news(draft, news)
+        zones = await self._meet_people(draft)
+        remarks = await self._unseen_remarks(draft, news)
+        screening.post_reminders(draft)
+        if draft.open:
+            read = await self._run_agent(draft, self._speaker(draft, zones), news, remarks)
+        else:
+            draft.result.entries[:0] = remarks
+            read = True
+        # After an error the remarks are not stored, so the next try must read them again.
+        if read and news.state is not None:
+            draft.result.thread_changes["channel_state"] = dict(news.state)
+
+    async def _run_agent(
+        self, draft: Draft, speaker: Speaker, news: CatchUp, remarks: list[Entry]
+    ) -> bool:
+        """Whether the agent finished."""
+        talk = Conversation(self._runtime, draft, speaker, self._own_tools(draft), news, remarks)
+        try:
+            async with asyncio.timeout(self._runtime.settings.turn_timeout_seconds):
+                reply = await talk.run(self._agents[draft.scene.agent.id])
+        except DatabaseUnavailable:
+            raise
+        except OverCap as over:
+            endings.capped(draft, talk, over)
+            return False
+        except Exception as error:
+            expected = isinstance(error, AgentFailed | TimeoutError)
+            log.warning(
+                "the agent failed: %s",
+                error if isinstance(error, AgentFailed) else type(error).__name__,
+                exc_info=not expected,
+                extra={"thread_id": talk.turn.thread},
+            )
+            endings.errored(draft, talk, error)
+            return False
+        if isinstance(reply, Silence):
+            endings.silent(draft, talk, reply, remarks)
+        else:
+            endings.replied(draft, talk, reply, remarks)
+        return True
+
+    def _own_tools(self, draft: Draft) -> list[Tool]:
+        agent = draft.scene.agent
+        tools = self._tools[agent.id] + self._channel_tools[draft.scene.channel.name]
+        return [
+            replace(t, people_only=True) if t.name in agent.people_only_tools else t for t in tools
+        ]
+
+    async def _meet_people(self, draft: Draft) -> dict[str, str | None]:
+        """The zones in their profiles. A follow-up whose asker was deactivated ends here."""
+        zones = {}
+        for person in {item.person for item in draft.open if item.person}:
+            if person.partition(":")[0] == draft.scene.channel.name:
+                profile = await draft.scene.channel.profile(person)
+                zones[person] = profile.timezone
+                if not profile.active:
+                    theirs = [item for item in draft.open_follow_ups if item.person == person]
+                    draft.end(theirs, "failed", "asker_deactivated")
+                elif profile.name:
+                    draft.open = [
+                        replace(i, name=profile.name)
+                        if isinstance(i, Incoming) and i.person == person and not i.name
+                        else i
+                        for i in draft.open
+                    ]
+        return zones
+
+    def _speaker(self, draft: Draft, zones: Mapping[str, str | None]) -> Speaker:
+        person = draft.scene.person(
+            next((i.person for i in reversed(draft.open) if i.person), None)
+        )
+        zone = first_zone(
+            person.timezone if person else None,
+            zones.get(person.id) if person else None,
+            draft.scene.claim.thread.timezone,
+            *(item.timezone for item in draft.open_follow_ups),
+            self._runtime.settings.timezone,
+        )
+        return Speaker(person, zone)
+
+    async def _unseen_remarks(self, draft: Draft, news: CatchUp) -> list[Entry]:
+        """Without those that came as messages, and those of people who asked to be forgotten."""
+        if not news.remarks:
+            return []
+        store, channel = self._runtime.store, draft.scene.channel.name
+        received = await store.notes.known([message_key(channel, r.id) for r in news.remarks])
+        people = await store.people({remark.person for remark in news.remarks})
+        entries = [
+            Entry("remark", shorten(r.text, _MAX_REMARK_CHARS), r.at, r.person, r.name)
+            for r in news.remarks
+            if message_key(channel, r.id) not in received
+            and not ((forgotten := people[r.person].forgotten_at) and r.at <= forgotten)
+        ]
+        # The first is often what the thread is about.
+        return (
+            entries if len(entries) <= _MAX_REMARKS else entries[:1] + entries[1 - _MAX_REMARKS :]
+        )

@@ -1,0 +1,117 @@
+"""The table of routes. Each states who may call it and the models that validate it."""
+
+import json
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
+
+from aiohttp import web
+from pydantic import BaseModel, ValidationError
+
+from checkback import files
+from checkback.http.access import Access, Caller, authorise
+from checkback.http.errors import ApiError, invalid
+from checkback.runtime import Runtime
+from checkback_scheduler.columns import storable
+
+if TYPE_CHECKING:
+    from checkback.bot import Bot
+
+MAX_BODY_BYTES = 1_000_000
+
+Function = TypeVar("Function", bound=Callable[..., Awaitable[Any]])
+
+
+@dataclass(frozen=True)
+class Call:
+    request: web.Request
+    bot: "Bot"
+    caller: Caller
+    headers: dict[str, str] = field(default_factory=dict)
+    """For the response."""
+
+    @property
+    def runtime(self) -> Runtime:
+        return self.bot.runtime
+
+    def path(self, name: str) -> str:
+        return self.request.match_info[name]
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """`function` takes a `Call`, then `body` and `query` if it names them. It returns a model."""
+
+    method: str
+    path: str
+    access: Access
+    function: Callable[..., Awaitable[Any]]
+    hints: dict[str, Any]
+    status: int = 200
+    dev_only: bool = False
+
+    async def handle(self, bot: "Bot", request: web.Request) -> web.StreamResponse:
+        caller = await authorise(request, bot.runtime, self.access)
+        arguments = {}
+        if "query" in self.hints:
+            given = {key: value for key, value in request.query.items() if value}
+            arguments["query"] = _validate(self.hints["query"], given)
+        if "body" in self.hints:
+            arguments["body"] = _validate(self.hints["body"], await _read_json(request))
+        call = Call(request, bot, caller)
+        answer = await self.function(call, **arguments)
+        if isinstance(answer, web.StreamResponse):
+            return answer
+        status = getattr(answer, "http_status", self.status)
+        return web.json_response(
+            answer.model_dump(mode="json"), status=status, headers=call.headers
+        )
+
+
+class Endpoints(list[Endpoint]):
+    def add(
+        self, method: str, path: str, access: Access, **options: Any
+    ) -> Callable[[Function], Function]:
+        def register(function: Function) -> Function:
+            self.append(
+                Endpoint(method, path, access, function, get_type_hints(function), **options)
+            )
+            return function
+
+        return register
+
+
+async def read_body(request: web.Request) -> bytes:
+    """With our own limit: a host application may allow more."""
+    body = bytearray()
+    too_large = (request.content_length or 0) > MAX_BODY_BYTES
+    try:
+        while not too_large and (chunk := await request.content.readany()):
+            body += chunk
+            too_large = len(body) > MAX_BODY_BYTES
+    except web.RequestPayloadError:
+        raise invalid("The body's encoding is broken.") from None
+    if too_large:
+        raise ApiError(413, "body_too_large", "The body is over 1 MB.")
+    return bytes(body)
+
+
+async def _read_json(request: web.Request) -> Any:
+    try:
+        document = json.loads(await read_body(request) or b"{}")
+    except (ValueError, RecursionError) as error:
+        raise ApiError(400, "malformed_json", f"The body is not valid JSON: {error}") from None
+    if not isinstance(document, dict):
+        raise invalid("The body must be a JSON object.")
+    # pydantic refuses a lone surrogate, and people's text must not be turned away for one.
+    return {
+        storable(key): storable(value) if isinstance(value, str) else value
+        for key, value in document.items()
+    }
+
+
+def _validate(model: type[BaseModel], data: Any) -> BaseModel:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise invalid(files.explain(error, model)) from None

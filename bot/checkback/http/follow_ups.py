@@ -1,0 +1,172 @@
+"""The API of follow-ups."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import AliasChoices, Field, StrictBool, StrictInt
+
+from checkback.http.endpoints import Call, Endpoints
+from checkback.http.errors import ApiError, invalid, not_found
+from checkback.http.shapes import Id, Minutes, Page, Shape
+from checkback_scheduler.values import FollowUp, Status
+
+routes = Endpoints()
+
+_REFUSALS = {
+    "unknown_thread": (404, "There is no such thread."),
+    "unknown_person": (404, "That person has not written in a private thread."),
+    "destination_not_allowed": (403, "The policy's allowed_destinations leave this thread out."),
+    "too_many_for_thread": (409, "This thread has as many active follow-ups as the policy allows."),
+    "too_many_for_person": (409, "This person has as many active follow-ups as the policy allows."),
+    "too_many_for_agent": (409, "This agent has as many active follow-ups as the policy allows."),
+}
+
+
+class FollowUpView(Shape):
+    id: str
+    thread: str
+    instruction: str
+    key: str | None
+    due_at: datetime
+    status: Status
+    reason: str | None
+    person: str | None
+    agent: str | None
+    set_by: Literal["agent", "code"]
+    every_minutes: int | None
+    cron: str | None
+    until: datetime | None
+    created_at: datetime
+
+
+class Added(FollowUpView):
+    result: Literal["scheduled", "exists"]
+
+    @property
+    def http_status(self) -> int:
+        return 201 if self.result == "scheduled" else 200
+
+
+class NewTime(Shape):
+    delay_minutes: Minutes | None = Field(
+        None, validation_alias=AliasChoices("delay_minutes", "delayMinutes")
+    )
+    run_at: str | None = Field(None, validation_alias=AliasChoices("run_at", "runAt"))
+
+
+class NewFollowUp(NewTime):
+    thread: Id | None = None
+    person: Id | None = None
+    instruction: str
+    key: str | None = None
+    every_minutes: StrictInt | None = None
+    cron: str | None = None
+    until: str | None = None
+    respect_quiet_hours: StrictBool = True
+
+
+class Filters(Shape):
+    thread: str | None = None
+    person: str | None = None
+    status: Status | None = None
+    key: str | None = None
+    cursor: str | None = None
+    limit: int = Field(200, ge=1, le=1000)
+
+
+class ByKey(Shape):
+    key: str
+
+
+class Cancelled(Shape):
+    cancelled: int
+
+
+@routes.add("GET", "/api/follow-ups", "person")
+async def list_follow_ups(call: Call, query: Filters) -> Page[FollowUpView]:
+    """Follow-ups, soonest first. A person sees only their own."""
+    filters = query.model_dump(exclude={"cursor", "limit"})
+    if not call.caller.admin:
+        filters["person"] = call.caller.person
+    after = _read_cursor(query.cursor) if query.cursor else None
+    found = await call.runtime.store.follow_ups(**filters, after=after, limit=query.limit + 1)
+    items = found[: query.limit]
+    more = _cursor_of(items[-1]) if len(found) > query.limit else None
+    return Page(items=[view(item) for item in items], next=more)
+
+
+@routes.add("POST", "/api/follow-ups", "admin", status=201)
+async def add_follow_up(call: Call, body: NewFollowUp) -> Added:
+    """Set a follow-up. If an active one has its key, that one comes back with a 200."""
+    try:
+        result = await call.bot.follow_ups.add(**body.model_dump())
+    except ValueError as error:
+        raise invalid(error) from None
+    if result.follow_up is None:
+        status, message = _REFUSALS[str(result.reason)]
+        raise ApiError(status, str(result.reason), message)
+    return Added.model_validate(view(result.follow_up).model_dump() | {"result": result.status})
+
+
+@routes.add("DELETE", "/api/follow-ups", "admin")
+async def cancel_by_key(call: Call, query: ByKey) -> Cancelled:
+    """Cancel the follow-ups with a key, in every thread."""
+    return Cancelled(cancelled=await call.bot.follow_ups.cancel_key(query.key))
+
+
+@routes.add("GET", "/api/follow-ups/{id}", "person")
+async def get_follow_up(call: Call) -> FollowUpView:
+    """One follow-up."""
+    return view(await reachable(call))
+
+
+@routes.add("PATCH", "/api/follow-ups/{id}", "person")
+async def move_follow_up(call: Call, body: NewTime) -> FollowUpView:
+    """Give an active follow-up another time."""
+    found = await reachable(call)
+    try:
+        moved = await call.bot.follow_ups.move(found.id, **body.model_dump())
+    except ValueError as error:
+        raise invalid(error) from None
+    if moved is None:
+        raise _already_finished()
+    await call.runtime.store.log(call.caller.person, "move", found.id)
+    return view(moved)
+
+
+@routes.add("DELETE", "/api/follow-ups/{id}", "person")
+async def cancel_follow_up(call: Call) -> FollowUpView:
+    """Cancel a follow-up. Cancelling it again changes nothing."""
+    if await call.bot.follow_ups.cancel((await reachable(call)).id):
+        await call.runtime.store.log(call.caller.person, "cancel", call.path("id"))
+    found = await reachable(call)
+    if found.status != "cancelled":
+        raise _already_finished()
+    return view(found)
+
+
+async def reachable(call: Call) -> FollowUp:
+    found = await call.bot.follow_ups.get(call.path("id"))
+    if found and (call.caller.admin or found.person == call.caller.person):
+        return found
+    raise not_found(f"follow-up {call.path('id')}")
+
+
+def view(follow_up: FollowUp) -> FollowUpView:
+    return FollowUpView.model_validate(follow_up, from_attributes=True)
+
+
+def _already_finished() -> ApiError:
+    return ApiError(409, "already_finished", "That follow-up is no longer active.")
+
+
+def _cursor_of(last: FollowUp) -> str:
+    return f"{last.due_at:%Y%m%dT%H%M%S.%fZ}_{last.id}"
+
+
+def _read_cursor(cursor: str) -> tuple[datetime, str]:
+    time, _, id = cursor.partition("_")
+    try:
+        return datetime.strptime(time, "%Y%m%dT%H%M%S.%f%z"), id
+    except ValueError:
+        raise invalid("cursor is not the `next` of an earlier page.") from None

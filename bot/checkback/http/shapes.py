@@ -1,0 +1,23 @@
+"""What the API's bodies and queries have in common."""
+
+from typing import Annotated, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Item = TypeVar("Item")
+Minutes = Annotated[float, Field(strict=True)]
+Id = Annotated[str, Field(min_length=1, max_length=300)]
+
+
+class Shape(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Page(Shape, Generic[Item]):
+    items: list[Item]
+    next: str | None = Field(description="Pass it as `cursor` for the next page.")
+
+
+class NumberedPaging(Shape):
+    cursor: int = Field(0, ge=0, le=2**62)
+    limit: int = Field(200, ge=1, le=1000)

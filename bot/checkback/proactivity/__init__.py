@@ -1,0 +1,1 @@
+"""Coming back later: who may, when, and within which limits."""

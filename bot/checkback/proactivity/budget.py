@@ -1,0 +1,98 @@
+"""The caps on money, tokens and requests. Spend is reserved before a request and settled after."""
+
+from datetime import datetime
+from math import ceil
+from typing import Literal
+
+from checkback.proactivity.policy import Policy
+from checkback.runtime import Runtime
+from checkback.turn import Usage
+from checkback_scheduler.spend import Amount, Charge
+from checkback_scheduler.values import Thread
+
+Cap = Literal["turn_cap", "thread_cap", "daily_cap"]
+_WARN_AT = 0.8
+_UNLIMITED = 2**62
+
+
+class OverCap(Exception):
+    def __init__(self, cap: Cap) -> None:
+        self.cap = cap
+
+
+def day_account(runtime: Runtime, moment: datetime) -> str:
+    """Days are those of the bot's own zone. Beneath it are `/unprompted` and `/agent/<id>`."""
+    return f"day/{moment.astimezone(runtime.zone):%Y-%m-%d}"
+
+
+class TurnMeter:
+    def __init__(self, runtime: Runtime, thread: Thread, agent: str, human_initiated: bool) -> None:
+        self._runtime = runtime
+        policy = runtime.policy.current
+        self._turn_cap = _cap(
+            policy.max_dollars_per_turn, policy.max_tokens_per_turn, policy.max_requests_per_turn
+        )
+        day = day_account(runtime, runtime.clock.now())
+        self._daily = _daily_caps(day, policy, human_initiated)
+        self._caps: dict[str, Amount | None] = {f"{day}/agent/{agent}": None}
+        if not human_initiated:  # a person's message starts a new account
+            since = thread.person_wrote_at or thread.created_at
+            account = f"thread/{thread.id}/{since:%Y%m%dT%H%M%S.%f}"
+            self._caps[account] = _cap(policy.max_dollars_per_thread, policy.max_tokens_per_thread)
+        self._caps |= self._daily
+        self.used = Amount()
+
+    @property
+    def dollars_left(self) -> float:
+        return (self._turn_cap.microdollars - self.used.microdollars) / 1e6
+
+    async def reserve(self, estimate: Usage) -> None:
+        amount = _amount(estimate)
+        if self.used.plus(amount).exceeds(self._turn_cap):
+            raise OverCap("turn_cap")
+        charged = await self._runtime.store.ledger.charge(Charge(amount, self._caps))
+        if charged.refused_by in self._daily:
+            await self._warn(charged.refused_by)
+            raise OverCap("daily_cap")
+        if charged.refused_by:
+            raise OverCap("thread_cap")
+        self.used = self.used.plus(amount)
+
+    async def settle(self, estimate: Usage, actual: Usage) -> None:
+        difference = _amount(actual).plus(Amount(*(-part for part in _amount(estimate))))
+        self.used = self.used.plus(difference)
+        charged = await self._runtime.store.ledger.charge(
+            Charge(difference, dict.fromkeys(self._caps))
+        )
+        for account, cap in self._daily.items():
+            if charged.balances[account].exceeds(Amount(*(int(part * _WARN_AT) for part in cap))):
+                await self._warn(account)
+
+    async def _warn(self, account: str) -> None:
+        what = "unprompted turns" if account.endswith("unprompted") else "all turns"
+        await self._runtime.alerts.tell(
+            account,
+            f"Today's spend on {what} has reached 80% of a daily cap "
+            f"(${self._daily[account].microdollars / 1e6:,.2f}, or its tokens or requests). "
+            "Work over the cap is held until tomorrow, or until an admin raises it.",
+        )
+
+
+def _daily_caps(day: str, policy: Policy, human_initiated: bool) -> dict[str, Amount]:
+    everything = _cap(
+        policy.max_dollars_per_day, policy.max_tokens_per_day, policy.max_requests_per_day
+    )
+    unprompted = _cap(
+        policy.max_unprompted_dollars_per_day,
+        policy.max_unprompted_tokens_per_day,
+        policy.max_unprompted_requests_per_day,
+    )
+    return {day: everything} | ({} if human_initiated else {f"{day}/unprompted": unprompted})
+
+
+def _cap(dollars: float, tokens: int, requests: int = _UNLIMITED) -> Amount:
+    return Amount(round(dollars * 1e6), tokens, requests)
+
+
+def _amount(usage: Usage) -> Amount:
+    return Amount(ceil(round(usage.dollars * 1e6, 3)), usage.tokens, usage.requests)

@@ -1,0 +1,115 @@
+"""Changing follow-ups and muting threads from outside a turn. These act at once; nothing queues."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from checkback.proactivity.policy import Policy
+from checkback.text import one_line
+from checkback_channels.values import Destination
+from checkback_scheduler.editing import ThreadEdit
+from checkback_scheduler.progress import rescheduled
+from checkback_scheduler.recurrence import remaining_slots
+from checkback_scheduler.store import Store
+from checkback_scheduler.values import FollowUp, Incoming, Person, Thread
+
+MUTED = "muted"
+RAN_OUT = ("ran_out", "thread_cap")
+"""The reasons for a repeat's end that `renew` can undo."""
+
+
+class CannotChange(ValueError):
+    """In words for the person who asked."""
+
+
+async def cancel_key(store: Store, key: str, except_in: str | None = None) -> int:
+    count = 0
+    for thread in {item.thread for item in await store.follow_ups(key=key, active=True)}:
+        if thread != except_in:
+            async with store.edit(thread) as edit:
+                ids = [item.id for item in await edit.active_follow_ups() if item.key == key]
+                count += len(await edit.cancel(ids, "cancelled_by_code"))
+    return count
+
+
+async def move(edit: ThreadEdit, follow_up: FollowUp, at: datetime, by_person: bool) -> FollowUp:
+    """A repeat keeps its rhythm: only its next run moves."""
+    if not follow_up.armed:
+        await _check_key_is_free(edit, follow_up)
+    moved = rescheduled(follow_up, follow_up.slot_at if follow_up.repeats else at, at)
+    moved = replace(moved, asked_for=None, asked_at=edit.now if by_person else moved.asked_at)
+    await edit.move(moved)
+    return moved
+
+
+async def snooze(edit: ThreadEdit, follow_up: FollowUp, by: timedelta, policy: Policy) -> FollowUp:
+    at = max(follow_up.due_at if follow_up.active else edit.now, edit.now) + by
+    if by > timedelta(days=policy.max_delay_days):
+        raise CannotChange(f"A snooze can last at most {policy.max_delay_days} days.")
+    return await move(edit, follow_up, at, by_person=True)
+
+
+async def renew(edit: ThreadEdit, repeat: FollowUp, policy: Policy) -> FollowUp:
+    """Let a repeat go on for a whole horizon from now."""
+    if not repeat.repeats:
+        raise CannotChange(f"`{repeat.id}` does not repeat. To run it again, use `snooze`.")
+    renewed = replace(repeat, until=edit.now + timedelta(days=policy.max_repeat_days))
+    if not repeat.armed:
+        await _check_key_is_free(edit, repeat)
+        slot = next(remaining_slots(renewed, edit.now), None)
+        if slot is None:
+            raise CannotChange(f"`{repeat.id}` has no run within {policy.max_repeat_days} days.")
+        renewed = rescheduled(renewed, slot, slot)
+    await edit.move(renewed)
+    return renewed
+
+
+async def apply_quiet_hours(edit: ThreadEdit, person: Person, policy: Policy) -> None:
+    """Give the person's follow-ups in this thread the times that their new hours mean."""
+    destination = Destination(edit.thread.destination or "")
+    for item in await edit.active_follow_ups():
+        if item.person == person.id and item.status == "pending":
+            snoozed = item.repeats and item.asked_at and item.asked_at > item.created_at
+            start = item.due_at if snoozed else max(item.slot_at, edit.now)
+            due = policy.due_time(item, start, person, destination)
+            if due != item.due_at and edit.now < item.due_at:
+                await edit.move(rescheduled(item, item.slot_at, due))
+
+
+async def stop(edit: ThreadEdit) -> tuple[list[FollowUp], list[Incoming]]:
+    """Returns the follow-ups and the waiting messages that it called off."""
+    messages = await edit.stop_turns("stopped")
+    ids = [item.id for item in await edit.active_follow_ups() if item.set_by == "agent"]
+    edit.change(stopped=True)
+    return await edit.cancel(ids, "stopped"), messages
+
+
+async def pause(edit: ThreadEdit, until: datetime | None) -> None:
+    edit.interrupt()
+    await edit.drop_waiting("pause_end", "replaced")
+    edit.change(paused_at=edit.thread.paused_at or edit.now, paused_until=until)
+    if until:
+        await edit.receive(Incoming(edit.thread.id, "pause_end", "", edit.now, until))
+
+
+async def resume(edit: ThreadEdit) -> str:
+    missed = came_due_while_paused(edit.thread, await edit.follow_ups())
+    edit.interrupt()
+    await edit.drop_waiting("pause_end", "resumed")
+    edit.change(paused_at=None, paused_until=None, stopped=False)
+    return missed
+
+
+def came_due_while_paused(thread: Thread, follow_ups: list[FollowUp]) -> str:
+    since = thread.paused_at
+    lines = [
+        f"- `{item.id}`: {one_line(item.instruction)}"
+        for item in follow_ups
+        if since and item.reason == MUTED and (item.finished_at or since) >= since
+    ]
+    return "\n".join(["These came due while this thread was paused:", *lines]) if lines else ""
+
+
+async def _check_key_is_free(edit: ThreadEdit, follow_up: FollowUp) -> None:
+    for other in await edit.active_follow_ups():
+        if other.armed and other.key and other.key == follow_up.key:
+            raise CannotChange(f"`{other.id}` has taken the place of `{follow_up.id}`.")

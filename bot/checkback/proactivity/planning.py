@@ -1,0 +1,164 @@
+"""From a request for a follow-up to its row. Every ValueError here is fit to show a model."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from checkback.proactivity.policy import Policy
+from checkback.times import MINUTE, from_minutes, local, parse_duration, parse_time
+from checkback_channels.values import Destination
+from checkback_scheduler.columns import storable
+from checkback_scheduler.recurrence import cron_slots
+from checkback_scheduler.values import FollowUp, Person
+
+CODE_MAX_DELAY_DAYS = 90
+# A caller that computes "now plus a minute" is a little late by the time it is checked.
+_GRACE = timedelta(seconds=5)
+
+
+@dataclass(frozen=True)
+class Request:
+    instruction: str
+    delay_minutes: float | None = None
+    run_at: datetime | str | None = None
+    key: str | None = None
+    every_minutes: int | None = None
+    cron: str | None = None
+    until: datetime | str | None = None
+    only_if_news: bool = False
+    post_as_is: bool = False
+    respect_quiet_hours: bool = True
+
+
+@dataclass(frozen=True)
+class Planner:
+    """Where, when and for whom follow-ups are being set."""
+
+    thread: str
+    destination: Destination
+    agent: str
+    person: Person | None
+    zone: ZoneInfo
+    now: datetime
+    policy: Policy
+    asked_at: datetime | None = None
+    turns_used: int = 0
+    """Of the thread's cap on unprompted turns."""
+
+    def plan(self, request: Request, set_by: Literal["agent", "code"]) -> FollowUp:
+        """A time out of range is clamped for an agent, and an error for code."""
+        self._check_text(request)
+        asked = self._first_slot(request)
+        slot = self._clamp(asked) if set_by == "agent" else self.in_range_for_code(asked)
+        repeats = request.every_minutes is not None or request.cron is not None
+        follow_up = FollowUp(
+            self.thread,
+            storable(request.instruction.strip()),
+            self.now,
+            slot_at=slot,
+            due_at=slot,
+            next_at=slot,
+            key=storable(request.key) if request.key else None,
+            set_by=set_by,
+            agent=self.agent,
+            person=self.person.id if self.person else None,
+            timezone=self.zone.key,
+            asked_at=self.asked_at if set_by == "agent" else None,
+            asked_for=asked if asked != slot else None,
+            every_minutes=request.every_minutes,
+            cron=request.cron,
+            starts_at=asked if repeats else None,
+            until=self._last_moment(request, asked, set_by) if repeats else None,
+            only_if_news=request.only_if_news,
+            post_as_is=request.post_as_is,
+            respect_quiet_hours=request.respect_quiet_hours,
+        )
+        if repeats and asked > slot:
+            raise ValueError(f"A repeat must start within {self.policy.max_delay_days} days.")
+        if request.until is not None and not repeats:
+            raise ValueError("until belongs to a repeat. Add every_minutes or cron, or drop it.")
+        due = self.policy.due_time(follow_up, slot, self.person, self.destination)
+        return replace(follow_up, due_at=due, next_at=due)
+
+    def moment(self, delay_minutes: float | None, run_at: datetime | str | None) -> datetime | None:
+        if delay_minutes is not None and run_at is not None:
+            raise ValueError("Give delay_minutes or run_at, not both.")
+        if delay_minutes is not None:
+            if not delay_minutes >= 0:
+                raise ValueError(f"delay_minutes cannot be negative. {self._it_is_now}")
+            return self.now + from_minutes(delay_minutes)
+        at = None if run_at is None else self._instant(run_at, "run_at")
+        if at and at < self.now.replace(second=0, microsecond=0):
+            raise ValueError(f"run_at is in the past: {local(at, self.zone)}. {self._it_is_now}")
+        return at
+
+    def in_range_for_code(self, at: datetime) -> datetime:
+        days = max(CODE_MAX_DELAY_DAYS, self.policy.max_delay_days)
+        if not MINUTE - _GRACE <= at - self.now <= timedelta(days=days):
+            raise ValueError(f"The time must be from 1 minute to {days} days ahead.")
+        return at
+
+    def deadline(self, until: datetime | str, start: datetime) -> datetime:
+        """A time, or a duration that counts from `start`."""
+        duration = parse_duration(until) if isinstance(until, str) else None
+        return self._instant(until, "until") if duration is None else start + duration
+
+    @property
+    def _it_is_now(self) -> str:
+        return f"It is now {local(self.now, self.zone)}."
+
+    def _check_text(self, request: Request) -> None:
+        if not request.instruction.strip():
+            raise ValueError("The instruction is empty. Say what to do at that time.")
+        if len(request.instruction) > (most := self.policy.max_instruction_chars):
+            raise ValueError(f"The instruction is over {most:,} characters. Shorten it.")
+        if len(request.key or "") > (most := self.policy.max_key_chars):
+            raise ValueError(f"The key is over {most:,} characters. Shorten it.")
+
+    def _first_slot(self, request: Request) -> datetime:
+        start = self.moment(request.delay_minutes, request.run_at)
+        if request.cron is not None:
+            if request.every_minutes is not None:
+                raise ValueError("Give every_minutes or cron, not both.")
+            return self._first_cron_slot(request.cron, start)
+        if request.every_minutes is not None:
+            if not 1 <= request.every_minutes <= 366 * 1440:
+                raise ValueError("every_minutes must be from 1 minute to a year.")
+            return start or self.now + timedelta(minutes=request.every_minutes)
+        if start is None:
+            raise ValueError(f"Give a time: delay_minutes or run_at. {self._it_is_now}")
+        return start
+
+    def _first_cron_slot(self, cron: str, start: datetime | None) -> datetime:
+        after = max(start or self.now, self.now + MINUTE - _GRACE) - timedelta(seconds=1)
+        try:
+            return next(cron_slots(cron, self.zone.key, after))
+        except (ValueError, StopIteration) as error:
+            problem = str(error) or "it never comes"
+            raise ValueError(f"Bad cron: {problem}. Weekdays at 9 is 0 9 * * 1-5.") from None
+
+    def _clamp(self, at: datetime) -> datetime:
+        latest = self.now + timedelta(days=self.policy.max_delay_days)
+        return min(max(at, self.now + MINUTE), latest)
+
+    def _last_moment(self, request: Request, first: datetime, set_by: str) -> datetime:
+        days = max(self.policy.max_repeat_days, CODE_MAX_DELAY_DAYS if set_by == "code" else 0)
+        explicit_start = request.delay_minutes is not None or request.run_at is not None
+        start = first if explicit_start else self.now
+        horizon = max(start + timedelta(days=days), first)
+        until = horizon if request.until is None else self.deadline(request.until, start)
+        if until < first:
+            raise ValueError(f"until comes before the first run, {local(first, self.zone)}.")
+        return min(until, horizon)
+
+    def _instant(self, value: datetime | str, name: str) -> datetime:
+        if isinstance(value, datetime):
+            if value.tzinfo is None:
+                raise ValueError(f"{name} needs a time zone.")
+            return value.astimezone(UTC).replace(microsecond=value.microsecond // 1000 * 1000)
+        try:
+            return parse_time(value, self.zone)
+        except ValueError as error:
+            also = ", or a duration such as 3d" if name == "until" else ""
+            raise ValueError(f"{name}: {error}{also}. {self._it_is_now}") from None

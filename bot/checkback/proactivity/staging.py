@@ -1,0 +1,91 @@
+"""A turn's changes to follow-ups, kept until it commits."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from checkback.proactivity.admission import AddResult, admit
+from checkback.proactivity.controls import cancel_key
+from checkback.proactivity.planning import Planner, Request
+from checkback_scheduler.store import Store
+from checkback_scheduler.values import FollowUp
+
+
+class Staged:
+    def __init__(self, store: Store, planner: Planner, active: Sequence[FollowUp]) -> None:
+        self.store = store
+        self.planner = planner
+        self._stored = [item for item in active if item.armed]
+        self.added: list[FollowUp] = []
+        self.cancelled: list[FollowUp] = []
+        self.confirmed: list[FollowUp] = []
+        """What the reply confirms: those added, and those that a key found."""
+        self.was_refused_here = False
+
+    @property
+    def armed(self) -> list[FollowUp]:
+        """As they will be after the commit."""
+        return [item for item in self._stored if item not in self.cancelled] + self.added
+
+    async def add(self, new: FollowUp) -> AddResult:
+        planner = self.planner
+        result = await admit(new, self.armed, self._count, planner.policy, planner.destination)
+        if result.status == "scheduled":
+            self.added.append(new)
+        found = result.follow_up
+        if found and found.set_by == "agent" and found not in self.confirmed:
+            self.confirmed.append(found)
+        self.was_refused_here |= result.reason == "destination_not_allowed"
+        return result
+
+    def cancel(self, follow_up: FollowUp) -> None:
+        if follow_up in self.confirmed:
+            self.confirmed.remove(follow_up)
+        if follow_up in self.added:
+            self.added.remove(follow_up)
+        else:
+            self.cancelled.append(follow_up)
+
+    async def _count(self, column: str, value: str, at_most: int) -> int:
+        def among(items: Sequence[FollowUp]) -> int:
+            return sum(getattr(item, column) == value for item in items)
+
+        stored = await self.store.count_armed(column, value, at_most + len(self.cancelled))
+        return stored + among(self.added) - among(self.cancelled)
+
+
+class TurnFollowUps:
+    """This thread's follow-ups, for a tool. What it adds counts as set by code."""
+
+    def __init__(self, staged: Staged) -> None:
+        self._staged = staged
+
+    async def add(
+        self,
+        instruction: str,
+        *,
+        delay_minutes: float | None = None,
+        run_at: datetime | str | None = None,
+        key: str | None = None,
+        respect_quiet_hours: bool = True,
+    ) -> AddResult:
+        request = Request(
+            instruction, delay_minutes, run_at, key, respect_quiet_hours=respect_quiet_hours
+        )
+        return await self._staged.add(self._staged.planner.plan(request, "code"))
+
+    async def cancel(self, id: str) -> bool:
+        found = [item for item in self._staged.armed if item.id == id]
+        for item in found:
+            self._staged.cancel(item)
+        return bool(found)
+
+    async def cancel_key(self, key: str) -> int:
+        """In this thread it commits with the turn. In others it acts at once, to stop a post."""
+        here = [item for item in self._staged.armed if item.key == key]
+        for item in here:
+            self._staged.cancel(item)
+        thread = self._staged.planner.thread
+        return len(here) + await cancel_key(self._staged.store, key, except_in=thread)
+
+    async def list(self) -> Sequence[FollowUp]:
+        return sorted(self._staged.armed, key=lambda item: item.due_at)

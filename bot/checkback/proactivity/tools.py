@@ -1,0 +1,136 @@
+"""The follow-up tools, and who is granted them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from checkback.proactivity import describe, gate
+from checkback.proactivity.admission import AddResult
+from checkback.proactivity.planning import Request
+from checkback.proactivity.policy import Policy
+from checkback.proactivity.staging import Staged
+from checkback.times import local
+from checkback.tools.context import ToolContext
+from checkback.tools.tool import Tool, ToolError, tool
+from checkback_scheduler.values import FollowUp
+
+_WHAT_TO_DO = {
+    "too_many_for_thread": "This thread has as many follow-ups as it may. Cancel one, or merge.",
+    "too_many_for_person": "One person can have only so many follow-ups, counting other "
+    "threads. One of those must be cancelled first.",
+    "too_many_for_agent": "This agent has as many follow-ups as it may, counting other threads. "
+    "Cancel one, or ask an admin to raise max_active_per_agent.",
+}
+
+Key = Annotated[
+    str | None,
+    Field(description="A name for it. If a pending one has this key, that one is returned as is."),
+]
+
+
+def maybe_grant_schedule_follow_up_tool(
+    tools: list[Tool], agent_id: str, policy: Policy
+) -> list[Tool]:
+    """The agent's tools, with the follow-up tools if the policy lets it come back."""
+    return tools if gate.agent_obstacle(policy, [agent_id]) else [*tools, *FOLLOW_UP_TOOLS]
+
+
+async def schedule_follow_up(
+    context: ToolContext,
+    instruction: Annotated[
+        str, Field(description="What to do then. Include every URL, id and condition needed.")
+    ],
+    delay_minutes: Annotated[float | None, Field(description="Minutes from now.")] = None,
+    run_at: Annotated[
+        str | None, Field(description="Or a local time, as YYYY-MM-DD HH:MM.")
+    ] = None,
+    key: Key = None,
+    every_minutes: Annotated[int | None, Field(description="Only to repeat it.")] = None,
+    cron: Annotated[
+        str | None, Field(description="Or to repeat at local times, such as 0 9 * * 1-5.")
+    ] = None,
+    until: Annotated[
+        str | None, Field(description="When a repeat ends: a local time, or a duration like 3d.")
+    ] = None,
+    only_if_news: Annotated[
+        bool, Field(description="True if the thread wants to hear only when there is news.")
+    ] = False,
+    post_as_is: Annotated[
+        bool, Field(description="True for a plain reminder: the instruction itself is posted.")
+    ] = False,
+) -> Mapping[str, Any]:
+    """Give yourself a later turn in this same thread, to check something or to remind someone.
+    It is not a calendar: it books no meeting and invites nobody. Give delay_minutes or run_at;
+    for a repeat they are its optional start. To move one, cancel it and schedule it again."""
+    staged = staged_in(context)
+    request = Request(
+        instruction,
+        delay_minutes,
+        run_at,
+        key,
+        every_minutes,
+        cron,
+        until,
+        only_if_news,
+        post_as_is,
+    )
+    try:
+        planned = staged.planner.plan(request, "agent")
+    except ValueError as error:
+        raise ToolError(f"{error} Nothing is scheduled.") from None
+    return report(await staged.add(planned), staged)
+
+
+async def cancel_follow_up(
+    context: ToolContext, id: Annotated[str, Field(description="Its id or its key.")]
+) -> Mapping[str, Any]:
+    """Cancel a pending follow-up of this thread, such as a repeat that has served its purpose."""
+    staged = staged_in(context)
+    own = [item for item in staged.armed if item.set_by == "agent"]
+    for item in own:
+        if id.strip() in (item.id, item.key):
+            staged.cancel(item)
+            return {"status": "cancelled", "id": item.id}
+    pending = ", ".join(item.id for item in own) or "none"
+    raise ToolError(f"This thread has no pending follow-up {id}. Pending: {pending}.")
+
+
+def staged_in(context: ToolContext) -> Staged:
+    return context.follow_ups._staged
+
+
+def report(result: AddResult, staged: Staged) -> dict[str, Any]:
+    """What the model is told of an attempt to add a follow-up."""
+    planner, follow_up = staged.planner, result.follow_up
+    if follow_up is None:
+        advice = _WHAT_TO_DO.get(result.reason or "")
+        advice = advice or gate.explain(gate.BLOCKED, planner.agent, planner.destination)
+        raise ToolError(f"Nothing is scheduled, so promise nothing. {advice}")
+    in_their_zone = replace(follow_up, timezone=planner.zone.key)
+    told = {"status": result.status, "id": follow_up.id, "when": describe.when(in_their_zone)}
+    if follow_up.repeats:
+        told["ends"] = describe.ending(follow_up, planner.policy, planner.turns_used)
+    if note := _note(follow_up, staged):
+        told["note"] = note
+    return told
+
+
+def _note(follow_up: FollowUp, staged: Staged) -> str:
+    notes = []
+    if follow_up.asked_for and follow_up.asked_for > follow_up.slot_at:
+        notes.append(
+            f"Clamped to the limit of {staged.planner.policy.max_delay_days} days, so it runs "
+            f"before {local(follow_up.asked_for, staged.planner.zone)}."
+        )
+    elif follow_up.asked_for:
+        notes.append("Clamped to the shortest delay, 1 minute.")
+    if follow_up.due_at > follow_up.slot_at:
+        notes.append("It waits for the end of quiet hours.")
+    if staged.planner.policy.paused:
+        notes.append("An admin has paused all follow-ups, so it waits until they resume.")
+    return " ".join(notes)
+
+
+FOLLOW_UP_TOOLS = [tool(schedule_follow_up), tool(cancel_follow_up)]

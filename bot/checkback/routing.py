@@ -1,0 +1,45 @@
+"""Which agent answers where."""
+
+from collections.abc import Callable, Iterable, Mapping
+from fnmatch import fnmatchcase
+
+from checkback.agent import Agent
+from checkback.settings import Settings
+from checkback.text import suggest
+from checkback_channels.values import Destination
+
+Route = Callable[[str, str], str | None]
+"""Takes a destination and a thread. Gives an agent's id, or None to leave it to the settings."""
+
+
+def matches(patterns: Iterable[str], destination: Destination) -> bool:
+    """A glob never covers a channel that is shared with another organisation."""
+    return any(
+        pattern == destination.name
+        or ("*" in pattern and not destination.shared and fnmatchcase(destination.name, pattern))
+        for pattern in patterns
+    )
+
+
+class Router:
+    def __init__(
+        self, agents: Mapping[str, Agent], default: str, settings: Settings, route: Route | None
+    ) -> None:
+        self.agents = agents
+        self._default = default
+        self._routes = settings.routes
+        self._route = route
+        named = {f"routes[{i}].agent": route.agent for i, route in enumerate(settings.routes)}
+        for key, id in {"default_agent": default, **named}.items():
+            if id not in agents:
+                raise settings.error(key, f"there is no agent {id!r}. {suggest(id, agents)}")
+
+    def agent_for(self, destination: Destination, thread: str) -> Agent:
+        chosen = self._route(destination.name, thread) if self._route else None
+        routed = (r.agent for r in self._routes if matches([r.destination], destination))
+        id = chosen or next(routed, self._default)
+        if id not in self.agents:
+            raise ValueError(
+                f"the route function named no agent: {id!r}. {suggest(id, self.agents)}"
+            )
+        return self.agents[id]

@@ -1,0 +1,28 @@
+"""A channel that keeps its posts in a list."""
+
+from checkback_channels.protocol import Channel
+from checkback_channels.values import (
+    Absent,
+    Delivered,
+    Destination,
+    Post,
+    ReconcileResult,
+    SendResult,
+)
+
+
+class MemoryChannel(Channel):
+    def __init__(self, name: str = "web") -> None:
+        """With a built-in channel's name, it takes that one's place."""
+        self.name = name
+        self.posts: list[Post] = []
+
+    async def destination(self, thread: str) -> Destination:
+        return Destination(self.name)
+
+    async def send(self, post: Post) -> SendResult:
+        self.posts.append(post)
+        return Delivered(post.id)
+
+    async def reconcile(self, post: Post) -> ReconcileResult:
+        return Delivered(post.id) if any(p.id == post.id for p in self.posts) else Absent()

@@ -1,0 +1,108 @@
+"""A real bot on a frozen clock, which works only when it is told to."""
+
+import tempfile
+from collections.abc import Mapping
+from contextlib import AsyncExitStack
+from datetime import UTC, datetime, timedelta
+from typing import Any, Self
+
+from checkback import intake
+from checkback.bot import Bot
+from checkback.settings import LinearSettings, Settings, SlackSettings
+from checkback.testing.memory_channel import MemoryChannel
+from checkback_channels.values import Message, Post
+from checkback_scheduler.clock import FrozenClock
+from checkback_scheduler.values import new_id
+
+START = datetime(2027, 3, 2, 12, tzinfo=UTC)
+THREAD = "web:test"
+PERSON = "web:tester"
+
+
+class Testbed:
+    """Runs a copy of a bot, with a throwaway database and with follow-ups on.
+
+    The bot's channels are left out, unless `keep_channels`. `web` is a `MemoryChannel`.
+    """
+
+    __test__ = False
+
+    def __init__(
+        self,
+        bot: Bot | None = None,
+        *,
+        start: datetime = START,
+        timezone: str | None = None,
+        policy: Mapping[str, Any] | None = None,
+        database_url: str | None = None,
+        keep_channels: bool = False,
+    ) -> None:
+        self._original = bot or Bot()
+        self._timezone = timezone
+        self._policy = {"enabled": True, **(policy or {})}
+        self._database_url = database_url
+        self._channels = self._original.channels if keep_channels else []
+        self._exits = AsyncExitStack()
+        self.clock = FrozenClock(start)
+        self.channel = MemoryChannel()
+
+    async def __aenter__(self) -> Self:
+        async with AsyncExitStack() as exits:
+            folder = exits.enter_context(tempfile.TemporaryDirectory())
+            self.bot = self._copy(self._database_url or f"sqlite:///{folder}/checkback.db")
+            self.worker = await self.bot._start(work=False)
+            exits.push_async_callback(self.bot.stop)
+            await self.bot.policy.update(self._policy)
+            self._exits = exits.pop_all()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._exits.aclose()
+
+    @property
+    def posts(self) -> list[Post]:
+        return self.channel.posts
+
+    async def say(self, text: str, *, thread: str = THREAD, person: str = PERSON) -> list[Post]:
+        """Write as a person, let the bot work, and return what it posted."""
+        await self.send(text, thread=thread, person=person)
+        return await self.settle()
+
+    async def send(self, text: str, *, thread: str = THREAD, person: str = PERSON) -> None:
+        """Write as a person, without letting the bot work."""
+        name = person.partition(":")[2]
+        message = Message(thread, person, text, new_id(), name=name, private=True)
+        await intake.receive(self.bot.runtime, message)
+
+    async def settle(self) -> list[Post]:
+        """Do all that is due now, and return what was posted."""
+        before = len(self.posts)
+        await self.worker.run_until_idle()
+        await self.bot.runtime.acknowledged()
+        return self.posts[before:]
+
+    async def advance(self, **duration: float) -> list[Post]:
+        """Let time pass, as in `advance(minutes=2)`. Each thing happens at its own time."""
+        end = self.clock.now() + timedelta(**duration)
+        posts = await self.settle()
+        while (now := self.clock.now()) < end:
+            due = await self.worker.next_due()
+            self.clock.advance((due if due and now < due < end else end) - now)
+            posts += await self.settle()
+        return posts
+
+    def _copy(self, database_url: str) -> Bot:
+        settings = self._original.settings or Settings()
+        isolated = {
+            "database_url": database_url,
+            "timezone": self._timezone or settings.timezone,
+            "slack": SlackSettings(),
+            "linear": LinearSettings(),
+        }
+        return Bot(
+            self._original.agents,
+            channels=[self.channel, *self._channels],
+            route=self._original.route,
+            settings=settings.model_copy(update=isolated),
+            clock=self.clock,
+        )

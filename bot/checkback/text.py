@@ -1,0 +1,18 @@
+"""Small helpers for text."""
+
+import difflib
+from collections.abc import Iterable
+
+
+def shorten(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def one_line(text: str, length: int = 80) -> str:
+    return shorten(" ".join(text[: length * 4].split()), length)
+
+
+def suggest(wrong: str, known: Iterable[str]) -> str:
+    names = sorted(known)
+    close = difflib.get_close_matches(wrong, names, n=1)
+    return f"Did you mean {close[0]}?" if close else f"Known: {', '.join(names) or 'none'}."

@@ -1,0 +1,35 @@
+"""The web channel. It delivers into the bot's own feed; the API and the pages are the bot's."""
+
+from typing import Protocol, cast
+
+from checkback_channels.protocol import Channel, Host
+from checkback_channels.values import Absent, Delivered, Destination, Post, RetryLater, Unavailable
+
+
+class Feed(Protocol):
+    async def show(self, post: Post, text: str) -> None:
+        """Add a post to its thread, unless one with its id is there."""
+
+
+class WebChannel(Channel):
+    name = "web"
+
+    async def start(self, host: Host) -> None:
+        self._feed = cast(Feed, host)
+
+    async def destination(self, thread: str) -> Destination:
+        return Destination("web", confidential=True)
+
+    async def send(self, post: Post) -> Delivered | RetryLater:
+        times = [f"⏰ {card.summary} · `{card.id}`" for card in post.confirms]
+        try:
+            await self._feed.show(post, "\n\n".join([post.text, *times]))
+        except Unavailable as error:
+            return RetryLater(str(error))
+        return Delivered(post.id)
+
+    async def reconcile(self, post: Post) -> Absent:
+        return Absent()  # the feed ignores an id that it has
+
+    def link(self, thread: str) -> str:
+        return f"./#{thread}"
