@@ -80,8 +80,8 @@ async def test_a_long_thread_is_paged_and_keeps_its_start_and_its_end(slack, cha
         slack.write(f"reply {number}", thread_ts=root["ts"])
     found = await channel.catch_up(thread_of(root), {}, True)
     texts = [remark.text for remark in found.remarks]
-    assert texts == ["The question", *(f"reply {number}" for number in range(441, 500))]
-    assert "441 earlier messages" in found.about
+    assert texts == ["The question", *(f"reply {number}" for number in range(451, 500))]
+    assert "451 earlier messages" in found.about
 
 
 async def test_a_read_that_is_cut_short_says_so_and_the_next_carries_on(slack, channel):

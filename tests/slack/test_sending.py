@@ -111,7 +111,7 @@ async def test_a_stray_is_deleted_after_a_fault_too(slack, channel, root, method
 async def test_a_post_that_was_held_checks_the_root_again(slack, channel, root):
     slack.write("reply", thread_ts=root["ts"])
     slack.delete(root)
-    post = post_to(root, first_sent_at=datetime.now(UTC) - timedelta(hours=1))
+    post = post_to(root, created_at=datetime.now(UTC) - timedelta(hours=1))
     assert isinstance(await channel.send(post), Refused)
     assert slack.posts == []
 

@@ -1,6 +1,7 @@
 """Block Kit pieces shared by posts, App Home and the slash command."""
 
 import json
+import re
 from typing import Any
 
 from checkback_channels.slack.ids import Place
@@ -98,3 +99,8 @@ def destination(name: str) -> str:
     channel = name.removeprefix("slack:")
     is_channel = channel != name and channel.isalnum() and channel.isupper()
     return f"<#{channel}>" if is_channel else f"`{escape(clip(name, 80))}`"
+
+
+def outcome(text: str) -> str:
+    """The bot's answer to a control, with the channels in it shown by name."""
+    return re.sub(r"\bslack:([CG][A-Z0-9]+)(?![\w:*])", r"<#\1>", escape(clip(text, 500)))

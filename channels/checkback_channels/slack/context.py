@@ -19,7 +19,7 @@ UNPROMPTED_READS_A_MINUTE = 35
 PATIENCE = 60
 """Seconds that an unprompted turn waits for its read before it runs without one."""
 MOST_PAGES = 4
-MOST_REMARKS = 60
+MOST_REMARKS = 50
 MOST_REMARK_LENGTH = 4000
 MOST_PEOPLE = 100
 
@@ -69,8 +69,11 @@ class Context:
     def _worth_waiting(self, place: ids.Place, error: errors.SlackError) -> bool:
         if isinstance(error, errors.BrokenToken | errors.Unreachable):
             return True  # The answer could not be posted either, and would only go stale.
-        since = self._waiting_since.pop(place.thread, time.monotonic())
-        if not isinstance(error, errors.Passing) or time.monotonic() - since >= PATIENCE:
+        now = time.monotonic()
+        since = self._waiting_since.pop(place.thread, now)
+        if now - since > PATIENCE + 180:
+            since = now  # That was another turn, which was cancelled or ran on another replica.
+        if not isinstance(error, errors.Passing) or now - since >= PATIENCE:
             return False
         self._waiting_since[place.thread] = since
         return True

@@ -22,7 +22,7 @@ class Home:
 
     async def show(self, actor: Actor, news: str = "") -> None:
         overview = await self._api.host.overview(actor)
-        shown = [blocks.section(escape(clip(news, 500)))] if news else []
+        shown = [blocks.section(blocks.outcome(news))] if news else []
         shown += _follow_ups(overview) + (_policy(overview) if overview.admin else [])
         if len(shown) > MOST_BLOCKS:
             shown[MOST_BLOCKS - 1 :] = [blocks.note("`/checkback status` lists the rest.")]

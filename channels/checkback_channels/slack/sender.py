@@ -105,7 +105,8 @@ class Sender:
         return Refused(ROOT_DELETED)
 
     async def _root_went_meanwhile(self, place: Place, post: Post) -> bool:
-        held = post.first_sent_at and time.time() - post.first_sent_at.timestamp() > STALE_AFTER
+        times = [at.timestamp() for at in (post.created_at, post.first_sent_at) if at]
+        held = any(time.time() - at > STALE_AFTER for at in times)
         if not (held and place.root):
             return False
         try:

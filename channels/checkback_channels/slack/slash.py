@@ -78,4 +78,4 @@ class Slash:
         return await self._directory.resolve(word) or word
 
     async def _change(self, actor: Actor, change: ChangePolicy) -> str:
-        return escape((await self._api.host.control(actor, change)).text)
+        return blocks.outcome((await self._api.host.control(actor, change)).text)
