@@ -19,6 +19,9 @@ Access = Literal["anyone", "person", "notifier", "admin"]
 class Caller:
     role: Access
     person: str = ""
+    name: str = ""
+    csrf_token: str = ""
+    """Set when a cookie vouches for them: then every change must carry it."""
 
     @property
     def admin(self) -> bool:
@@ -32,6 +35,13 @@ async def authorise(request: web.Request, runtime: Runtime, needed: Access) -> C
     if caller.role == "anyone":
         raise ApiError(401, "unauthorized", "Send a valid token as `Authorization: Bearer …`.")
     raise ApiError(403, "forbidden", "You are not allowed to use this route.")
+
+
+def check_csrf(request: web.Request, caller: Caller, from_form: str) -> None:
+    if request.method in ("GET", "HEAD") or not caller.csrf_token:
+        return
+    if not _is(request.headers.get("X-CSRF-Token", from_form), SecretStr(caller.csrf_token)):
+        raise ApiError(403, "bad_csrf_token", "This page is out of date. Reload it and try again.")
 
 
 def _identify(request: web.Request, runtime: Runtime) -> Caller:

@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING
 
 from aiohttp import web
 
-from checkback.http import admin, follow_ups, notifications, operations, threads
-from checkback.http.endpoints import MAX_BODY_BYTES
+from checkback.http import admin, chat, follow_ups, notifications, operations, pages, threads
+from checkback.http.endpoints import MAX_BODY_BYTES, ROOT, Endpoint
 from checkback.http.errors import json_errors
 
 if TYPE_CHECKING:
     from checkback.bot import Bot
 
 ENDPOINTS = [
+    *pages.routes,
+    *chat.routes,
     *threads.routes,
     *follow_ups.routes,
     *notifications.routes,
@@ -27,7 +29,7 @@ def make_app(bot: "Bot") -> web.Application:
     app = web.Application(middlewares=[json_errors], client_max_size=MAX_BODY_BYTES)
     for endpoint in ENDPOINTS:
         if bot.runtime.dev or not endpoint.dev_only:
-            app.router.add_route(endpoint.method, endpoint.path, partial(endpoint.handle, bot))
+            _add_route(app, bot, endpoint)
     for channel in bot.runtime.channels.values():
         for path, handler in channel.webhooks().items():
             app.router.add_post(path, handler)
@@ -46,6 +48,14 @@ def attach(bot: "Bot", host: web.Application, prefix: str) -> None:
     bot._assemble()
     host.add_subapp(prefix, make_app(bot))
     host.cleanup_ctx.append(run_with_host)
+
+
+def _add_route(app: web.Application, bot: "Bot", endpoint: Endpoint) -> None:
+    handler = (
+        partial(pages.handle, endpoint, bot) if endpoint.page else partial(endpoint.handle, bot)
+    )
+    name = ROOT if endpoint.path == "/" else None
+    app.router.add_route(endpoint.method, endpoint.path, handler, name=name)
 
 
 async def _end_streams(app: web.Application) -> None:

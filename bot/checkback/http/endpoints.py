@@ -4,12 +4,14 @@ import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
+from urllib.parse import parse_qsl
 
 from aiohttp import web
+from multidict import MultiDict
 from pydantic import BaseModel, ValidationError
 
 from checkback import files
-from checkback.http.access import Access, Caller, authorise
+from checkback.http.access import Access, Caller, authorise, check_csrf
 from checkback.http.errors import ApiError, invalid
 from checkback.runtime import Runtime
 from checkback_scheduler.columns import storable
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from checkback.bot import Bot
 
 MAX_BODY_BYTES = 1_000_000
+ROOT = "root"
 
 Function = TypeVar("Function", bound=Callable[..., Awaitable[Any]])
 
@@ -29,13 +32,20 @@ class Call:
     caller: Caller
     headers: dict[str, str] = field(default_factory=dict)
     """For the response."""
+    form: MultiDict[str] = field(default_factory=MultiDict)
+    """What a page's form posted. Its CSRF token has been checked."""
 
     @property
     def runtime(self) -> Runtime:
         return self.bot.runtime
 
+    @property
+    def prefix(self) -> str:
+        """Where a host application has attached the bot, such as /checkback. Else empty."""
+        return self.request.app.router[ROOT].canonical.rstrip("/")
+
     def path(self, name: str) -> str:
-        return self.request.match_info[name]
+        return storable(self.request.match_info[name])
 
 
 @dataclass(frozen=True)
@@ -49,16 +59,20 @@ class Endpoint:
     hints: dict[str, Any]
     status: int = 200
     dev_only: bool = False
+    page: bool = False
+    """For browsers: left out of OpenAPI, takes forms, and fails with a page."""
 
     async def handle(self, bot: "Bot", request: web.Request) -> web.StreamResponse:
         caller = await authorise(request, bot.runtime, self.access)
+        form = await _read_form(request) if self.page else MultiDict()
+        check_csrf(request, caller, form.pop("csrf_token", ""))
         arguments = {}
         if "query" in self.hints:
-            given = {key: value for key, value in request.query.items() if value}
+            given = {storable(k): storable(v) for k, v in request.query.items() if v}
             arguments["query"] = _validate(self.hints["query"], given)
         if "body" in self.hints:
             arguments["body"] = _validate(self.hints["body"], await _read_json(request))
-        call = Call(request, bot, caller)
+        call = Call(request, bot, caller, form=form)
         answer = await self.function(call, **arguments)
         if isinstance(answer, web.StreamResponse):
             return answer
@@ -80,6 +94,11 @@ class Endpoints(list[Endpoint]):
 
         return register
 
+    def page(
+        self, method: str, path: str, access: Access, **options: Any
+    ) -> Callable[[Function], Function]:
+        return self.add(method, path, access, page=True, **options)
+
 
 async def read_body(request: web.Request) -> bytes:
     """With our own limit: a host application may allow more."""
@@ -94,6 +113,12 @@ async def read_body(request: web.Request) -> bytes:
     if too_large:
         raise ApiError(413, "body_too_large", "The body is over 1 MB.")
     return bytes(body)
+
+
+async def _read_form(request: web.Request) -> MultiDict[str]:
+    body = (await read_body(request)).decode(errors="replace")
+    fields = parse_qsl(body, keep_blank_values=True)
+    return MultiDict((storable(name), storable(value)) for name, value in fields)
 
 
 async def _read_json(request: web.Request) -> Any:

@@ -16,6 +16,7 @@ class ApiError(Exception):
         self.status = status
         self.code = code
         self.message = message
+        self.headers: dict[str, str] = {}
 
 
 def not_found(what: str) -> ApiError:
@@ -26,24 +27,26 @@ def invalid(message: object) -> ApiError:
     return ApiError(400, "invalid_request", str(message))
 
 
+def as_api_error(error: Exception) -> ApiError:
+    if isinstance(error, ApiError):
+        return error
+    if isinstance(error, web.HTTPRequestEntityTooLarge):
+        return ApiError(413, "body_too_large", "The body is over 1 MB.")
+    if isinstance(error, web.HTTPError):
+        return ApiError(error.status, error.reason.lower().replace(" ", "_"), error.text or "")
+    if isinstance(error, DatabaseUnavailable | Unavailable):
+        return ApiError(503, "unavailable", "The database or a platform is away. Try again.")
+    if isinstance(error, web.HTTPException | ConnectionError):
+        raise error  # a redirect, or the caller has left
+    log.error("request failed", exc_info=error)
+    return ApiError(500, "internal_error", "Something went wrong. The log has the cause.")
+
+
 @web.middleware
 async def json_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
     try:
         return await handler(request)
-    except ApiError as error:
-        return _response(error.status, error.code, error.message)
-    except web.HTTPRequestEntityTooLarge:
-        return _response(413, "body_too_large", "The body is over 1 MB.")
-    except web.HTTPError as error:
-        return _response(error.status, error.reason.lower().replace(" ", "_"), error.text or "")
-    except (DatabaseUnavailable, Unavailable):
-        return _response(503, "unavailable", "The database or a platform is away. Try again.")
-    except (web.HTTPException, ConnectionError):
-        raise
-    except Exception:
-        log.exception("request failed")
-        return _response(500, "internal_error", "Something went wrong. The log has the cause.")
-
-
-def _response(status: int, code: str, message: str) -> web.Response:
-    return web.json_response({"error": {"code": code, "message": message}}, status=status)
+    except Exception as cause:
+        error = as_api_error(cause)
+        body = {"error": {"code": error.code, "message": error.message}}
+        return web.json_response(body, status=error.status, headers=error.headers)
