@@ -179,6 +179,15 @@ async def test_the_stop_signal_is_a_control_even_while_the_api_is_down(linear, a
     assert app.host.messages == []
 
 
+async def test_a_request_that_arrives_after_its_stop_starts_nothing(linear, app, issue, root):
+    session = linear.session(root)
+    late = [linear.created_event(session), linear.comment_event(root)]
+    await app.deliver(linear.prompted_event(session, signal="stop"), *late)
+    assert (app.host.messages, linear.activities) == ([], {})
+    await app.deliver(linear.prompted_event(session, linear.comment(issue, "go on", root)))
+    assert [message.text for message in app.host.messages] == ["go on"]
+
+
 async def test_a_stop_that_is_refused_says_why(linear, app, root):
     app.host.control_result = ControlResult(False, "Not allowed.")
     await app.deliver(linear.prompted_event(linear.session(root), signal="stop"))

@@ -7,7 +7,7 @@ import time
 from typing import Annotated
 
 from aiohttp import web
-from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic import AwareDatetime, BaseModel, ConfigDict, StringConstraints, ValidationError
 from pydantic.alias_generators import to_camel
 
 # Linear's last retry comes after seven hours, reportedly with the first attempt's timestamp.
@@ -22,6 +22,11 @@ class Payload(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel)
 
 
+class Record(Payload):
+    id: Id
+    created_at: AwareDatetime | None = None
+
+
 class User(Payload):
     id: Id | None = None
     name: str = ""
@@ -33,8 +38,7 @@ class User(Payload):
         return self.type.lower() == "user" and not self.email.endswith("@oauthapp.linear.app")
 
 
-class Comment(Payload):
-    id: Id
+class Comment(Record):
     body: str
     issue_id: Id | None = None
     parent_id: Id | None = None
@@ -61,8 +65,7 @@ class Issue(Payload):
     description: str | None = None
 
 
-class Session(Payload):
-    id: Id
+class Session(Record):
     issue_id: Id | None = None
     issue: Issue | None = None
     comment_id: Id | None = None
@@ -82,8 +85,7 @@ class Content(Payload):
     body: str | None = None
 
 
-class Activity(Payload):
-    id: Id
+class Activity(Record):
     content: Content
     user_id: Id
     user: User = User()

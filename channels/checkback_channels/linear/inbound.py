@@ -14,6 +14,7 @@ from checkback_channels.linear.events import (
     CommentEvent,
     Event,
     Issue,
+    Record,
     Session,
     SessionCreated,
     SessionPrompted,
@@ -75,6 +76,8 @@ class Inbound:
             return
         root = comment.parent_id or comment.id
         thread = await self._sessions.known_thread(root) or Thread(comment.issue_id, root)
+        if await self._sessions.stopped_since(thread, comment):
+            return
         await self._host.receive(
             Message(
                 thread=str(thread),
@@ -100,7 +103,7 @@ class Inbound:
             id, text = await self._opening(event, thread, names)
         name = session.creator.name if session.creator else ""
         request = Request(id, text, str(session.creator_id), name)
-        await self._receive(session, thread, request, alias=session.id)
+        await self._receive(session, thread, request, session)
 
     async def _prompted(self, event: SessionPrompted) -> None:
         session, activity = event.agent_session, event.agent_activity
@@ -117,11 +120,13 @@ class Inbound:
         text = without_mention(activity.content.body or "", names) or NO_TEXT
         id = activity.source_comment_id or activity.id
         request = Request(id, text, activity.user_id, activity.user.name)
-        await self._receive(session, thread, request, alias=activity.id)
+        await self._receive(session, thread, request, activity)
 
     async def _receive(
-        self, session: Session, thread: Thread, request: Request, alias: str
+        self, session: Session, thread: Thread, request: Request, source: Record
     ) -> None:
+        if await self._sessions.stopped_since(thread, source):
+            return
         # The thought goes first. After the response, it would leave the session looking busy.
         greeted = await self._sessions.greet(session.id, request.id)
         await self._sessions.open(session, thread)
@@ -130,7 +135,7 @@ class Inbound:
             person=person_id(request.user),
             text=request.text,
             id=request.id,
-            aliases=[alias] if alias != request.id else [],
+            aliases=[source.id] if source.id != request.id else [],
             name=request.name,
             data={"message": request.id, "session": session.id, "greeted": greeted},
         )
@@ -141,7 +146,9 @@ class Inbound:
         actor = Actor(person_id(activity.user_id), activity.user.name)
         reply_to = {"message": activity.id, "session": session.id}
         result = await self._host.control(actor, Stop(str(thread), activity.id, reply_to))
-        if not result.ok:
+        if result.ok:
+            await self._sessions.note_stop(thread, activity)
+        else:
             async with if_quick("refuse a stop"):
                 id = derived_id("refuse", activity.id)
                 await self._sessions.add(session.id, id, "error", result.text)

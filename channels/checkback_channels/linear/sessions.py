@@ -8,10 +8,11 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import AsyncIterator
+from datetime import datetime
 
 from checkback_channels.linear.api import Api
 from checkback_channels.linear.errors import Duplicate, Rejected
-from checkback_channels.linear.events import Session
+from checkback_channels.linear.events import Activity, Record, Session
 from checkback_channels.linear.threads import Thread, derived_id
 from checkback_channels.linear.workspace import Workspace
 from checkback_channels.protocol import Host
@@ -50,6 +51,17 @@ class Sessions:
     async def known_thread(self, session_or_root: str) -> Thread | None:
         note = await self._host.recall(f"linear:session:{session_or_root}")
         return Thread.parse(note["thread"]) if note else None
+
+    async def note_stop(self, thread: Thread, signal: Activity) -> None:
+        if signal.created_at and not await self.stopped_since(thread, signal):
+            await self._host.remember(f"{thread}:stop", {"at": signal.created_at.isoformat()})
+
+    async def stopped_since(self, thread: Thread, request: Record) -> bool:
+        """Events come in any order: a request can arrive after the stop that was meant for it."""
+        note = await self._host.recall(f"{thread}:stop")
+        if not (note and request.created_at):
+            return False
+        return request.created_at < datetime.fromisoformat(note["at"])
 
     async def greet(self, session: str, message: str) -> bool:
         """Without an activity in its first ten seconds, Linear calls a session unresponsive."""
