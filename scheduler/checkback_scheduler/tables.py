@@ -119,11 +119,16 @@ outbox = _table(
 )
 _index(outbox, "id", unique=True)
 
+# The few rows among which failures are found. It does not name `status`: that changes at every
+# claim, and PostgreSQL would then rewrite all of the row's index entries.
+ENDED_ODDLY = "finished_at IS NOT NULL AND reason NOT LIKE 'cancelled%'"
+
 WORK = (inbox, follow_ups, outbox)
 for _rows in WORK:
     _index(_rows, "thread finished_at")
     _sparse_index(_rows, "held_under")
     _sparse_index(_rows, "finished_at")
+    _index(_rows, "finished_at id", ENDED_ODDLY)
 
 transcript = _table(
     "transcript",

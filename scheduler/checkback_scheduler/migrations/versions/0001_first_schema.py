@@ -94,6 +94,11 @@ def _create_inbox() -> None:
         sa.Column("held_under", sa.Integer),
     )
     _index("checkback_inbox", "finished_at", "finished_at IS NOT NULL")
+    _index(
+        "checkback_inbox",
+        "finished_at id",
+        "finished_at IS NOT NULL AND reason NOT LIKE 'cancelled%'",
+    )
     _index("checkback_inbox", "held_under", "held_under IS NOT NULL")
     _index("checkback_inbox", "id", unique=True)
     _index("checkback_inbox", "person created_at", "person IS NOT NULL")
@@ -141,6 +146,11 @@ def _create_follow_ups() -> None:
     _index("checkback_follow_ups", "due_at id")
     _index("checkback_follow_ups", "event", "event IS NOT NULL AND finished_at IS NULL")
     _index("checkback_follow_ups", "finished_at", "finished_at IS NOT NULL")
+    _index(
+        "checkback_follow_ups",
+        "finished_at id",
+        "finished_at IS NOT NULL AND reason NOT LIKE 'cancelled%'",
+    )
     _index("checkback_follow_ups", "held_under", "held_under IS NOT NULL")
     _index("checkback_follow_ups", "key", '"key" IS NOT NULL')
     _index("checkback_follow_ups", "person finished_at", "person IS NOT NULL")
@@ -171,6 +181,11 @@ def _create_outbox() -> None:
         sa.Column("held_under", sa.Integer),
     )
     _index("checkback_outbox", "finished_at", "finished_at IS NOT NULL")
+    _index(
+        "checkback_outbox",
+        "finished_at id",
+        "finished_at IS NOT NULL AND reason NOT LIKE 'cancelled%'",
+    )
     _index("checkback_outbox", "held_under", "held_under IS NOT NULL")
     _index("checkback_outbox", "id", unique=True)
     _index("checkback_outbox", "thread finished_at")

@@ -1,0 +1,1 @@
+"""Read-only queries for people: the console, the commands and the metrics."""

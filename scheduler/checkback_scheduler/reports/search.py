@@ -1,0 +1,108 @@
+"""Finding follow-ups, each with its thread."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from checkback_scheduler.database import Database
+from checkback_scheduler.rows import FOLLOW_UPS, THREADS
+from checkback_scheduler.tables import follow_ups, threads
+from checkback_scheduler.values import ACTIVE, FollowUp, Thread
+
+_c = follow_ups.c
+
+
+@dataclass(frozen=True)
+class Listed:
+    follow_up: FollowUp
+    thread: Thread
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Blank means any."""
+
+    status: str = ""
+    """A status, or `active`."""
+    kind: str = ""
+    """`once`, `repeat` or `watch`."""
+    channel: str = ""
+    agent: str = ""
+    person: str = ""
+    thread: str = ""
+    text: str = ""
+    """An id, a person, a thread or a destination; or words, outside confidential threads."""
+
+    @property
+    def soonest_first(self) -> bool:
+        return self.status in ("active", *ACTIVE)
+
+
+async def search(
+    database: Database, wanted: Filter, limit: int, after: tuple[datetime, str] | None = None
+) -> list[Listed]:
+    """`after` is the last row's due time and id."""
+    conditions = _conditions(wanted)
+    order: list[Any] = [_c.due_at, _c.id]
+    if not wanted.soonest_first:
+        order = [column.desc() for column in order]
+    if after and wanted.soonest_first:
+        conditions += [_c.due_at >= after[0], (_c.due_at > after[0]) | (_c.id > after[1])]
+    elif after:
+        conditions += [_c.due_at <= after[0], (_c.due_at < after[0]) | (_c.id < after[1])]
+    async with database.read() as connection:
+        return await listed(connection, conditions, order, limit)
+
+
+async def listed(
+    connection: AsyncConnection, conditions: Sequence[Any], order: Sequence[Any], limit: int
+) -> list[Listed]:
+    query = FOLLOW_UPS.select.where(*conditions).order_by(*order).limit(limit)
+    found = await FOLLOW_UPS.read(connection, query)
+    homes = await threads_by_id(connection, [item.thread for item in found])
+    return [Listed(item, homes[item.thread]) for item in found]
+
+
+async def threads_by_id(connection: AsyncConnection, ids: Sequence[str]) -> dict[str, Thread]:
+    return {t.id: t for t in await THREADS.where(connection, threads.c.id.in_(set(ids)))}
+
+
+def _conditions(wanted: Filter) -> list[Any]:
+    conditions: list[Any] = [
+        _c[name] == value
+        for name in ("agent", "person", "thread")
+        if (value := getattr(wanted, name))
+    ]
+    if wanted.status:
+        conditions.append(_c.status.in_(ACTIVE if wanted.status == "active" else [wanted.status]))
+    if wanted.channel:
+        conditions.append(_c.thread.startswith(f"{wanted.channel}:", autoescape=True))
+    if wanted.kind:
+        repeats = _c.every_minutes.is_not(None) | _c.cron.is_not(None)
+        watches = _c.watch.is_not(None) | _c.event.is_not(None)
+        kinds = {"once": ~repeats & ~watches, "repeat": repeats & ~watches, "watch": watches}
+        conditions.append(kinds[wanted.kind])
+    if wanted.text:
+        conditions.append(_matches(wanted.text))
+    return conditions
+
+
+def _matches(text: str) -> sa.ColumnElement[bool]:
+    """Whether a confidential follow-up is found must not depend on what it says."""
+    every_word = [
+        _c.instruction.icontains(word, autoescape=True) | _c.key.icontains(word, autoescape=True)
+        for word in text.split()
+    ]
+    public = sa.exists().where(threads.c.id == _c.thread, ~threads.c.confidential)
+    there = sa.select(threads.c.id).where(threads.c.destination == text)
+    return sa.or_(
+        _c.id == text,
+        _c.person == text,
+        _c.thread == text,
+        _c.thread.in_(there),
+        sa.and_(*every_word, public),
+    )

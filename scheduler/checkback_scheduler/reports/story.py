@@ -1,0 +1,97 @@
+"""All that is stored about one follow-up. The caller hides a confidential thread's text."""
+
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from checkback_scheduler.database import Database
+from checkback_scheduler.reports.search import listed
+from checkback_scheduler.rows import AUDIT, INBOX, OUTBOX, TURNS
+from checkback_scheduler.tables import audit, follow_ups, inbox, outbox, turns
+from checkback_scheduler.values import Action, FollowUp, Incoming, Outgoing, Thread, TurnRecord
+
+
+@dataclass(frozen=True)
+class Cost:
+    turns: int
+    dollars: float
+    tokens: int
+    requests: int
+
+
+@dataclass(frozen=True)
+class Story:
+    follow_up: FollowUp
+    thread: Thread
+    set_in: TurnRecord | None
+    """The turn in which an agent set it."""
+    asked: list[Incoming]
+    """What that turn answered."""
+    turns: list[TurnRecord]
+    """One page of the turns that it caused, oldest first."""
+    posts: list[Outgoing]
+    """What those turns, and its latest, wrote."""
+    actions: list[Action]
+    """What people did to it, oldest first."""
+    cost: Cost
+    """Of all the turns that it caused. One that it shared counts in full."""
+
+
+async def story(database: Database, id: str, limit: int = 50, skip: int = 0) -> Story | None:
+    """With its latest `limit` turns, after skipping the `skip` very latest."""
+    async with database.read() as connection:
+        found = await listed(connection, [follow_ups.c.id == id], [], 1)
+        if not found:
+            return None
+        item, thread = found[0].follow_up, found[0].thread
+        caused = [turns.c.thread == item.thread, _names(turns.c.inputs, f'"{id}"')]
+        latest = TURNS.select.where(*caused).order_by(turns.c.created_at.desc(), turns.c.id)
+        page = (await TURNS.read(connection, latest.limit(limit).offset(skip)))[::-1]
+        set_in = await _set_in(connection, item)
+        logged = AUDIT.select.where(audit.c.subject == id).order_by(audit.c.position)
+        return Story(
+            item,
+            thread,
+            set_in,
+            await _asked(connection, set_in) if set_in else [],
+            page,
+            await _posts(connection, item, page),
+            await AUDIT.read(connection, logged),
+            await _cost(connection, caused),
+        )
+
+
+def _names(document: sa.Column[str], text: str) -> sa.ColumnElement[bool]:
+    return sa.type_coerce(document, sa.Text).contains(text, autoescape=True)
+
+
+async def _set_in(connection: AsyncConnection, item: FollowUp) -> TurnRecord | None:
+    """A tool's result names what it scheduled."""
+    query = TURNS.select.where(
+        turns.c.thread == item.thread,
+        turns.c.created_at <= item.created_at,
+        _names(turns.c.calls, item.id),
+    )
+    found = await TURNS.read(connection, query.order_by(turns.c.created_at).limit(1))
+    return found[0] if found and item.set_by == "agent" else None
+
+
+async def _asked(connection: AsyncConnection, turn: TurnRecord) -> list[Incoming]:
+    query = INBOX.select.where(inbox.c.id.in_(turn.inputs)).order_by(inbox.c.position)
+    return await INBOX.read(connection, query)
+
+
+async def _posts(
+    connection: AsyncConnection, item: FollowUp, page: list[TurnRecord]
+) -> list[Outgoing]:
+    ids = {item.turn, *(turn.id for turn in page)} - {None}
+    query = OUTBOX.select.where(outbox.c.thread == item.thread, outbox.c.turn.in_(ids))
+    return await OUTBOX.read(connection, query.order_by(outbox.c.position))
+
+
+async def _cost(connection: AsyncConnection, caused: list[sa.ColumnElement[bool]]) -> Cost:
+    sums = [sa.func.sum(turns.c[name]) for name in ("dollars", "tokens", "requests")]
+    query = sa.select(sa.func.count(), *sums).where(*caused)
+    count, dollars, tokens, requests = (await connection.execute(query)).one()
+    return Cost(count, dollars or 0.0, tokens or 0, requests or 0)

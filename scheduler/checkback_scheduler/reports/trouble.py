@@ -1,0 +1,62 @@
+"""What has lately ended badly."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from checkback_scheduler.database import Database
+from checkback_scheduler.reports.backlog import AT_MOST
+from checkback_scheduler.reports.search import threads_by_id
+from checkback_scheduler.rows import OUTBOX
+from checkback_scheduler.tables import ENDED_ODDLY, follow_ups, inbox, outbox
+from checkback_scheduler.values import Outgoing, Thread
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """Rows of one kind that ended the same way."""
+
+    kind: str
+    """`follow_up`, `message`, `notification`, or `reply` for a post that answers a person."""
+    status: str
+    reason: str
+    count: int
+    last_at: datetime
+
+
+async def troubles(database: Database, since: datetime, at_most: int = AT_MOST) -> list[Trouble]:
+    """The latest first, out of the last `at_most` of each table."""
+    sources = [
+        _ended_badly(follow_ups, since).add_columns(sa.literal("follow_up").label("kind")),
+        _ended_badly(inbox, since).add_columns(inbox.c.kind),
+        _ended_badly(outbox, since)
+        .add_columns(sa.literal("reply").label("kind"))
+        .where(outbox.c.human_initiated),
+    ]
+    rows = sa.union_all(*(sa.select(query.limit(at_most).subquery()) for query in sources))
+    c = rows.subquery().c
+    same, last_at = (c.kind, c.status, c.reason), sa.func.max(c.finished_at)
+    query = sa.select(*same, sa.func.count(), last_at).group_by(*same).order_by(last_at.desc())
+    async with database.read() as connection:
+        return [Trouble(*row) for row in await connection.execute(query)]
+
+
+async def failed_posts(database: Database, limit: int) -> list[tuple[Outgoing, Thread]]:
+    """The latest first."""
+    query = _ended_badly(outbox).with_only_columns(*OUTBOX.columns)
+    query = query.where(outbox.c.status == "failed", outbox.c.role != "cleanup").limit(limit)
+    async with database.read() as connection:
+        posts = await OUTBOX.read(connection, query)
+        homes = await threads_by_id(connection, [post.thread for post in posts])
+    return [(post, homes[post.thread]) for post in posts]
+
+
+def _ended_badly(table: sa.Table, since: datetime | None = None) -> sa.Select[str, str, datetime]:
+    c = table.c
+    query = sa.select(c.status, c.reason, c.finished_at).where(
+        sa.text(ENDED_ODDLY), c.status.in_(["failed", "blocked"])
+    )
+    if since:
+        query = query.where(c.finished_at >= since)
+    return query.order_by(c.finished_at.desc(), c.id.desc())

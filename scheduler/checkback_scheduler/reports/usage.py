@@ -1,0 +1,28 @@
+"""How promptly follow-ups ran, and what was spent."""
+
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from checkback_scheduler.database import Database
+from checkback_scheduler.spend import Amount
+from checkback_scheduler.tables import spend, turns
+
+
+async def lateness(database: Database, since: datetime, among: int = 2000) -> list[float]:
+    """Seconds from due to started, least first, for follow-ups `among` the latest turns."""
+    latest = sa.select(turns.c.late_seconds).where(turns.c.created_at >= since)
+    [late] = latest.order_by(turns.c.created_at.desc()).limit(among).subquery().c
+    async with database.read() as connection:
+        found = await connection.scalars(sa.select(late).where(late.is_not(None)))
+        return sorted(max(seconds, 0.0) for seconds in found)
+
+
+async def balances(database: Database, first: str, before: str) -> dict[str, Amount]:
+    """The accounts in a range of names. Unlike a prefix, a range can use the index."""
+    query = sa.select(spend.c.account, spend.c.microdollars, spend.c.tokens, spend.c.requests)
+    async with database.read() as connection:
+        rows = await connection.execute(
+            query.where(spend.c.account >= first, spend.c.account < before)
+        )
+        return {row[0]: Amount(*row[1:]) for row in rows}
