@@ -66,6 +66,8 @@ async def finish(connection: AsyncConnection, batch: Sequence[Finish]) -> list[V
             await _refund(connection, claim, status="pending")
             yielded = row.thread.yielded or verdict == "yielded"
             released.append(replace(row.thread, crashes=0, yielded=yielded))
+        if verdict != "lost":  # a shutdown can hand the same claim in again, in this batch
+            locked[claim.thread.id] = replace(row, turn_token=None)
         verdicts.append(verdict)
     await _write(connection, accepted)
     await THREADS.save(connection, released)
