@@ -1,7 +1,10 @@
 """Small helpers for text."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from checkback_scheduler.columns import storable
 
 
 def shorten(text: str, length: int) -> str:
@@ -16,3 +19,8 @@ def suggest(wrong: str, known: Iterable[str]) -> str:
     names = sorted(known)
     close = difflib.get_close_matches(wrong, names, n=1)
     return f"Did you mean {close[0]}?" if close else f"Known: {', '.join(names) or 'none'}."
+
+
+def storable_fields(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """pydantic refuses a lone surrogate, and nobody's text should be turned away for one."""
+    return {storable(k): storable(v) if isinstance(v, str) else v for k, v in fields.items()}

@@ -94,6 +94,8 @@ async def _due_inputs(
 
 def _compose(thread: Thread, token: str, now: datetime, waiting: list[Input]) -> Claim:
     messages = [item for item in waiting if isinstance(item, Incoming) and item.kind == "message"]
+    if all(m.status == "held" and (m.next_at is None or m.next_at > now) for m in messages):
+        waiting, messages = [item for item in waiting if item not in messages], []
     candidates: Sequence[Input] = messages or waiting
     in_doubt = thread.crashes or any(item.attempts >= _ATTEMPTS_IN_COMPANY for item in candidates)
     taken = candidates[: 1 if in_doubt else MAX_INPUTS_A_TURN]

@@ -37,10 +37,10 @@ NEXT_POST = (
     .limit(1)
 )
 
-_message_at = _active(inbox, sa.func.min(inbox.c.next_at), inbox.c.kind == "message")
-_notified_at = _active(
-    inbox, sa.func.min(inbox.c.next_at), inbox.c.kind != "message"
-).scalar_subquery()
+# A held message must not keep the thread's follow-ups waiting behind it.
+_goes_first = (inbox.c.kind == "message") & (inbox.c.status != "held")
+_message_at = _active(inbox, sa.func.min(inbox.c.next_at), _goes_first)
+_notified_at = _active(inbox, sa.func.min(inbox.c.next_at), ~_goes_first).scalar_subquery()
 _follow_up_at = _active(follow_ups, sa.func.min(follow_ups.c.next_at)).scalar_subquery()
 _IDS = threads.c.id.in_(sa.bindparam("ids", expanding=True))
 _REFRESH = (

@@ -93,14 +93,12 @@ class Draft:
     def notice(self, text: str, behind: Sequence[Input], once: str | None = None) -> bool:
         """Tell the thread, if it should be told. `once` names a trouble that may last."""
         claim = self.scene.claim
-        if not claim.human_initiated:
-            told = once is not None and once == claim.thread.last_notice
-            if told or self.scene.muted or not self.scene.policy.notices:
-                return False
-            if all(map(by_code, behind)):
-                return False
-            if once:
-                self.result.thread_changes["last_notice"] = once
+        wanted = claim.human_initiated or self.scene.policy.notices
+        told = once is not None and once == claim.thread.last_notice
+        if told or not wanted or self.scene.muted or all(map(by_code, behind)):
+            return False
+        if once:
+            self.result.thread_changes["last_notice"] = once
         self.say(text, behind, "notice")
         return True
 

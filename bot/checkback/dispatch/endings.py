@@ -64,15 +64,8 @@ def capped(draft: Draft, talk: Conversation, over: OverCap) -> None:
         give_up(draft, "turn_cap", "it would have passed the spending cap for one turn")
     else:
         text = "Today's budget is spent, so this waits until tomorrow or until an admin raises it."
-        if talk.turn.human_initiated:
-            # Held messages would keep every later one, and every follow-up, waiting behind them.
-            draft.notice(
-                "Today's budget is spent. Ask again tomorrow, or ask an admin.", draft.open
-            )
-            draft.end(draft.open, "failed", "daily_cap")
-        else:
-            draft.notice(text, draft.open, once="daily_cap")
-            draft.hold(draft.open, "daily_cap", draft.now + _DAILY_CAP_RECHECK)
+        draft.notice(text, draft.open, once="daily_cap")
+        draft.hold(draft.open, "daily_cap", draft.now + _DAILY_CAP_RECHECK)
 
 
 def errored(draft: Draft, talk: Conversation, error: Exception) -> None:

@@ -13,6 +13,8 @@ from pydantic_core import to_json
 from checkback.tools.context import ToolContext
 from checkback.turn import ToolSpec
 
+_NUMBERS = (int, float, int | None, float | None)
+
 
 class ToolError(Exception):
     """Raise it in a tool to tell the model, in these words, what was wrong."""
@@ -65,6 +67,7 @@ def tool(
 def _validate(model: type[BaseModel], given: Mapping[str, Any]) -> BaseModel:
     known = [field.alias or name for name, field in model.model_fields.items()]
     by_letters = {name.replace("_", "").lower(): name for name in known}
+    numbers = [name for name, field in model.model_fields.items() if field.annotation in _NUMBERS]
     present = {}
     for key, value in given.items():
         name = key if key in known else by_letters.get(key.lower())  # delayMinutes, runAt
@@ -74,6 +77,8 @@ def _validate(model: type[BaseModel], given: Mapping[str, Any]) -> BaseModel:
             close = difflib.get_close_matches(key, known, n=1)
             hint = f"Did you mean {close[0]}?" if close else f"Parameters: {', '.join(known)}."
             raise ToolError(f"Unknown parameter {key}. {hint}")
+        if isinstance(value, bool) and name in numbers:  # pydantic would take true for 1
+            raise ToolError(f"{name}: Input should be a number")
         present[name] = value
     try:
         return model.model_validate(present)

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from checkback.agent import Agent
-from checkback.text import shorten, suggest
+from checkback.text import shorten, storable_fields, suggest
 from checkback.tools.context import ToolContext
 from checkback.tools.tool import Tool, ToolError, tool
 from checkback.turn import ToolCall, ToolSpec
@@ -59,6 +59,7 @@ class Toolbox:
         return {name: found.spec for name, found in self._tools.items()}
 
     async def call(self, name: str, arguments: Mapping[str, Any]) -> ToolCall:
+        arguments = storable_fields(arguments)
         try:
             result, ok = await self._run(name, arguments), True
         except ToolError as error:
