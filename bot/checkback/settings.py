@@ -22,6 +22,7 @@ ENVIRONMENT = {
     "CHECKBACK_NOTIFY_TOKEN": "notify_token",
     "CHECKBACK_SECRET": "secret",
     "CHECKBACK_TIMEZONE": "timezone",
+    "CHECKBACK_WEB_URL": "web_url",
     "SLACK_BOT_TOKEN": "slack.bot_token",
     "SLACK_SIGNING_SECRET": "slack.signing_secret",
     "SLACK_APP_TOKEN": "slack.app_token",
@@ -123,6 +124,9 @@ class Settings(Section):
     timezone: Annotated[str, AfterValidator(zone_name)] = "UTC"
     host: str = "127.0.0.1"
     port: Port = 8000
+    webhook_host: str | None = None
+    webhook_port: Port | None = None
+    web_url: HttpUrl | None = None
     admin_token: SecretStr | None = None
     notify_token: SecretStr | None = None
     secret: SecretStr | None = None

@@ -60,6 +60,7 @@ async def forget(connection: AsyncConnection, person: str, now: datetime) -> dic
         await cancel_follow_ups(connection, thread, [id], now, "forgotten")
     for column in _THEIRS.values():
         await connection.execute(sa.delete(column.table).where(column == person))
+    await connection.execute(tables.passes.delete().where(tables.passes.c.person == person))
     # A turn that is running has read their text, and must not write it back.
     interrupted = thread_rows.update().values(stops=thread_rows.c.stops + 1)
     await connection.execute(interrupted.where(thread_rows.c.id.in_(ids)))

@@ -68,6 +68,8 @@ threads = _table(
     # Sending has a lease of its own, so that a command is answered during a turn.
     _optional(Text, "turn_token send_token"),
     _optional(sa.BigInteger, "turn_until send_until"),
+    # The last position in `shown` that a web thread's owner has seen.
+    _optional(sa.BigInteger, "read_up_to"),
 )
 _sparse_index(threads, "message_at")
 _sparse_index(threads, "wake_at")
@@ -181,6 +183,15 @@ people = _table(
     _optional(Text, "timezone quiet_hours private_thread"),
     _optional(Instant, "forgotten_at"),
 )
+
+passes = _table(
+    "passes",
+    _key(Text, "digest"),
+    _required(Text, "kind person name"),
+    _required(sa.Boolean, "admin"),
+    _required(Instant, "expires_at"),
+)
+_index(passes, "expires_at")
 
 records = _table(
     "records",

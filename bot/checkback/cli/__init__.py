@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from checkback.cli import forget, policy, serving
+from checkback.cli import forget, invite, policy, serving
 from checkback.proactivity.policy_keeper import PolicyError
 from checkback.settings import SettingsError
 from checkback_channels.values import Unavailable
@@ -19,6 +19,7 @@ app = typer.Typer(
 app.command()(serving.dev)
 app.command()(serving.serve)
 app.command()(policy.policy)
+app.command()(invite.invite)
 app.command()(forget.forget)
 
 

@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import signal
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Annotated
 
 import typer
@@ -12,7 +13,7 @@ from aiohttp import web
 from checkback.assembly import LOOPBACK_NAMES
 from checkback.bot import Bot
 from checkback.cli.loading import Config, load_bot
-from checkback.http.app import make_app
+from checkback.http.app import make_app, make_webhook_app
 from checkback.settings import SettingsError, reveal
 
 Target = Annotated[str | None, typer.Argument(help="Your own Bot, as module:name.")]
@@ -21,6 +22,10 @@ Host = Annotated[
 ]
 Port = Annotated[
     int | None, typer.Option(min=0, max=65535, help="0 picks a free one.", show_default="8000")
+]
+WebhookPort = Annotated[
+    int | None,
+    typer.Option(min=0, max=65535, help="Take Slack's and Linear's requests on this port alone."),
 ]
 
 
@@ -43,7 +48,13 @@ def dev(
     asyncio.run(_run(bot, host, settings.port if port is None else port))
 
 
-def serve(app: Target = None, port: Port = None, host: Host = None, config: Config = None) -> None:
+def serve(
+    app: Target = None,
+    port: Port = None,
+    host: Host = None,
+    config: Config = None,
+    webhook_port: WebhookPort = None,
+) -> None:
     """Run for a team: sign-in, real time, and follow-ups off until an admin allows them."""
     bot = load_bot(app, config)
     settings = bot._assemble().settings
@@ -51,33 +62,52 @@ def serve(app: Target = None, port: Port = None, host: Host = None, config: Conf
         raise SettingsError("`serve` needs CHECKBACK_ADMIN_TOKEN. `checkback init` makes one.")
     if settings.notify_token == settings.admin_token:
         raise SettingsError("CHECKBACK_NOTIFY_TOKEN must differ from CHECKBACK_ADMIN_TOKEN.")
-    asyncio.run(_run(bot, host or settings.host, settings.port if port is None else port))
+    port = settings.port if port is None else port
+    webhook_port = settings.webhook_port if webhook_port is None else webhook_port
+    if webhook_port is None and settings.webhook_host:
+        raise settings.error("webhook_host", "it needs a webhook_port too.")
+    if webhook_port and webhook_port == port:
+        raise SettingsError(f"the pages already use port {port}. Give the webhooks another.")
+    asyncio.run(_run(bot, host or settings.host, port, webhook_port))
 
 
-async def _run(bot: Bot, host: str, port: int) -> None:
+async def _run(bot: Bot, host: str, port: int, webhook_port: int | None = None) -> None:
     logging.basicConfig(level=logging.WARNING)
     stopping = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # Windows
             asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    async with bot:
-        runner = web.AppRunner(make_app(bot), access_log=None, shutdown_timeout=2)
-        await runner.setup()
-        try:
-            port = await _listen(runner, host, port)
-            bot.runtime.fetcher.own_ports.add(port)
-            address = f"[{host}]" if ":" in host else host
-            print(f"Checkback is ready at http://{address}:{port}", flush=True)
-            await stopping.wait()
-        finally:
-            await runner.cleanup()
+    async with bot, AsyncExitStack() as servers:
+        pages = make_app(bot, webhooks=webhook_port is None)
+        where = await servers.enter_async_context(_listening(bot, pages, host, port, "--port"))
+        if webhook_port is not None:
+            host, hooks = bot.runtime.settings.webhook_host or host, make_webhook_app(bot)
+            listening = _listening(bot, hooks, host, webhook_port, "--webhook-port")
+            where += f" and takes webhooks at {await servers.enter_async_context(listening)}"
+        print(f"Checkback is ready at {where}", flush=True)
+        await stopping.wait()
 
 
-async def _listen(runner: web.AppRunner, host: str, port: int) -> int:
+@asynccontextmanager
+async def _listening(
+    bot: Bot, app: web.Application, host: str, port: int, flag: str
+) -> AsyncIterator[str]:
+    """Yields the URL."""
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=2)
+    await runner.setup()
+    try:
+        port = await _listen(runner, host, port, flag)
+        bot.runtime.fetcher.own_ports.add(port)
+        yield f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    finally:
+        await runner.cleanup()
+
+
+async def _listen(runner: web.AppRunner, host: str, port: int, flag: str) -> int:
     try:
         await web.TCPSite(runner, host, port).start()
     except OSError as error:
         raise SettingsError(
-            f"cannot listen on {host}:{port} ({error.strerror}). Try --port."
+            f"cannot listen on {host}:{port} ({error.strerror}). Try {flag}."
         ) from None
     return int(runner.addresses[-1][1])

@@ -7,14 +7,37 @@ from typing import TYPE_CHECKING
 
 from aiohttp import web
 
-from checkback.http import admin, chat, follow_ups, notifications, operations, pages, threads
-from checkback.http.endpoints import MAX_BODY_BYTES, ROOT, Endpoint
+from checkback.http import (
+    admin,
+    chat,
+    follow_ups,
+    notifications,
+    openapi,
+    operations,
+    pages,
+    sign_in,
+    threads,
+)
+from checkback.http.attempts import ATTEMPTS, Attempts
+from checkback.http.endpoints import MAX_BODY_BYTES, ROOT, Call, Endpoint, Endpoints
 from checkback.http.errors import json_errors
+from checkback.http.streams import CLOSING
 
 if TYPE_CHECKING:
     from checkback.bot import Bot
 
+routes = Endpoints()
+
+
+@routes.add("GET", "/openapi.json", "anyone")
+async def describe_api(call: Call) -> web.Response:
+    """This document."""
+    return web.json_response(openapi.document(served(call.bot), call.prefix))
+
+
 ENDPOINTS = [
+    *routes,
+    *sign_in.routes,
     *pages.routes,
     *chat.routes,
     *threads.routes,
@@ -25,16 +48,22 @@ ENDPOINTS = [
 ]
 
 
-def make_app(bot: "Bot") -> web.Application:
-    app = web.Application(middlewares=[json_errors], client_max_size=MAX_BODY_BYTES)
-    for endpoint in ENDPOINTS:
-        if bot.runtime.dev or not endpoint.dev_only:
-            _add_route(app, bot, endpoint)
-    for channel in bot.runtime.channels.values():
-        for path, handler in channel.webhooks().items():
-            app.router.add_post(path, handler)
-    app[threads.CLOSING] = asyncio.Event()
-    app.on_shutdown.append(_end_streams)
+def served(bot: "Bot") -> list[Endpoint]:
+    return [endpoint for endpoint in ENDPOINTS if bot.runtime.dev or not endpoint.dev_only]
+
+
+def make_app(bot: "Bot", *, webhooks: bool = True) -> web.Application:
+    app = _application(bot, served(bot))
+    app.middlewares.append(pages.missing_pages(bot))
+    if webhooks:
+        _add_webhooks(app, bot)
+    return app
+
+
+def make_webhook_app(bot: "Bot") -> web.Application:
+    """For a public port of its own: the webhooks, and what a load balancer asks."""
+    app = _application(bot, [e for e in ENDPOINTS if e.path in ("/healthz", "/readyz")])
+    _add_webhooks(app, bot)
     return app
 
 
@@ -45,9 +74,30 @@ def attach(bot: "Bot", host: web.Application, prefix: str) -> None:
         async with bot:
             yield
 
+    async def add_slash(request: web.Request) -> web.Response:
+        raise web.HTTPFound(app.router[ROOT].url_for())
+
     bot._assemble()
-    host.add_subapp(prefix, make_app(bot))
+    app = make_app(bot)
+    app.router.add_get("", add_slash)
+    host.add_subapp(prefix, app)
     host.cleanup_ctx.append(run_with_host)
+
+
+def _application(bot: "Bot", endpoints: list[Endpoint]) -> web.Application:
+    app = web.Application(middlewares=[json_errors], client_max_size=MAX_BODY_BYTES)
+    for endpoint in endpoints:
+        _add_route(app, bot, endpoint)
+    app[ATTEMPTS] = Attempts()
+    app[CLOSING] = asyncio.Event()
+    app.on_shutdown.append(_end_streams)
+    return app
+
+
+def _add_webhooks(app: web.Application, bot: "Bot") -> None:
+    for channel in bot.runtime.channels.values():
+        for path, handler in channel.webhooks().items():
+            app.router.add_post(path, handler)
 
 
 def _add_route(app: web.Application, bot: "Bot", endpoint: Endpoint) -> None:
@@ -59,4 +109,4 @@ def _add_route(app: web.Application, bot: "Bot", endpoint: Endpoint) -> None:
 
 
 async def _end_streams(app: web.Application) -> None:
-    app[threads.CLOSING].set()
+    app[CLOSING].set()

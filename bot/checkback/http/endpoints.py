@@ -77,9 +77,8 @@ class Endpoint:
         if isinstance(answer, web.StreamResponse):
             return answer
         status = getattr(answer, "http_status", self.status)
-        return web.json_response(
-            answer.model_dump(mode="json"), status=status, headers=call.headers
-        )
+        headers = {"Cache-Control": "no-store", **call.headers}
+        return web.json_response(answer.model_dump(mode="json"), status=status, headers=headers)
 
 
 class Endpoints(list[Endpoint]):

@@ -12,10 +12,11 @@ from urllib.parse import urlencode
 
 import jinja2
 from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
 
 from checkback.http.access import Caller, authorise
 from checkback.http.endpoints import Call, Endpoint, Endpoints
-from checkback.http.errors import as_api_error, not_found
+from checkback.http.errors import ApiError, as_api_error, not_found
 
 if TYPE_CHECKING:
     from checkback.bot import Bot
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 routes = Endpoints()
 
 _HERE = Path(__file__).parent
+_SCRIPTS_ACCEPT = ("application/json", "text/event-stream")
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 SECURITY_HEADERS = {
@@ -77,7 +79,23 @@ async def handle(endpoint: Endpoint, bot: "Bot", request: web.Request) -> web.St
     try:
         return await endpoint.handle(bot, request)
     except Exception as cause:
-        error = as_api_error(cause)
+        if request.headers.get("Accept") in _SCRIPTS_ACCEPT:
+            raise
+        return await _failure_page(bot, request, as_api_error(cause))
+
+
+def missing_pages(bot: "Bot") -> Middleware:
+    @web.middleware
+    async def show(request: web.Request, handler: Handler) -> web.StreamResponse:
+        unrouted = isinstance(request.match_info.http_exception, web.HTTPNotFound)
+        if unrouted and "text/html" in request.headers.get("Accept", ""):
+            return await _failure_page(bot, request, not_found("such page"))
+        return await handler(request)
+
+    return show
+
+
+async def _failure_page(bot: "Bot", request: web.Request, error: ApiError) -> web.Response:
     caller = Caller("anyone")
     with suppress(Exception):  # the error page is shown even if the database is away
         caller = await authorise(request, bot.runtime, "anyone")

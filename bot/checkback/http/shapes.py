@@ -21,3 +21,12 @@ class Page(Shape, Generic[Item]):
 class NumberedPaging(Shape):
     cursor: int = Field(0, ge=0, le=2**62)
     limit: int = Field(200, ge=1, le=1000)
+
+
+class Problem(Shape):
+    code: str
+    message: str
+
+
+class Failure(Shape):
+    error: Problem

@@ -1,32 +1,29 @@
 """The API of web threads."""
 
-import asyncio
-import json
-from contextlib import suppress
 from datetime import datetime
 from typing import Annotated, Literal
+from uuid import NAMESPACE_URL, uuid5
 
 from aiohttp import web
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator
 
 from checkback import intake
+from checkback.http import streams
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import ApiError, invalid, not_found
 from checkback.http.shapes import NumberedPaging, Page, Shape
+from checkback.http.streams import StreamStart
 from checkback.times import zone_name
 from checkback_channels.values import Message
-from checkback_scheduler.database import DatabaseUnavailable
-from checkback_scheduler.signals import wait_for
 from checkback_scheduler.values import Shown, Thread, new_id
 
 routes = Endpoints()
 
-CLOSING = web.AppKey("checkback_closing", asyncio.Event)
-_STREAM_POLL_SECONDS = 1
+Zone = Annotated[str, AfterValidator(zone_name)]
 
 
 class NewThread(Shape):
-    timezone: Annotated[str, AfterValidator(zone_name)] | None = None
+    timezone: Zone | None = None
 
 
 class ThreadView(Shape):
@@ -38,6 +35,7 @@ class ThreadView(Shape):
 
 class NewMessage(Shape):
     text: str
+    timezone: Zone | None = None
 
 
 class MessageView(Shape):
@@ -71,21 +69,21 @@ async def list_threads(call: Call, query: NumberedPaging) -> Page[ThreadView]:
 @routes.add("POST", "/api/threads/{id}/messages", "person", status=202)
 async def post_message(call: Call, body: NewMessage) -> Accepted:
     """Say something. A repeated `Idempotency-Key` header changes nothing."""
-    thread = await web_thread(call)
+    thread = await web_thread(call, call.path("id"))
     if not body.text.strip():
         raise invalid("text is empty.")
     if len(body.text) > intake.MAX_MESSAGE_CHARS:
         limit = f"{intake.MAX_MESSAGE_CHARS:,}"
         raise ApiError(413, "message_too_long", f"text is over {limit} characters.")
-    key = call.request.headers.get("Idempotency-Key", "")[:200]
+    key = call.request.headers.get("Idempotency-Key")
     person = call.caller.person
     message = Message(
         thread.id,
         person,
         body.text,
-        id=new_id(),
-        aliases=[f"{thread.id}/{key}"] if key else [],
-        name=person.partition(":")[2],
+        id=str(uuid5(NAMESPACE_URL, ascii([thread.id, key]))) if key else new_id(),
+        name=call.caller.name,
+        timezone=body.timezone if person == thread.owner else None,
         private=person == thread.owner,
     )
     await intake.receive(call.runtime, message)
@@ -95,52 +93,47 @@ async def post_message(call: Call, body: NewMessage) -> Accepted:
 @routes.add("GET", "/api/threads/{id}/messages", "person")
 async def list_messages(call: Call, query: NumberedPaging) -> Page[MessageView]:
     """What was posted, the oldest first."""
-    thread = await web_thread(call)
+    thread = await thread_to_read(call, call.path("id"))
     found = await call.runtime.store.feed.after(thread.id, query.cursor, query.limit + 1)
     more = str(found[query.limit - 1][0]) if len(found) > query.limit else None
     return Page(items=[_message_view(shown) for _, shown in found[: query.limit]], next=more)
 
 
-class StreamStart(Shape):
-    cursor: int = Field(0, ge=0, le=2**62)
-
-
 @routes.add("GET", "/api/threads/{id}/stream", "person")
 async def stream_messages(call: Call, query: StreamStart) -> web.StreamResponse:
     """The messages as server-sent events. `Last-Event-ID` resumes."""
-    thread, store = await web_thread(call), call.runtime.store
-    last = call.request.headers.get("Last-Event-ID", "")
-    position = int(last) if last.isdecimal() and len(last) < 18 else query.cursor
-    response = web.StreamResponse(
-        headers={"Content-Type": "text/event-stream", "Cache-Control": "no-store"}
-    )
-    await response.prepare(call.request)
-    closing = call.request.config_dict[CLOSING]
-    with (
-        store.database.signals.watch("shown") as changed,
-        suppress(ConnectionError, DatabaseUnavailable),
-    ):
-        while not closing.is_set():
-            found = await store.feed.after(thread.id, position, 200)
-            for position, shown in found:
-                data = json.dumps(_message_view(shown).model_dump(mode="json"))
-                await response.write(f"id: {position}\ndata: {data}\n\n".encode())
-            if not found:
-                await response.write(b":\n\n")  # fails once the reader has left
-                await wait_for(changed, _STREAM_POLL_SECONDS)
-    return response
+    thread = await thread_to_read(call, call.path("id"))
+    position = streams.resume_from(call, query)
+
+    async def news() -> list[str]:
+        nonlocal position
+        found = await call.runtime.store.feed.after(thread.id, position, 200)
+        position = found[-1][0] if found else position
+        return [streams.event(_message_view(m).model_dump(mode="json"), id=at) for at, m in found]
+
+    return await streams.stream(call, news)
 
 
-async def web_thread(call: Call) -> Thread:
+async def web_thread(call: Call, id: str) -> Thread:
     """Someone else's thread looks the same as one that does not exist."""
-    thread = await call.runtime.store.thread(call.path("id"))
+    thread = await call.runtime.store.thread(id)
     if (
         thread
         and thread.channel == "web"
         and (call.caller.admin or thread.owner == call.caller.person)
     ):
         return thread
-    raise not_found(f"web thread {call.path('id')}")
+    raise not_found(f"web thread {id}")
+
+
+async def thread_to_read(call: Call, id: str) -> Thread:
+    """An admin's look into someone else's thread is logged, once an hour."""
+    thread, reader = await web_thread(call, id), call.caller.person
+    if thread.owner != reader:
+        async with call.runtime.store.edit(thread.id) as edit:
+            if await edit.is_new([f"reveal/{thread.id}/{reader}/{edit.now:%Y%m%d%H}"]):
+                await edit.log(reader, "reveal", thread.id)
+    return thread
 
 
 def _thread_view(thread: Thread) -> ThreadView:

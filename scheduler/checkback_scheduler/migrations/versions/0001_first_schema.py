@@ -19,6 +19,7 @@ def upgrade() -> None:
     _create_shown()
     _create_spend()
     _create_people()
+    _create_passes()
     _create_records()
     _create_notes()
     _create_state()
@@ -64,6 +65,7 @@ def _create_threads() -> None:
         sa.Column("send_token", sa.Text),
         sa.Column("turn_until", sa.BigInteger),
         sa.Column("send_until", sa.BigInteger),
+        sa.Column("read_up_to", sa.BigInteger),
     )
     _index("checkback_threads", "channel send_at", "send_at IS NOT NULL")
     _index("checkback_threads", "message_at", "message_at IS NOT NULL")
@@ -268,6 +270,19 @@ def _create_people() -> None:
         sa.Column("private_thread", sa.Text),
         sa.Column("forgotten_at", sa.BigInteger),
     )
+
+
+def _create_passes() -> None:
+    op.create_table(
+        "checkback_passes",
+        sa.Column("digest", sa.Text, primary_key=True),
+        sa.Column("kind", sa.Text, nullable=False),
+        sa.Column("person", sa.Text, nullable=False),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("admin", sa.Boolean, nullable=False),
+        sa.Column("expires_at", sa.BigInteger, nullable=False),
+    )
+    _index("checkback_passes", "expires_at")
 
 
 def _create_records() -> None:

@@ -1,0 +1,88 @@
+"""`checkback invite`."""
+
+import asyncio
+from datetime import timedelta
+from typing import Annotated
+
+import typer
+
+from checkback.cli.loading import App, Config, opened
+from checkback.http import credentials
+from checkback.runtime import Runtime
+from checkback.settings import Settings, SettingsError
+from checkback.times import local
+
+_ACTOR = "command line"
+_WEEK_IN_MINUTES = 7 * 24 * 60
+
+
+def invite(
+    name: Annotated[str | None, typer.Argument(help="Who it is for, such as ada.")] = None,
+    admin: Annotated[bool, typer.Option("--admin", help="Let them use the console too.")] = False,
+    minutes: Annotated[
+        int, typer.Option(min=1, max=_WEEK_IN_MINUTES, help="How long the link works.")
+    ] = 60,
+    list_: Annotated[bool, typer.Option("--list", help="Show open invites and sessions.")] = False,
+    revoke: Annotated[
+        bool, typer.Option("--revoke", help="End NAME's invites and sessions.")
+    ] = False,
+    app: App = None,
+    config: Config = None,
+) -> None:
+    """Print a link that signs one person in to the web chat, once."""
+    if bool(name) == list_ or (revoke and list_):
+        raise SettingsError("write `invite NAME`, `invite NAME --revoke` or `invite --list`.")
+
+    async def run() -> None:
+        async with opened(app, config, dev=False) as bot:
+            if not name:
+                await _list(bot.runtime)
+            elif revoke:
+                await _revoke(bot.runtime, name)
+            else:
+                await _invite(bot.runtime, name, admin, minutes)
+
+    asyncio.run(run())
+
+
+async def _invite(runtime: Runtime, name: str, admin: bool, minutes: int) -> None:
+    try:
+        who = credentials.identity(_id(name), name.removeprefix("web:"), admin)
+    except credentials.Refused as error:
+        raise SettingsError(str(error)) from None
+    token = await credentials.invite(runtime, who, timedelta(minutes=minutes))
+    await runtime.store.log(_ACTOR, "invite_admin" if admin else "invite", who.person)
+    role = "an admin, " if admin else ""
+    about = f"For {who.name} ({role}{who.person}). It works once, within {minutes} min."
+    typer.echo(about, err=True)
+    typer.echo(f"{_web_url(runtime.settings)}/sign-in?invite={token}")
+
+
+async def _list(runtime: Runtime) -> None:
+    found = await runtime.store.passes.valid()
+    width = max((len(item.person) for item in found), default=0)
+    for item in found:
+        role, until = "admin" if item.admin else "person", local(item.expires_at, runtime.zone)
+        typer.echo(f"{item.person:<{width}}  {role:<6}  {item.kind:<7}  until {until}")
+    if not found:
+        typer.echo("Nobody is invited or signed in.")
+
+
+async def _revoke(runtime: Runtime, name: str) -> None:
+    # As written first: a JWT's subject keeps its capitals.
+    for person in (f"web:{name.removeprefix('web:')}", f"web:{_id(name)}"):
+        if await runtime.store.passes.revoke(person):
+            await runtime.store.log(_ACTOR, "revoke", person)
+            typer.echo(f"{person} is signed out, and their invites no longer work.")
+            return
+    raise SettingsError(f"{name} has no invite or session. See `checkback invite --list`.")
+
+
+def _id(name: str) -> str:
+    return "-".join(name.removeprefix("web:").lower().split())
+
+
+def _web_url(settings: Settings) -> str:
+    host = "localhost" if settings.host in ("0.0.0.0", "::") else settings.host
+    host = f"[{host}]" if ":" in host else host
+    return (settings.web_url or f"http://{host}:{settings.port}").rstrip("/")

@@ -1,0 +1,132 @@
+"""The three ways in (the admin token, an invite, a JWT) and the sessions that they open."""
+
+import hmac
+import secrets
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Literal
+
+import jwt
+
+from checkback.runtime import Runtime
+from checkback.settings import reveal
+from checkback.text import one_line
+from checkback_scheduler.passes import Kind, Pass
+
+Way = Literal["token", "invite", "jwt"]
+
+# A host application can sign a new JWT at any time; a new invite takes an operator.
+SESSION_LENGTH: dict[Way, timedelta] = {
+    "token": timedelta(hours=12),
+    "jwt": timedelta(hours=12),
+    "invite": timedelta(days=30),
+}
+_AUDIENCE = "checkback"
+_CLOCK_SKEW_SECONDS = 10
+
+
+class Refused(ValueError):
+    """In words for whoever tried."""
+
+
+@dataclass(frozen=True)
+class Identity:
+    person: str
+    name: str
+    admin: bool = False
+
+
+ADMIN = Identity("web:admin", "admin", admin=True)
+
+
+def identity(id: str, name: str, admin: bool) -> Identity:
+    if not (0 < len(id) <= 200 and id.isprintable()) or " " in id:
+        raise Refused("A person's id is 1 to 200 characters, with no spaces.")
+    if f"web:{id}" == ADMIN.person and not admin:
+        raise Refused("The name `admin` belongs to the holder of the admin token.")
+    return Identity(f"web:{id}", one_line(name) or id, admin)
+
+
+def matches(given: str, secret: str | None) -> bool:
+    return bool(secret) and hmac.compare_digest(_bytes(given), _bytes(secret or ""))
+
+
+def digest(token: str, key: str = "") -> str:
+    return hmac.new(_bytes(key), _bytes(token), "sha256").hexdigest()
+
+
+def read_jwt(runtime: Runtime, token: str) -> Identity:
+    secret = reveal(runtime.settings.secret)
+    if not secret:
+        raise Refused("Signed links are off, because CHECKBACK_SECRET is not set.")
+    try:
+        claims = jwt.decode(
+            _bytes(token),
+            secret,
+            algorithms=["HS256"],
+            options={"require": ["exp", "sub"], "verify_aud": False},
+            leeway=_CLOCK_SKEW_SECONDS,
+        )
+    except jwt.ExpiredSignatureError:
+        raise Refused("This link has expired. Go back and open it again.") from None
+    except jwt.PyJWTError as error:
+        raise Refused(f"This link is not valid: {error}") from None
+    if claims.get("aud", _AUDIENCE) not in (_AUDIENCE, [_AUDIENCE]):
+        raise Refused("This link was signed for another application.")
+    return identity(claims["sub"], str(claims.get("name") or ""), claims.get("admin") is True)
+
+
+async def invite(runtime: Runtime, who: Identity, lasts: timedelta) -> str:
+    token = secrets.token_urlsafe(32)
+    await runtime.store.passes.add(_pass(digest(token), "invite", who, lasts))
+    return token
+
+
+async def find_invite(runtime: Runtime, token: str) -> Pass:
+    if found := await runtime.store.passes.find("invite", digest(token)):
+        return found
+    raise _spent_invite()
+
+
+async def sign_in(runtime: Runtime, way: Way, proof: str) -> tuple[Identity, str]:
+    """Who it is, and their new session's token."""
+    token = f"{way}.{secrets.token_urlsafe(32)}"
+    stored, passes = _session_digest(runtime, token), runtime.store.passes
+    if way == "invite":
+        found = await find_invite(runtime, proof)
+        who = Identity(found.person, found.name, found.admin)
+        if not await passes.exchange(found, _pass(stored, "session", who, SESSION_LENGTH[way])):
+            raise _spent_invite()
+        return who, token
+    if way == "token" and not matches(proof, reveal(runtime.settings.admin_token)):
+        raise Refused("That is not the admin token.")
+    who = ADMIN if way == "token" else read_jwt(runtime, proof)
+    await passes.add(_pass(stored, "session", who, SESSION_LENGTH[way]))
+    return who, token
+
+
+async def find_session(runtime: Runtime, token: str) -> Identity | None:
+    found = await runtime.store.passes.find("session", _session_digest(runtime, token))
+    return Identity(found.person, found.name, found.admin) if found else None
+
+
+async def sign_out(runtime: Runtime, token: str) -> None:
+    await runtime.store.passes.remove(_session_digest(runtime, token))
+
+
+def _session_digest(runtime: Runtime, token: str) -> str:
+    """Keyed by the secret that opened the session, so that changing the secret ends it."""
+    keys = {"token": runtime.settings.admin_token, "jwt": runtime.settings.secret}
+    return digest(token, reveal(keys.get(token.partition(".")[0])) or "")
+
+
+def _pass(stored: str, kind: Kind, who: Identity, lasts: timedelta) -> Pass:
+    return Pass(stored, kind, who.person, who.name, who.admin, datetime.now(UTC) + lasts)
+
+
+def _spent_invite() -> Refused:
+    return Refused("This invite has been used, has expired or was revoked. Ask for a new one.")
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")
