@@ -24,6 +24,7 @@ from checkback.tools.tool import Tool
 from checkback.tools.toolbox import own_tools
 from checkback_channels.protocol import Channel
 from checkback_scheduler.clock import Clock
+from checkback_scheduler.database import Database
 from checkback_scheduler.lane import WorkerOptions
 from checkback_scheduler.store import Store
 from checkback_scheduler.worker import Worker
@@ -145,12 +146,14 @@ class Bot:
             )
         return self._runtime
 
-    def _assemble(self, *, dev: bool = False, live: bool = True) -> Runtime:
+    def _assemble(
+        self, *, dev: bool = False, live: bool = True, database: Database | None = None
+    ) -> Runtime:
         """Check the settings and build the parts, without touching the database."""
         if self._runtime is None:
             settings = self.settings = self.settings or Settings.load()
             url = settings.database_url or f"sqlite:///checkback{'-dev' if dev else ''}.db"
-            store = Store(url, self.clock, settings.worker.lease_seconds)
+            store = Store(database or url, self.clock, settings.worker.lease_seconds)
             router = Router(*collect_agents(self.agents, settings), settings, self.route)
             channels = collect_channels(self.channels, settings, live)
             self._runtime = Runtime(settings, store, router, channels, dev)

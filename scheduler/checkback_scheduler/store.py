@@ -24,8 +24,8 @@ from checkback_scheduler.values import Action, FollowUp, Outgoing, Person, Threa
 
 
 class Store:
-    def __init__(self, url: str, clock: Clock, lease_seconds: float = 15) -> None:
-        self.database = Database(url, lease_seconds)
+    def __init__(self, url: str | Database, clock: Clock, lease_seconds: float = 15) -> None:
+        self.database = Database(url, lease_seconds) if isinstance(url, str) else url
         self.clock = clock
         self.state = SharedState(self.database)
         self.ledger = Ledger(self.database, clock)

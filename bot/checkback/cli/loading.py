@@ -21,7 +21,10 @@ Dev = Annotated[bool, typer.Option("--dev", help="Use the database of `checkback
 
 
 def load_bot(target: str | None, config: Path | None) -> Bot:
-    bot = _import_bot(target) if target else Bot()
+    return with_settings(_import_bot(target) if target else Bot(), config)
+
+
+def with_settings(bot: Bot, config: Path | None) -> Bot:
     if config or bot.settings is None:
         bot.settings = Settings.load(config)
     return bot

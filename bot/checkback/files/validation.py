@@ -32,10 +32,10 @@ _EXPECTED = {
 }
 
 
-def validate(model: type[Model], data: object, path: str | Path) -> Model:
+def validate(model: type[Model], data: object, path: str | Path, context: object = None) -> Model:
     """`path` is where the data came from. It is read again, on an error, to find the lines."""
     try:
-        return model.model_validate(data)
+        return model.model_validate(data, context=context)
     except ValidationError as error:
         faults = _faults(error, model, list(secrets_in(model, data)))
     lines = _lines(Path(path))
