@@ -13,6 +13,7 @@ from checkback_channels.slack import SlackChannel
 from checkback_channels.values import FollowUpCard, Post, Unavailable
 from tests.support.fake_slack_rules import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET
 
+LISTED_ADMIN = "U0LISTED"
 DUE = datetime(2027, 3, 2, 17, tzinfo=UTC)
 
 
@@ -116,3 +117,12 @@ def pings(post):
     everything = f"{post['text']} {shown(post)}".replace("\\n", " ")
     pattern = r"<@[^>]*>|<!(?!date\^|--|doctype)[^>]*>|(?<!\w)@(?:here|channel|everyone)\b"
     return set(re.findall(pattern, everything, re.IGNORECASE))
+
+
+def texts(slack, root):
+    return [answer["text"] for answer in slack.answers(root)]
+
+
+async def only_follow_up(bed):
+    [follow_up] = await bed.bot.follow_ups.list()
+    return follow_up

@@ -2,8 +2,6 @@ import asyncio
 import runpy
 from datetime import timedelta
 
-from aiohttp import web
-from aiohttp.test_utils import TestServer
 from slack_bolt.adapter.socket_mode import SocketModeHandler
 
 from tests.support.fake_slack_rules import APP_TOKEN
@@ -11,34 +9,27 @@ from tests.support.fake_slack_workspace import ADMIN, DANA
 from tests.support.shared import ROOT
 
 
-async def status(request):
-    return web.Response(text=f"{request.match_info['service']} is live")
-
-
-async def test_the_apps_listener_and_the_agent_both_come_back(slack, tmp_path, monkeypatch):
-    pages = web.Application()
-    pages.router.add_get("/{service}", status)
+async def test_the_apps_listener_and_the_agent_both_come_back(slack, pages, tmp_path, monkeypatch):
     (tmp_path / "checkback.toml").write_text('[fetch]\nallowed_hosts = ["127.0.0.1"]')
     monkeypatch.chdir(tmp_path)
-    async with TestServer(pages) as server:
-        url = {"DEPLOY_STATUS_URL": f"http://127.0.0.1:{server.port}"}
-        for name, value in (slack.environment(socket_mode=True) | url).items():
-            monkeypatch.setenv(name, value)
-        example = await asyncio.to_thread(runpy.run_path, f"{ROOT}/examples/bolt_app/app.py")
-        bot, connection = example["bot"], SocketModeHandler(example["app"], APP_TOKEN)
-        await asyncio.to_thread(bot.start_in_thread)
-        try:
-            await asyncio.to_thread(connection.connect)
-            await slack.command("allow", ADMIN)
-            await slack.command("on", ADMIN)
-            deploy = await slack.mention("deploy api")
-            reminder = await slack.mention("remind me in 10 minutes to look")
-            await slack.until(lambda: len(slack.posts) == 2)
-            bot.clock.advance(timedelta(minutes=10))
-            await slack.until(lambda: len(slack.posts) == 4)
-        finally:
-            await asyncio.to_thread(connection.close)
-            await asyncio.to_thread(bot.stop_in_thread)
+    url = {"DEPLOY_STATUS_URL": pages}
+    for name, value in (slack.environment(socket_mode=True) | url).items():
+        monkeypatch.setenv(name, value)
+    example = await asyncio.to_thread(runpy.run_path, f"{ROOT}/examples/bolt_app/app.py")
+    bot, connection = example["bot"], SocketModeHandler(example["app"], APP_TOKEN)
+    await asyncio.to_thread(bot.start_in_thread)
+    try:
+        await asyncio.to_thread(connection.connect)
+        await slack.command("allow", ADMIN)
+        await slack.command("on", ADMIN)
+        deploy = await slack.mention("deploy api")
+        reminder = await slack.mention("remind me in 10 minutes to look")
+        await slack.until(lambda: len(slack.posts) == 2)
+        bot.clock.advance(timedelta(minutes=10))
+        await slack.until(lambda: len(slack.posts) == 4)
+    finally:
+        await asyncio.to_thread(connection.close)
+        await asyncio.to_thread(bot.stop_in_thread)
 
     promise, report = (answer["text"] for answer in slack.answers(deploy))
     assert promise == "Deploying api. I will report back in ten minutes."

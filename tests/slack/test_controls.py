@@ -1,4 +1,4 @@
-"""What the channel asks of the bot. test_with_the_bot.py shows what the bot then does."""
+"""What the channel asks of the bot. test_controls_on_the_bot.py shows what follows."""
 
 import pytest
 
@@ -102,6 +102,8 @@ async def test_the_messages_tab_publishes_nothing(slack):
         ("ON", CHANNEL, ChangePolicy(enabled=True)),
         ("off", CHANNEL, ChangePolicy(enabled=False)),
         ("allow", CHANNEL, ChangePolicy(allow=[f"slack:{CHANNEL}"])),
+        ("allow deploys dm", DM, ChangePolicy(allow=[f"slack:{CHANNEL}", "slack:dm"])),
+        ("allow web linear:ENG", DM, ChangePolicy(allow=["web", "linear:ENG"])),
         ("disallow here", DM, ChangePolicy(disallow=["slack:dm"])),
         ("allow #incident, <#C9|a b>", DM, ChangePolicy(allow=[f"slack:{PRIVATE}", "slack:C9"])),
     ],

@@ -2,10 +2,7 @@
 
 import json
 
-import pytest
 import yaml
-from aiohttp import web
-from aiohttp.test_utils import TestServer
 
 from tests.support.fake_slack import Fault
 from tests.support.fake_slack_workspace import ADMIN, BOT_USER, CHANNEL, DANA
@@ -13,22 +10,11 @@ from tests.support.process import eventually
 from tests.support.shared import shared_data
 
 
-@pytest.fixture
-async def deploy():
-    async def page(_):
-        return web.Response(text="Deploy 41 succeeded")
-
-    app = web.Application()
-    app.router.add_get("/deploy", page)
-    async with TestServer(app) as server:
-        yield str(server.make_url("/deploy"))
-
-
 async def test_a_recorded_mention_is_answered_in_its_thread_across_a_restart(
-    slack, processes, deploy
+    slack, processes, pages
 ):
     payloads = json.loads((shared_data("slack-recorded") / "thread-sequence.json").read_text())
-    text = f"<@{BOT_USER}> wait 2 minutes, then check <{deploy}> and tell me"
+    text = f"<@{BOT_USER}> wait 2 minutes, then check <{pages}/api> and tell me"
     root = slack.write(text, ts=payloads[0]["event"]["ts"])
     for payload in payloads[:2]:
         payload["event"]["text"] = text
@@ -44,7 +30,7 @@ async def test_a_recorded_mention_is_answered_in_its_thread_across_a_restart(
         assert (await slack.deliver(payload))[0] == 200
     await slack.until(lambda: slack.posts)
     assert "<!date^" in json.dumps(slack.posts[0]["blocks"])
-    assert await server.stop() == 0
+    assert await server.stop() == 0 and "WARNING" not in server.log.read_text()
 
     server = await start()
     assert (await slack.deliver(payloads[1], retry=3))[0] == 200
@@ -52,7 +38,7 @@ async def test_a_recorded_mention_is_answered_in_its_thread_across_a_restart(
     await eventually(lambda: server.follow_ups(status="done"))
     _, answer = slack.posts
     assert (answer["channel"], answer["thread_ts"]) == (CHANNEL, root["ts"])
-    assert answer["text"].startswith(f"<@{DANA}>") and "Deploy 41 succeeded" in answer["text"]
+    assert answer["text"].startswith(f"<@{DANA}>") and "api is live" in answer["text"]
 
 
 async def test_serve_killed_during_a_post_does_not_post_it_again(slack, processes, tmp_path):

@@ -188,3 +188,12 @@ async def test_a_turn_that_outruns_its_reaction_leaves_none(slack, host, channel
     await channel.acknowledge(host.messages[0], False)
     await channel.acknowledge(host.messages[0], True)
     assert slack.reactions == set()
+
+
+async def test_a_reaction_is_removed_after_a_rate_limit(slack, host, channel):
+    await slack.mention("think")
+    await channel.acknowledge(host.messages[0], True)
+    slack.fail("reactions.remove", rate_limit(0), times=2)
+    await channel.acknowledge(host.messages[0], False)
+    await slack.until(lambda: not slack.reactions)
+    assert len(slack.called("reactions.remove")) == 3

@@ -21,13 +21,11 @@ from checkback_channels.slack.events import Events
 from checkback_channels.slack.ids import Place
 from checkback_channels.slack.inbound import Inbound
 from checkback_channels.slack.manifest import PATH
-from checkback_channels.slack.memory import Recent
+from checkback_channels.slack.reaction import Reaction
 from checkback_channels.slack.sender import Sender
 from checkback_channels.slack.socket_mode import SocketMode
 from checkback_channels.slack.split import split
 from checkback_channels.slack.webhook import Webhook
-
-WORKING = "eyes"
 
 
 class SlackChannel(protocol.Channel):
@@ -94,7 +92,7 @@ class SlackChannel(protocol.Channel):
         self._inbound = Inbound(self._api, self._directory, Events(self._directory, self._context))
         self._attachment: Attachment | None = None
         self._tasks: list[asyncio.Task[None]] = []
-        self._answered: Recent[bool] = Recent()
+        self._reaction = Reaction(self._api)
 
     async def start(self, host: protocol.Host) -> None:
         self._api.started_by = host
@@ -113,6 +111,7 @@ class SlackChannel(protocol.Channel):
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
         await self._inbound.close()
+        await self._reaction.close()
         await self._directory.close()
         self._api.started_by = None
         await self._api.close()
@@ -120,7 +119,7 @@ class SlackChannel(protocol.Channel):
     def webhooks(self) -> Mapping[str, protocol.Webhook]:
         if not self._signing_secret:
             return {}
-        return {PATH: Webhook(self._inbound, self._signing_secret, self._api.client).serve}
+        return {PATH: Webhook(self._inbound, self._signing_secret).serve}
 
     async def destination(self, thread: str) -> values.Destination:
         return await self._directory.destination(Place.parse(thread).channel)
@@ -153,18 +152,7 @@ class SlackChannel(protocol.Channel):
         return await self._sender.remove_extras(Place.parse(post.thread), post, keep)
 
     async def acknowledge(self, message: values.Message, working: bool) -> None:
-        if "ts" not in message.data:
-            return
-        channel = Place.parse(message.thread).channel
-        reaction = {"channel": channel, "timestamp": message.data["ts"], "name": WORKING}
-        with suppress(errors.SlackError):
-            if not working:
-                self._answered[message.id] = True
-            elif message.id not in self._answered:
-                await self._api.post("reactions.add", **reaction)
-            # A quick turn can end while its reaction is still on the way.
-            if message.id in self._answered:
-                await self._api.post("reactions.remove", **reaction)
+        await self._reaction.show(message, working)
 
     def link(self, thread: str) -> str | None:
         with suppress(LookupError):

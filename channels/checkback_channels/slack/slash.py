@@ -75,7 +75,10 @@ class Slash:
     async def _destination(self, word: str, channel: str) -> str:
         if word == "here":
             return ids.destination_of(channel)
-        return await self._directory.resolve(word) or word
+        if word.lower() in ("dm", "dms"):
+            return ids.DM_DESTINATION
+        is_bare_name = word != "web" and re.fullmatch(r"[\w.-]+", word)
+        return await self._directory.resolve(f"#{word}" if is_bare_name else word) or word
 
     async def _change(self, actor: Actor, change: ChangePolicy) -> str:
         return blocks.outcome((await self._api.host.control(actor, change)).text)

@@ -9,7 +9,6 @@ from slack_bolt import BoltResponse
 from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
 from slack_bolt.async_app import AsyncApp, AsyncBoltRequest
 from slack_bolt.middleware.async_middleware import AsyncMiddleware
-from slack_sdk.web.async_client import AsyncWebClient
 
 from checkback_channels.slack.inbound import Inbound
 from checkback_channels.values import Json, Unavailable
@@ -37,13 +36,13 @@ def refusal(status: int, code: str, message: str) -> BoltResponse:
 
 
 class Webhook:
-    def __init__(self, inbound: Inbound, signing_secret: str, client: AsyncWebClient) -> None:
+    def __init__(self, inbound: Inbound, signing_secret: str) -> None:
         # Not a listener, which Bolt acknowledges before it runs; and ahead of Bolt's own
         # authorisation, which answers 200 and drops the event when auth.test fails.
         self._app = AsyncApp(
             name="checkback",
             logger=log,
-            client=client,
+            token="unused",  # Bolt wants one, but makes no call for what is left to it.
             signing_secret=signing_secret,
             before_authorize=_Intake(inbound),
         )
