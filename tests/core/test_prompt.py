@@ -51,7 +51,8 @@ async def test_waiting_messages_share_one_turn_in_order(bed, model):
 
 async def test_nul_and_lone_surrogates_break_neither_database(start, model, database_url):
     bed = await start(database_url=database_url)
-    model.will(schedule("a\0b\ud800", delay_minutes=1, key="k\0"), "c\0d", "Later \0.")
+    model.will(schedule("a\0b", delay_minutes=1, key="k\0"), "c\0d", "Later \0.")
     assert texts(await bed.say("e\0f\udc00")) == ["c\ufffdd"]
     assert texts(await bed.advance(minutes=1)) == ["Later \ufffd."]
-    assert "a\ufffdb\ufffd" in model.requests[-1].last
+    assert "a\ufffdb" in model.requests[-1].last
+    assert "e\ufffdf\ufffd" in model.requests[-1].prompt
