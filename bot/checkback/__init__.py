@@ -3,6 +3,7 @@
 from checkback.agent import Agent
 from checkback.bot import Bot
 from checkback.proactivity.admission import AddResult
+from checkback.proactivity.grant import maybe_grant_schedule_follow_up_tool
 from checkback.proactivity.policy import (
     MAX_ACTIVE_PER_AGENT,
     MAX_ACTIVE_PER_PERSON,
@@ -12,11 +13,11 @@ from checkback.proactivity.policy import (
     MAX_KEY_CHARS,
     Policy,
 )
-from checkback.proactivity.tools import maybe_grant_schedule_follow_up_tool
 from checkback.settings import Settings, SettingsError
 from checkback.tools.context import ToolContext
 from checkback.tools.tool import Tool, ToolError, tool
 from checkback.turn import Silence, Turn
+from checkback.watches.check import Check
 from checkback_scheduler.values import FollowUp
 
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "AddResult",
     "Agent",
     "Bot",
+    "Check",
     "FollowUp",
     "Policy",
     "Settings",

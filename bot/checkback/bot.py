@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from collections.abc import Coroutine, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from checkback import housekeeping, notifications
@@ -22,6 +23,10 @@ from checkback.text import suggest
 from checkback.tools.fetch import fetch_url_tool
 from checkback.tools.tool import Tool
 from checkback.tools.toolbox import own_tools
+from checkback.watches import events
+from checkback.watches.check import Check
+from checkback.watches.checker import run_check
+from checkback.watches.startup import check_declarations
 from checkback_channels.protocol import Channel
 from checkback_scheduler.clock import Clock
 from checkback_scheduler.database import Database
@@ -41,6 +46,7 @@ class Bot:
         agents: Sequence[Agent] = (),
         *,
         channels: Sequence[Channel] = (),
+        checks: Sequence[Check] = (),
         route: Route | None = None,
         settings: Settings | None = None,
         clock: Clock | None = None,
@@ -48,6 +54,7 @@ class Bot:
         """Nothing is read or opened until it starts. Settings default to `Settings.load()`."""
         self.agents = list(agents)
         self.channels = list(channels)
+        self.checks = list(checks)
         self.route = route
         self.settings = settings
         self.clock = clock or Clock()
@@ -75,6 +82,10 @@ class Bot:
         """Wake a thread's agent now. False if this `key` was used before."""
         return await notifications.notify(self.runtime, thread, source, text, key)
 
+    async def emit(self, name: str, text: str = "", *, key: str | None = None) -> int:
+        """Announce a declared event. Returns how many watches it woke: none, for a used `key`."""
+        return await events.emit(self.runtime, name, text, key) or 0
+
     async def forget(self, person: str, *, dry_run: bool = False) -> dict[str, int]:
         """Delete a person's follow-ups, preferences, records and messages. Returns the counts."""
         store = self.runtime.store
@@ -97,6 +108,7 @@ class Bot:
         for channel in runtime.channels.values():
             await channel.stop()
         await runtime.fetcher.close()
+        await runtime.catalogue.close()
         await runtime.store.close()
         self._runtime = self._worker = None
 
@@ -156,7 +168,7 @@ class Bot:
             store = Store(database or url, self.clock, settings.worker.lease_seconds)
             router = Router(*collect_agents(self.agents, settings), settings, self.route)
             channels = collect_channels(self.channels, settings, live)
-            self._runtime = Runtime(settings, store, router, channels, dev)
+            self._runtime = Runtime(settings, store, router, channels, dev, self.checks)
         return self._runtime
 
     async def _start(self, *, work: bool) -> Worker:
@@ -165,6 +177,8 @@ class Bot:
             raise RuntimeError("the bot has already started")
         runtime = self._assemble()
         try:
+            if work:
+                check_declarations(runtime)
             worker = self._worker = _build_worker(runtime)
             await runtime.store.open()
             await housekeeping.claim_database(runtime)
@@ -191,6 +205,7 @@ def _build_worker(runtime: Runtime) -> Worker:
         Dispatcher(runtime, functions, tools),
         Courier(runtime),
         list(runtime.channels),
+        partial(run_check, runtime),
     )
 
 
@@ -200,7 +215,7 @@ def _tools_of(agent: Agent, runtime: Runtime) -> list[Tool]:
     except ValueError as error:
         raise runtime.settings.error(f"agent {agent.id!r}, tools", str(error)) from None
     offered = [lookup.name for channel in runtime.channels.values() for lookup in channel.tools()]
-    names = {*offered, *(tool.name for tool in tools)}
+    names = {"run_check", *offered, *(tool.name for tool in tools)}
     for name in set(agent.people_only_tools) - names:
         problem = f"it has no tool {name!r}. {suggest(name, names)}"
         raise runtime.settings.error(f"agent {agent.id!r}, people_only_tools", problem)

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine, Mapping
+from collections.abc import Coroutine, Mapping, Sequence
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -11,6 +11,8 @@ from checkback.proactivity.policy_keeper import PolicyKeeper
 from checkback.routing import Router
 from checkback.settings import Settings
 from checkback.tools.fetch import Fetcher
+from checkback.watches.catalogue import Catalogue
+from checkback.watches.check import Check
 from checkback_channels.protocol import Channel
 from checkback_channels.values import Message, Unavailable
 from checkback_scheduler.store import Store
@@ -31,6 +33,7 @@ class Runtime:
         router: Router,
         channels: Mapping[str, Channel],
         dev: bool,
+        checks: Sequence[Check] = (),
     ) -> None:
         self.settings = settings
         self.store = store
@@ -42,6 +45,7 @@ class Runtime:
         self.policy = PolicyKeeper(store, router.agents, channels)
         self.alerts = Alerts(store, channels, settings.alerts_thread)
         self.fetcher = Fetcher(settings.fetch.allowed_hosts, allow_loopback=dev)
+        self.catalogue = Catalogue(self, checks)
         self._tasks: set[asyncio.Task[None]] = set()
         self._acknowledging: dict[str, asyncio.Task[None]] = {}
 

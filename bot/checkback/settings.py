@@ -1,14 +1,18 @@
 """What the operator sets before the start: checkback.toml, then the environment, then flags."""
 
+# ruff: noqa: RUF012  (pydantic copies defaults)
+
 import os
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, Field, SecretStr, ValidationError
 
 from checkback import files
+from checkback.sections import HttpUrl, Name, Seconds, Section
 from checkback.times import zone_name
 from checkback.tools.guard import Listing
+from checkback.watches.declared import CheckSettings, EventSettings, McpServerSettings
 
 DEFAULT_AGENT = "generalist"
 DEFAULT_FILE = Path("checkback.toml")
@@ -39,12 +43,6 @@ class SettingsError(ValueError):
     """The bot cannot start like this. The message names the place and the likely fix."""
 
 
-def _http_url(url: str) -> str:
-    if not url.startswith(("http://", "https://")):
-        raise ValueError("must start with http:// or https://")
-    return url
-
-
 def _channel_id(id: str) -> str:
     if ":" not in id:
         raise ValueError(f"must start with its channel, as in slack:{id}")
@@ -56,16 +54,9 @@ def _listed_host(entry: str) -> str:
     return entry
 
 
-HttpUrl = Annotated[str, AfterValidator(_http_url)]
 ChannelId = Annotated[str, AfterValidator(_channel_id)]
-Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=64)]
-Seconds = Annotated[float, Field(gt=0, le=86_400)]
 Slots = Annotated[int, Field(ge=1, le=10_000)]
 Port = Annotated[int, Field(ge=0, le=65_535)]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
 class AgentSettings(Section):
@@ -145,6 +136,9 @@ class Settings(Section):
     default_agent: Name = DEFAULT_AGENT
     agents: list[AgentSettings] = []
     routes: list[RouteSettings] = []
+    checks: list[CheckSettings] = []
+    events: list[EventSettings] = []
+    mcp_servers: list[McpServerSettings] = []
 
     fetch: FetchSettings = FetchSettings()
     worker: WorkerSettings = WorkerSettings()

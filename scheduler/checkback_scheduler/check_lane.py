@@ -10,7 +10,7 @@ from checkback_scheduler import threads
 from checkback_scheduler.batcher import Batcher
 from checkback_scheduler.lane import Lane, WorkerOptions, log, patiently
 from checkback_scheduler.leases import CHECK, Queue
-from checkback_scheduler.progress import rescheduled
+from checkback_scheduler.progress import ended, held, rescheduled
 from checkback_scheduler.rows import FOLLOW_UPS
 from checkback_scheduler.store import Store
 from checkback_scheduler.tables import follow_ups
@@ -26,7 +26,21 @@ class Checked:
     """When to wake the agent, if the wait is over."""
 
 
-RunCheck = Callable[[FollowUp], Awaitable[Checked]]
+@dataclass(frozen=True)
+class Held:
+    """No checks until the policy changes."""
+
+    reason: str
+    policy_version: int
+
+
+@dataclass(frozen=True)
+class Blocked:
+    reason: str
+
+
+Outcome = Checked | Held | Blocked
+RunCheck = Callable[[FollowUp], Awaitable[Outcome]]
 _Job = tuple[FollowUp, str]
 
 
@@ -49,7 +63,7 @@ class CheckLane(Lane[_Job]):
 
     async def run(self, job: _Job) -> None:
         watch = job[0]
-        checked = Checked(watch.watch, watch.check_at)  # as it was, if this is cancelled
+        checked: Outcome = Checked(watch.watch, watch.check_at)  # as it was, if this is cancelled
         try:
             checked = await self._run_check(watch)
         except Exception:
@@ -58,7 +72,7 @@ class CheckLane(Lane[_Job]):
         finally:
             await patiently(lambda: self._finish((job, checked)))
 
-    async def _finish_all(self, batch: Sequence[tuple[_Job, Checked]]) -> list[None]:
+    async def _finish_all(self, batch: Sequence[tuple[_Job, Outcome]]) -> list[None]:
         async with self.store.database.write() as connection:
             locked = await threads.lock(connection, {job[0].thread for job, _ in batch})
             query = sa.select(follow_ups.c.check_token, *FOLLOW_UPS.columns).where(
@@ -67,15 +81,22 @@ class CheckLane(Lane[_Job]):
             rows = await connection.execute(query.with_for_update())
             current = {(row.id, row[0]): FollowUp(*row[1:]) for row in rows}
             ours = [(current[key], c) for j, c in batch if (key := self.lease_of(j)) in current]
-            await FOLLOW_UPS.save(connection, [_apply(watch, checked) for watch, checked in ours])
+            now = self.store.clock.now()
+            changed = [(watch, _apply(watch, checked, now)) for watch, checked in ours]
+            await FOLLOW_UPS.save(connection, [new for _, new in changed])
             await CHECK.release(connection, [watch.id for watch, _ in ours])
-            if any(checked.wake_at for _, checked in ours):
+            if any(old.next_at != new.next_at for old, new in changed):
                 await threads.refresh_due(connection, locked)
         return [None] * len(batch)
 
 
-def _apply(watch: FollowUp, checked: Checked) -> FollowUp:
+def _apply(watch: FollowUp, checked: Outcome, now: datetime) -> FollowUp:
     if watch.status not in ("pending", "held") or watch.check_at is None:
         return replace(watch, check_at=None)  # it was cancelled, or its deadline came, meanwhile
-    watch = replace(watch, watch=checked.watch, check_at=checked.check_at)
+    if isinstance(checked, Blocked):
+        return ended(watch, now, "blocked", checked.reason)
+    if isinstance(checked, Held):
+        return replace(held(watch, checked.reason, checked.policy_version), check_at=None)
+    in_time = checked.check_at and checked.check_at < watch.due_at  # the wake takes the last look
+    watch = replace(watch, watch=checked.watch, check_at=checked.check_at if in_time else None)
     return rescheduled(watch, checked.wake_at, checked.wake_at) if checked.wake_at else watch

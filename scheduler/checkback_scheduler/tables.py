@@ -132,6 +132,14 @@ for _rows in WORK:
     _sparse_index(_rows, "finished_at")
     _index(_rows, "finished_at id", ENDED_ODDLY)
 
+events = _table(
+    "events",
+    _key(Serial, "position"),
+    _required(Text, "name text"),
+    _required(Instant, "created_at"),
+)
+_index(events, "name created_at")
+
 transcript = _table(
     "transcript",
     _key(Text, "thread"),

@@ -16,6 +16,10 @@ _HELD_THREADS = sa.union_all(
         for table in tables.WORK
     )
 ).limit(BATCH)
+# SQLite would hand out its position again, and watches remember positions.
+_NOT_THE_LAST_EVENT = tables.events.c.position < (
+    sa.select(sa.func.max(tables.events.c.position)).correlate(None).scalar_subquery()
+)
 
 
 async def release_holds(database: Database, policy_version: int, now: datetime) -> None:
@@ -31,9 +35,21 @@ async def release_holds(database: Database, policy_version: int, now: datetime) 
                 await connection.execute(
                     table.update()
                     .where(table.c.thread.in_(ids), table.c.held_under < policy_version)
-                    .values(status="pending", reason=None, held_under=None, next_at=now)
+                    .values(status="pending", reason=None, held_under=None)
+                    .values(_due_again(table, now))
                 )
             await threads.refresh_due(connection, ids)
+
+
+def _due_again(table: sa.Table, now: datetime) -> dict[str, Any]:
+    """A watch that was held before its deadline goes back to checking."""
+    if table is not tables.follow_ups:
+        return {"next_at": now}
+    moment, early = sa.literal(now, table.c.due_at.type), table.c.due_at > now
+    return {
+        "next_at": sa.case((early, table.c.due_at), else_=moment),
+        "check_at": sa.case((early & table.c.watch.is_not(None), moment)),
+    }
 
 
 def _is_waiting(thread: sa.Column[Any]) -> sa.ColumnElement[bool]:
@@ -53,6 +69,7 @@ async def prune(database: Database, before: datetime) -> int:
             for table in (tables.transcript, tables.shown)
         ),
         (tables.spend, tables.spend.c.updated_at < before),
+        (tables.events, (tables.events.c.created_at < before) & _NOT_THE_LAST_EVENT),
     ]
     deleted = 0
     for table, condition in old:

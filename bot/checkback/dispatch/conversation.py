@@ -9,10 +9,10 @@ from checkback.dispatch.lines import history_lines, input_lines
 from checkback.dispatch.scene import Speaker
 from checkback.proactivity import describe, gate
 from checkback.proactivity.budget import TurnMeter
+from checkback.proactivity.grant import maybe_grant_schedule_follow_up_tool
 from checkback.proactivity.planning import Planner
 from checkback.proactivity.promises import promises_to_return
 from checkback.proactivity.staging import Staged, TurnFollowUps
-from checkback.proactivity.tools import maybe_grant_schedule_follow_up_tool
 from checkback.records import Records
 from checkback.runtime import Runtime
 from checkback.text import one_line
@@ -20,6 +20,7 @@ from checkback.tools.context import ToolContext
 from checkback.tools.tool import Tool
 from checkback.tools.toolbox import Toolbox
 from checkback.turn import AgentFunction, Correction, Reply, Silence, Turn
+from checkback.watches.setting import Watching
 from checkback_channels.values import CatchUp
 from checkback_scheduler.columns import storable
 from checkback_scheduler.values import Entry, FollowUp
@@ -52,7 +53,10 @@ class Conversation:
     ) -> None:
         scene, claim = draft.scene, draft.scene.claim
         self._draft = draft
-        self.staged = Staged(runtime.store, _planner(draft, speaker), scene.situation.active)
+        self._catalogue = runtime.catalogue
+        planner = _planner(draft, speaker)
+        watching = Watching(runtime, planner, scene.agent, draft.open, claim.human_initiated)
+        self.staged = Staged(runtime.store, watching, scene.situation.active)
         self.records = Records(runtime.store.records, staged=True)
         self.meter = TurnMeter(runtime, claim.thread, scene.agent.id, claim.human_initiated)
         context = ToolContext(
@@ -120,6 +124,7 @@ class Conversation:
             "" if context.human_initiated else _UNPROMPTED,
             _MUTED if scene.muted else "",
             news.guidance,
+            self._catalogue.briefing(context.thread, scene.destination, can_watch=not obstacle),
         ]
         listed = [self._listed(replace(item, timezone=zone.key)) for item in pending]
         return Turn(

@@ -17,12 +17,14 @@ from checkback.times import first_zone
 from checkback.tools.tool import Tool
 from checkback.tools.toolbox import lookup_tool
 from checkback.turn import AgentFailed, AgentFunction, Silence
+from checkback.watches.checker import last_look
+from checkback.watches.tools import RUN_CHECK
 from checkback_channels.values import CatchUp, Unavailable
 from checkback_scheduler import progress
 from checkback_scheduler.claims import Claim
 from checkback_scheduler.commits import TurnResult
 from checkback_scheduler.database import DatabaseUnavailable
-from checkback_scheduler.values import Entry, Incoming
+from checkback_scheduler.values import Entry, FollowUp, Incoming
 
 log = logging.getLogger("checkback")
 
@@ -89,6 +91,7 @@ class Dispatcher:
         zones = await self._meet_people(draft)
         remarks = await self._unseen_remarks(draft, news)
         screening.post_reminders(draft)
+        await self._look_again(draft)
         if draft.open:
             read = await self._run_agent(draft, self._speaker(draft, zones), news, remarks)
         else:
@@ -97,6 +100,11 @@ class Dispatcher:
         # After an error the remarks are not stored, so the next try must read them again.
         if read and news.state is not None:
             draft.result.thread_changes["channel_state"] = dict(news.state)
+
+    async def _look_again(self, draft: Draft) -> None:
+        for index, item in enumerate(draft.open):
+            if isinstance(item, FollowUp) and item.watch is not None:
+                draft.open[index] = await last_look(self._runtime, item, draft.scene.destination)
 
     async def _run_agent(
         self, draft: Draft, speaker: Speaker, news: CatchUp, remarks: list[Entry]
@@ -130,6 +138,8 @@ class Dispatcher:
     def _own_tools(self, draft: Draft) -> list[Tool]:
         agent = draft.scene.agent
         tools = self._tools[agent.id] + self._channel_tools[draft.scene.channel.name]
+        if self._runtime.catalogue.checks_for(draft.scene.claim.thread.id, draft.scene.destination):
+            tools = [RUN_CHECK, *tools]
         return [
             replace(t, people_only=True) if t.name in agent.people_only_tools else t for t in tools
         ]

@@ -8,6 +8,7 @@ from checkback.dispatch.screening import LATE
 from checkback.text import shorten
 from checkback.times import local, short_local
 from checkback.turn import Line
+from checkback.watches import wording
 from checkback_scheduler.claims import Input
 from checkback_scheduler.recurrence import missed_slots, remaining_slots
 from checkback_scheduler.values import Entry, FollowUp
@@ -57,6 +58,9 @@ def entry_of(line: Line, turn: str) -> Entry:
 
 
 def _follow_up_line(item: FollowUp, now: datetime, zone: ZoneInfo) -> Line:
+    if item.watch is not None:
+        why, found = wording.why_it_woke(item, now, zone), wording.findings(item)
+        return Line("follow_up", item.instruction, now, item.person, item.id, why, found, item)
     notes = []
     if item.set_by == "code":
         notes.append("set by the application")

@@ -1,8 +1,10 @@
 """The API that wakes threads from outside."""
 
-from checkback.http.endpoints import Call, Endpoints
-from checkback.http.errors import invalid, not_found
+from checkback.http.endpoints import Call, Endpoints, read_body
+from checkback.http.errors import ApiError, invalid, not_found
 from checkback.http.shapes import Shape
+from checkback.tools.visible_text import decode
+from checkback.watches import events
 
 routes = Endpoints()
 
@@ -16,6 +18,11 @@ class Notified(Shape):
     duplicate: bool
 
 
+class Emitted(Shape):
+    duplicate: bool
+    woken: int
+
+
 @routes.add("POST", "/api/threads/{id}/notify", "notifier", status=202)
 async def notify(call: Call, body: Notification) -> Notified:
     """Wake one thread's agent. A repeated `Idempotency-Key` header changes nothing."""
@@ -27,3 +34,18 @@ async def notify(call: Call, body: Notification) -> Notified:
     except ValueError as error:
         raise invalid(error) from None
     return Notified(duplicate=not new)
+
+
+@routes.add("POST", "/api/events/{name}", "notifier", status=202)
+async def emit(call: Call) -> Emitted:
+    """Wake each watch on this event whose `contains` matches the body, which can be any text.
+
+    A repeated `Idempotency-Key` header changes nothing.
+    """
+    text = decode(await read_body(call.request), call.request.charset)
+    key = call.request.headers.get("Idempotency-Key")
+    try:
+        woken = await events.emit(call.runtime, call.path("name"), text, key)
+    except LookupError as error:
+        raise ApiError(404, "not_found", str(error)) from None
+    return Emitted(duplicate=woken is None, woken=woken or 0)

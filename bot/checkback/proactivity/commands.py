@@ -11,6 +11,7 @@ from checkback.proactivity.policy import Policy
 from checkback.proactivity.quiet import parse_quiet_hours
 from checkback.text import one_line
 from checkback.times import MINUTE, first_zone, local, parse_duration, zone_name
+from checkback.watches.wording import is_waiting
 from checkback_scheduler.editing import ThreadEdit
 from checkback_scheduler.values import FollowUp, Incoming, Person
 
@@ -74,11 +75,15 @@ class Commands:
         moved = await controls.snooze(
             self._edit, self._choose(command, candidates), by, self._policy
         )
+        if is_waiting(moved):
+            return f"`{moved.id}` now keeps watching until {local(moved.due_at, self._zone)}."
         return f"Snoozed `{moved.id}` until {local(moved.due_at, self._zone)}."
 
     async def _run_now(self, command: Command) -> str:
         chosen = self._choose(command, self._theirs(await self._edit.active_follow_ups()))
         await controls.move(self._edit, chosen, self._edit.now, by_person=True)
+        if is_waiting(chosen):
+            return f"Taking a last look for `{chosen.id}` now. That ends the watch."
         return f"Running `{chosen.id}` now."
 
     async def _renew(self, command: Command) -> str:

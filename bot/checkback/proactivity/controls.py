@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from checkback.proactivity.policy import Policy
 from checkback.text import one_line
+from checkback.watches.wording import is_waiting
 from checkback_channels.values import Destination
 from checkback_scheduler.editing import ThreadEdit
 from checkback_scheduler.progress import rescheduled
@@ -37,6 +38,8 @@ async def move(edit: ThreadEdit, follow_up: FollowUp, at: datetime, by_person: b
         await _check_key_is_free(edit, follow_up)
     moved = rescheduled(follow_up, follow_up.slot_at if follow_up.repeats else at, at)
     moved = replace(moved, asked_for=None, asked_at=edit.now if by_person else moved.asked_at)
+    if is_waiting(moved):  # its checks may have stopped for the old deadline
+        moved = replace(moved, check_at=edit.now)
     await edit.move(moved)
     return moved
 

@@ -4,6 +4,7 @@ from itertools import islice
 
 from checkback.proactivity.policy import Policy
 from checkback.times import first_zone, local, minutes_in_words
+from checkback.watches import wording
 from checkback_channels.values import FollowUpCard
 from checkback_scheduler.recurrence import remaining_slots
 from checkback_scheduler.values import FollowUp
@@ -38,7 +39,15 @@ def ending(repeat: FollowUp, policy: Policy, turns_used: int = 0) -> str:
 def timing(follow_up: FollowUp, policy: Policy, turns_used: int = 0) -> str:
     if follow_up.repeats:
         return f"{_rhythm(follow_up)} until {ending(follow_up, policy, turns_used)}"
-    return ""
+    if wording.is_waiting(follow_up):
+        return f"until then, {wording.activity(follow_up)}"
+    return "" if follow_up.watch is None else wording.activity(follow_up)
+
+
+def summary(follow_up: FollowUp, timing: str) -> str:
+    if wording.is_waiting(follow_up):
+        return f"{wording.activity(follow_up)}, until {when(follow_up)}"
+    return ", ".join(filter(None, [when(follow_up), timing]))
 
 
 def card(follow_up: FollowUp, policy: Policy, turns_used: int = 0) -> FollowUpCard:
@@ -49,7 +58,7 @@ def card(follow_up: FollowUp, policy: Policy, turns_used: int = 0) -> FollowUpCa
         follow_up.instruction,
         follow_up.due_at,
         follow_up.status,
-        summary=", ".join(filter(None, [when(follow_up), more])),
+        summary=summary(follow_up, more),
         person=follow_up.person,
         timing=more,
     )

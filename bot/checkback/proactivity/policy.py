@@ -1,6 +1,5 @@
 """What admins edit while the bot runs."""
 
-import re
 from datetime import datetime
 from typing import Annotated
 
@@ -8,6 +7,7 @@ from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field,
 
 from checkback.proactivity.quiet import after_quiet, parse_quiet_hours
 from checkback.routing import matches
+from checkback.sections import Destinations
 from checkback_channels.values import Destination
 from checkback_scheduler.values import FollowUp, Person
 
@@ -19,16 +19,9 @@ MAX_KEY_CHARS = 200
 MAX_DELAY_DAYS = 30
 
 
-def _destination(text: str) -> str:
-    if not re.fullmatch(r"\*|[a-z][a-z0-9_-]*\*?(:\S{1,200})?", text):
-        raise ValueError(f"{text[:60]!r} is not like web, slack:dm, slack:C0123 or linear:ENG")
-    return text
-
-
 Count = Annotated[int, Field(ge=0, le=10**15, strict=True)]
 Days = Annotated[int, Field(ge=1, le=366, strict=True)]
 Dollars = Annotated[float, Field(ge=0, le=10**9, strict=True)]
-Destinations = list[Annotated[str, AfterValidator(_destination)]]
 
 
 class Policy(BaseModel):

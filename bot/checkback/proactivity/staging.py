@@ -5,15 +5,17 @@ from datetime import datetime
 
 from checkback.proactivity.admission import AddResult, admit
 from checkback.proactivity.controls import cancel_key
-from checkback.proactivity.planning import Planner, Request
+from checkback.proactivity.planning import Request
+from checkback.watches.setting import Watching
 from checkback_scheduler.store import Store
 from checkback_scheduler.values import FollowUp
 
 
 class Staged:
-    def __init__(self, store: Store, planner: Planner, active: Sequence[FollowUp]) -> None:
+    def __init__(self, store: Store, watching: Watching, active: Sequence[FollowUp]) -> None:
         self.store = store
-        self.planner = planner
+        self.watching = watching
+        self.planner = watching.planner
         self._stored = [item for item in active if item.armed]
         self.added: list[FollowUp] = []
         self.cancelled: list[FollowUp] = []
@@ -26,9 +28,13 @@ class Staged:
         """As they will be after the commit."""
         return [item for item in self._stored if item not in self.cancelled] + self.added
 
-    async def add(self, new: FollowUp) -> AddResult:
+    async def admit(self, new: FollowUp) -> AddResult:
+        """What `add` would answer."""
         planner = self.planner
-        result = await admit(new, self.armed, self._count, planner.policy, planner.destination)
+        return await admit(new, self.armed, self._count, planner.policy, planner.destination)
+
+    async def add(self, new: FollowUp) -> AddResult:
+        result = await self.admit(new)
         if result.status == "scheduled":
             self.added.append(new)
         found = result.follow_up

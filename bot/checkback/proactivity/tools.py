@@ -1,4 +1,4 @@
-"""The follow-up tools, and who is granted them."""
+"""The follow-up tools."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -9,11 +9,10 @@ from pydantic import Field
 from checkback.proactivity import describe, gate
 from checkback.proactivity.admission import AddResult
 from checkback.proactivity.planning import Request
-from checkback.proactivity.policy import Policy
 from checkback.proactivity.staging import Staged
 from checkback.times import local
 from checkback.tools.context import ToolContext
-from checkback.tools.tool import Tool, ToolError, tool
+from checkback.tools.tool import ToolError, tool
 from checkback_scheduler.values import FollowUp
 
 _WHAT_TO_DO = {
@@ -28,13 +27,6 @@ Key = Annotated[
     str | None,
     Field(description="A name for it. If a pending one has this key, that one is returned as is."),
 ]
-
-
-def maybe_grant_schedule_follow_up_tool(
-    tools: list[Tool], agent_id: str, policy: Policy
-) -> list[Tool]:
-    """The agent's tools, with the follow-up tools if the policy lets it come back."""
-    return tools if gate.agent_obstacle(policy, [agent_id]) else [*tools, *FOLLOW_UP_TOOLS]
 
 
 async def schedule_follow_up(
@@ -112,6 +104,8 @@ def report(result: AddResult, staged: Staged) -> dict[str, Any]:
     told = {"status": result.status, "id": follow_up.id, "when": describe.when(in_their_zone)}
     if follow_up.repeats:
         told["ends"] = describe.ending(follow_up, planner.policy, planner.turns_used)
+    elif follow_up.watch is not None:
+        told["waits"] = describe.card(in_their_zone, planner.policy).summary
     if note := _note(follow_up, staged):
         told["note"] = note
     return told

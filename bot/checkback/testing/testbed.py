@@ -102,6 +102,7 @@ class Testbed:
         return Bot(
             self._original.agents,
             channels=[self.channel, *self._channels],
+            checks=self._original.checks,
             route=self._original.route,
             settings=settings.model_copy(update=isolated),
             clock=self.clock,

@@ -14,6 +14,7 @@ def upgrade() -> None:
     _create_inbox()
     _create_follow_ups()
     _create_outbox()
+    _create_events()
     _create_transcript()
     _create_turns()
     _create_shown()
@@ -191,6 +192,17 @@ def _create_outbox() -> None:
     _index("checkback_outbox", "held_under", "held_under IS NOT NULL")
     _index("checkback_outbox", "id", unique=True)
     _index("checkback_outbox", "thread finished_at")
+
+
+def _create_events() -> None:
+    op.create_table(
+        "checkback_events",
+        sa.Column("position", SERIAL, primary_key=True),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("text", sa.Text, nullable=False),
+        sa.Column("created_at", sa.BigInteger, nullable=False),
+    )
+    _index("checkback_events", "name created_at")
 
 
 def _create_transcript() -> None:
