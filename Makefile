@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: run test lint pin
+.PHONY: run test bench lint pin
 
 run: $(READY)
 	$(BIN)/checkback dev
 
 test: $(READY)
 	$(BIN)/pytest -n auto --maxprocesses 4
+
+# Some parts only: make bench PARTS="burst idle"
+bench: .venv-bench/.installed
+	@.venv-bench/bin/python -m benchmarks.speed $(PARTS)
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -24,4 +28,10 @@ pin: $(READY)
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[test]'
+	touch $@
+
+.venv-bench/.installed: pyproject.toml constraints.txt benchmarks/constraints.txt
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/bin/pip install --quiet --constraint constraints.txt \
+		--constraint benchmarks/constraints.txt --editable '.[test,bench]'
 	touch $@

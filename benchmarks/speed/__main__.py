@@ -1,0 +1,91 @@
+"""Measure Checkback's speed, and print the tables of docs/performance.md."""
+
+import argparse
+import os
+import platform
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+
+import psutil
+
+from benchmarks.speed import queues, serving, turns
+from benchmarks.speed.bench import ROOT, Bench, clean_environment
+from tests.support.postgresql import Cluster
+
+
+def script(name: str) -> Callable[[Bench], str]:
+    """A benchmark that stands alone, and prints its own figures."""
+
+    def run(_: Bench) -> str:
+        command = [sys.executable, "-m", f"benchmarks.{name}"]
+        output = subprocess.check_output(command, cwd=ROOT, env=clean_environment(), text=True)
+        return f"### {name.capitalize()}\n\n{output}"
+
+    return run
+
+
+PARTS = {
+    "burst": queues.burst,
+    "lateness": queues.lateness,
+    "million": queues.million,
+    "turns": turns.turns,
+    "webhooks": serving.webhooks,
+    "idle": serving.idle,
+    **{name: script(name) for name in ("watches", "simulator", "console")},
+}
+
+
+def machine() -> str:
+    server = subprocess.check_output([Cluster.programs() / "postgres", "-V"], text=True).split()[2]
+    peers = ", ".join(f"{name} {version(name)}" for name in ("dbos", "procrastinate", "pgqueuer"))
+    return (
+        f"{os.cpu_count()} cores ({processor()}), {psutil.virtual_memory().total / 2**30:.0f} GiB, "
+        f"{platform.system()}, Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, "
+        f"PostgreSQL {server}; {peers}.\n"
+    )
+
+
+def processor() -> str:
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    names = (line.partition(": ")[2] for line in lines if line.startswith("model name"))
+    return next(names, platform.machine())
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"some of: {', '.join(PARTS)} (default: all)")
+    parser.add_argument("--scale", type=float, default=1, help="0.1 makes the work a tenth")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.parts if name not in PARTS]:
+        parser.error(f"there is no part {unknown[0]!r}; choose from {', '.join(PARTS)}")
+    if not 0 < arguments.scale <= 1:
+        parser.error("--scale must be above 0 and at most 1")
+    if Cluster.programs() is None:
+        parser.error("PostgreSQL's server programs are not installed (initdb is missing)")
+    return arguments
+
+
+def main() -> None:
+    arguments, failed = parse_arguments(), []
+    print(machine(), flush=True)
+    with tempfile.TemporaryDirectory() as folder, Cluster(durable=True) as cluster:
+        bench = Bench(Path(folder), cluster, arguments.scale)
+        for name in arguments.parts or PARTS:
+            start = time.perf_counter()
+            try:
+                print(PARTS[name](bench), flush=True)
+            except (subprocess.SubprocessError, RuntimeError) as error:
+                failed.append(f"{name} failed: {error}")
+            print(f"{name} took {time.perf_counter() - start:.0f} s", file=sys.stderr)
+    sys.exit("\n".join(failed) or None)
+
+
+if __name__ == "__main__":
+    main()

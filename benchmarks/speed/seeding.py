@@ -1,0 +1,109 @@
+"""Filling a Checkback database in bulk."""
+
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+
+import sqlalchemy as sa
+
+from checkback_scheduler import tables, threads
+from checkback_scheduler.clock import Clock
+from checkback_scheduler.rows import FOLLOW_UPS, THREADS
+from checkback_scheduler.store import Store
+from checkback_scheduler.values import Entry, FollowUp, Thread, new_id
+
+INSTRUCTION = "Check whether the deploy has finished, and tell the thread."
+_ROWS_AT_ONCE = 500
+
+
+async def add_follow_ups(
+    store: Store, schedule: Sequence[tuple[int, float]], history: int = 0
+) -> list[str]:
+    """In new web threads, each with `history` earlier messages. Returns the threads."""
+    now = store.clock.now()
+    names = {number: f"web:{new_id()}" for number, _ in schedule}
+    ids = list(names.values())
+    async with store.database.write("work") as connection:
+        await THREADS.insert(connection, (Thread(id, "web", now, last_entry=history) for id in ids))
+        await FOLLOW_UPS.insert(connection, (_follow_up(names[n], now, at) for n, at in schedule))
+        for id in ids if history else ():
+            await connection.execute(tables.transcript.insert(), _messages(id, history, now))
+        for start in range(0, len(ids), _ROWS_AT_ONCE):
+            await threads.refresh_due(connection, ids[start : start + _ROWS_AT_ONCE])
+    return ids
+
+
+async def add_backlog(url: str, count: int) -> None:
+    """Pending follow-ups, two to a thread, due from tomorrow on and spread over the ids."""
+    store = Store(url, Clock())
+    await store.open()
+    [model] = await add_follow_ups(store, [(0, time.time() + timedelta(days=1).total_seconds())])
+    numbers = sa.select(sa.literal(0).label("n")).cte(recursive=True)
+    n = numbers.union_all(sa.select(numbers.c.n + 1).where(numbers.c.n < count - 1)).c.n
+    thread = "web:" + _scattered(n // 2)
+    due = sa.cast(tables.follow_ups.c.due_at, sa.BigInteger) + n * 1000
+    wake = sa.cast(tables.threads.c.wake_at, sa.BigInteger) + n * 1000
+    copies = [
+        _copies(
+            tables.threads, [tables.threads.c.id == model, n % 2 == 0], id=thread, wake_at=wake
+        ),
+        _copies(
+            tables.follow_ups,
+            [tables.follow_ups.c.thread == model, n >= 0],
+            id="f" + _scattered(n),
+            thread=thread,
+            **dict.fromkeys(["slot_at", "due_at", "next_at"], due),
+        ),
+    ]
+    for insert in copies:
+        async with store.database.write() as connection:
+            await connection.execute(insert)
+    await settle(store, "VACUUM ANALYZE", "CHECKPOINT")
+    await store.close()
+
+
+async def settle(store: Store, *statements: str) -> None:
+    """Do now what PostgreSQL would otherwise do by itself in the middle of a run."""
+    async with store.database.read() as connection:
+        for statement in () if store.database.is_sqlite else statements:
+            await connection.exec_driver_sql(statement)
+
+
+async def nothing_due(store: Store, posts_too: bool = True) -> bool:
+    rows, now = tables.threads.c, store.clock.now()
+    due = [rows.wake_at, rows.send_at] if posts_too else [rows.wake_at]
+    query = sa.select(
+        *(sa.select(sa.func.min(at)).where(at <= now).scalar_subquery() for at in due)
+    )
+    async with store.database.read() as connection:
+        return not any((await connection.execute(query)).one())
+
+
+async def expect(store: Store, ids: Sequence[str], status: str) -> None:
+    """A run counts only if every one of these threads' follow-ups was answered."""
+    rows = tables.follow_ups.c
+    query = sa.select(rows.status, rows.next_at).where(rows.thread.in_(ids)).distinct()
+    async with store.database.read() as connection:
+        if (found := (await connection.execute(query)).all()) != [(status, None)]:
+            raise RuntimeError(f"every follow-up should be {status}, but some are {found}")
+
+
+def _follow_up(thread: str, now: datetime, due: float) -> FollowUp:
+    at = datetime.fromtimestamp(due, UTC)
+    return FollowUp(thread, INSTRUCTION, now, at, at, at, agent="generalist", person="web:dana")
+
+
+def _messages(thread: str, count: int, now: datetime) -> list[dict]:
+    return [
+        vars(Entry("person" if n % 2 else "agent", INSTRUCTION, now, number=n)) | {"thread": thread}
+        for n in range(1, count + 1)
+    ]
+
+
+def _scattered(number: sa.ColumnElement) -> sa.ColumnElement:
+    return sa.cast(sa.cast(number, sa.BigInteger) * 48271 % 2147483647, sa.Text)
+
+
+def _copies(table: sa.Table, conditions: list, **changes: sa.ColumnElement) -> sa.Insert:
+    copy = sa.select(*(changes.get(column.name, column) for column in table.c))
+    return table.insert().from_select(list(table.c), copy.where(*conditions))
