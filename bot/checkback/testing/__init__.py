@@ -8,14 +8,36 @@ from checkback.testing.testbed import Testbed
 from checkback_scheduler.clock import FrozenClock
 
 if TYPE_CHECKING:
+    from checkback.agents.scripted import Call, Prompt, ScriptedModel, forbid_real_models
+    from checkback.simulation.report import Report
+    from checkback.simulation.simulator import simulate
     from checkback.testing.contract import ChannelContract, ChannelRig
 
-__all__ = ["ChannelContract", "ChannelRig", "FrozenClock", "MemoryChannel", "Testbed"]
+__all__ = [
+    "Call",
+    "ChannelContract",
+    "ChannelRig",
+    "FrozenClock",
+    "MemoryChannel",
+    "Prompt",
+    "Report",
+    "ScriptedModel",
+    "Testbed",
+    "forbid_real_models",
+    "simulate",
+]
 
-_LAZY = {"ChannelContract": "contract", "ChannelRig": "contract"}  # they need pytest
+# These need pytest, or are slow to import.
+_LAZY = {
+    "checkback.agents.scripted": ("Call", "Prompt", "ScriptedModel", "forbid_real_models"),
+    "checkback.simulation.report": ("Report",),
+    "checkback.simulation.simulator": ("simulate",),
+    "checkback.testing.contract": ("ChannelContract", "ChannelRig"),
+}
 
 
 def __getattr__(name: str) -> Any:
-    if name in _LAZY:
-        return getattr(import_module(f"{__name__}.{_LAZY[name]}"), name)
+    for module, names in _LAZY.items():
+        if name in names:
+            return getattr(import_module(module), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,141 @@
+"""A scenario, and loading one."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import Field, ValidationInfo, field_validator, model_validator
+
+from checkback import files
+from checkback.proactivity.policy import Policy
+from checkback.settings import Price
+from checkback.simulation.expectations import Expectations
+from checkback.simulation.fields import AnyText, Facts, Label, Moment, Part, Text, ToolName, Words
+from checkback.simulation.moments import read_start
+from checkback.simulation.script import Rule
+from checkback.simulation.triggers import MAIN_THREAD, Trigger
+from checkback.text import suggest
+from checkback.times import zone_name
+
+ModelChoice = Literal["configured", "rules", "script"]
+Destination = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]*(:\S{1,200})?$")]
+
+SOMEONE = "person"
+_SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
+
+
+class PersonMessage(Part):
+    at: Moment
+    text: Text
+    sender: Label = Field(SOMEONE, alias="from")
+    thread: Label = MAIN_THREAD
+
+
+class WorldEvent(Part):
+    at: Moment
+    set: Facts
+
+
+class DescribedTool(Part):
+    name: ToolName
+    description: AnyText = ""
+    parameters: dict[ToolName, AnyText] = Field(default_factory=dict)
+    people_only: bool = False
+
+
+class Scenario(Part):
+    # Fields are validated in this order, and each time below needs the zone and the start.
+    timezone: str = "UTC"
+    start: datetime
+    end_time: Moment | None = None
+    title: AnyText = ""
+
+    app: Text | None = None
+    model: ModelChoice | None = None
+    script: list[Rule] = Field(default_factory=list)
+    script_price: Price | None = None
+    policy: Policy = Policy()
+    threads: dict[Label, Destination] = Field(default_factory=dict)
+    tools: list[DescribedTool] = Field(default_factory=list)
+    real_tools: Words = Field(default_factory=list)
+
+    world: Facts = Field(default_factory=dict)
+    world_events: list[WorldEvent] = Field(default_factory=list)
+    person_messages: list[PersonMessage] = Field(default_factory=list)
+    triggers: list[Trigger] = Field(default_factory=list)
+
+    max_jumps: int = Field(20_000, ge=1)
+    max_turns: int = Field(500, ge=1)
+    cost_cap: float = Field(5, gt=0)
+    expect: Expectations = Expectations()
+
+    _file: Path = Path("scenario")
+
+    @classmethod
+    def load(cls, source: str | Path | Mapping[str, Any]) -> "Scenario":
+        """From a YAML file, or from the same data. Raises FileError."""
+        if isinstance(source, Mapping):
+            return files.validate(cls, source, "scenario", context={})
+        scenario = files.validate(cls, files.read_yaml(source), source, context={})
+        scenario._file = Path(source)
+        return scenario
+
+    @property
+    def file(self) -> Path:
+        return self._file
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    @property
+    def destinations(self) -> dict[str, str]:
+        """Of every thread that it mentions."""
+        named = [message.thread for message in self.person_messages]
+        named += [trigger.thread for trigger in self.triggers if trigger.thread]
+        return dict.fromkeys([MAIN_THREAD, *named], "web") | self.threads
+
+    def error(self, key: str, problem: str) -> files.FileError:
+        return files.FileError(f"{self._file}: {key}: {problem}")
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, text: str, info: ValidationInfo) -> str:
+        name = zone_name(text)
+        _share(info, zone=ZoneInfo(name))
+        return name
+
+    @field_validator("start", mode="before")
+    @classmethod
+    def _start_in_zone(cls, value: object, info: ValidationInfo) -> datetime:
+        start = read_start(str(value), ZoneInfo(info.data.get("timezone", "UTC")))
+        _share(info, start=start)
+        return start
+
+    @field_validator("policy", mode="before")
+    @classmethod
+    def _yes_and_no(cls, policy: object) -> object:
+        """The policy takes only true and false from the API, but YAML has more spellings."""
+        if not isinstance(policy, Mapping):
+            return policy
+        switches = [name for name, field in Policy.model_fields.items() if field.annotation is bool]
+        return {
+            key: _SWITCHES.get(str(value).lower(), value) if key in switches else value
+            for key, value in policy.items()
+        }
+
+    @model_validator(mode="after")
+    def _expects_known_threads(self) -> Self:
+        """A misspelt thread is always silent, so its expectation would pass for nothing."""
+        for window in [*self.expect.posts, *self.expect.silence, *self.expect.tool_calls]:
+            if window.thread and window.thread not in self.destinations:
+                hint = suggest(window.thread, self.destinations)
+                raise ValueError(f"expect: There is no thread {window.thread!r}. {hint}")
+        return self
+
+
+def _share(info: ValidationInfo, **known: object) -> None:
+    if info.context is not None:
+        info.context.update(known)

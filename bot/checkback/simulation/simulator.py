@@ -1,0 +1,150 @@
+"""Living through a scenario: do what is due, then jump to whatever comes next."""
+
+from collections import deque
+from collections.abc import Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from checkback import intake
+from checkback.bot import Bot
+from checkback.proactivity.policy_keeper import PolicyError
+from checkback.simulation.apps import bot_of
+from checkback.simulation.report import Report
+from checkback.simulation.scenario import SOMEONE, ModelChoice, Scenario
+from checkback.simulation.stage import staged_copy
+from checkback.simulation.timeline import Ending, Event, Kind, Timeline
+from checkback.simulation.triggers import Trigger, Triggers
+from checkback.simulation.world import World
+from checkback_channels.values import Message, Post
+from checkback_scheduler.clock import FrozenClock
+from checkback_scheduler.scratch import Stepper
+from checkback_scheduler.values import new_id, repeatable_ids
+
+_OPEN_POLICY = {"enabled": True, "allowed_destinations": ["*"]}
+
+
+async def simulate(
+    scenario: str | Path | Mapping[str, Any] | Scenario,
+    bot: Bot | None = None,
+    *,
+    model: ModelChoice | None = None,
+) -> Report:
+    """Run a scenario, from a file or from the same data, on a copy of a bot."""
+    if not isinstance(scenario, Scenario):
+        scenario = Scenario.load(scenario)
+    choice = model or scenario.model or ("script" if scenario.script else "configured")
+    with repeatable_ids():
+        return await Simulation(scenario, bot or bot_of(scenario), choice).run()
+
+
+class Simulation:
+    def __init__(self, scenario: Scenario, bot: Bot, choice: ModelChoice) -> None:
+        self._scenario = scenario
+        self._clock = FrozenClock(scenario.start)
+        self._world = World(scenario.world)
+        self._timeline = Timeline()
+        self._triggers = Triggers(scenario.triggers)
+        self._world_events = deque(sorted(scenario.world_events, key=lambda event: event.at))
+        self._messages = deque(sorted(scenario.person_messages, key=lambda message: message.at))
+        self._destinations = scenario.destinations
+        self._jumps = 0
+        self._bot = staged_copy(bot, scenario, choice, self._world, self._clock, self._posted)
+
+    async def run(self) -> Report:
+        worker = Stepper(await self._bot._start(work=False), self._timeline.add_turn)
+        try:
+            await self._set_up()
+            while (ending := await self._step(worker)) is None:
+                pass
+            follow_ups = await self._bot.follow_ups.list()
+        finally:
+            await self._bot.stop()
+        return Report.of(self._scenario, self._timeline, follow_ups, ending, self._clock.now())
+
+    async def _set_up(self) -> None:
+        try:
+            chosen = self._scenario.policy.model_dump(exclude_unset=True)
+            await self._bot.policy.update(_OPEN_POLICY | chosen)
+        except PolicyError as error:
+            raise self._scenario.error("policy", str(error)) from None
+        for label in self._destinations:
+            async with self._bot.runtime.store.edit(self._id(label, label)):
+                pass  # it exists now, so it can be notified before anyone has written
+
+    async def _step(self, worker: Stepper) -> Ending | None:
+        now = self._clock.now()
+        self._triggers.settle(self._timeline.events)
+        if self._world_events and self._world_events[0].at <= now:
+            self._change_world(self._world_events.popleft().set)
+        elif answer := self._triggers.take_answer(now):
+            await self._answer(*answer)
+        elif self._messages and self._messages[0].at <= now:
+            message = self._messages.popleft()
+            await self._say(message.text, message.sender, message.thread)
+        elif not await worker.run_next(turns=self._cap_reached() is None):
+            return self._jump(worker.next_due)
+        return None
+
+    def _cap_reached(self) -> Ending | None:
+        if self._timeline.dollars >= self._scenario.cost_cap:
+            return "cost_cap"
+        return "max_turns" if len(self._timeline.turns) >= self._scenario.max_turns else None
+
+    def _jump(self, due: datetime | None) -> Ending | None:
+        now, end = self._clock.now(), self._scenario.end_time
+        if due and due <= now:
+            return self._cap_reached()
+        wakes = [due, self._triggers.next_answer, self._messages[0].at if self._messages else None]
+        changes = (name for event in self._world_events for name in event.set)
+        if not any(wakes) and not self._triggers.wait_on(list(changes)):
+            return "nothing_can_wake_the_agent"
+        to = min(filter(None, [*wakes, self._world_events[0].at if self._world_events else None]))
+        if end and to > end:
+            self._clock.advance(end - now)
+            return "end_time"
+        if self._jumps == self._scenario.max_jumps:
+            return "max_jumps"
+        self._jumps += 1
+        self._clock.advance(to - now)
+        return None
+
+    def _change_world(self, facts: Mapping[str, str | None]) -> None:
+        for name, text in facts.items():
+            if self._world.set(name, text):
+                self._note("world", name, "(gone)" if text is None else text)
+
+    async def _answer(self, trigger: Trigger, thread: str) -> None:
+        if trigger.say:
+            await self._say(trigger.say, trigger.sender or SOMEONE, thread)
+        elif trigger.notify:
+            source = trigger.sender or "outside"
+            self._note("notification", source, trigger.notify, thread)
+            await self._bot.notify(self._id(thread, thread), trigger.notify, source=source)
+        elif trigger.emit:
+            self._note("event", trigger.emit, trigger.body)
+            await self._bot.emit(trigger.emit, trigger.body)
+        else:
+            self._change_world(trigger.set or {})
+
+    async def _say(self, text: str, person: str, thread: str) -> None:
+        self._note("person", person, text, thread)
+        message = Message(
+            self._id(thread, thread),
+            self._id(person, thread),
+            text,
+            new_id(),
+            name=person,
+            private=self._destinations.get(thread, "web") in ("web", "slack:dm"),
+        )
+        await intake.receive(self._bot.runtime, message)
+
+    def _posted(self, post: Post) -> None:
+        self._timeline.add_post(self._clock.now(), post)
+
+    def _note(self, kind: Kind, name: str, text: str, thread: str | None = None) -> None:
+        self._timeline.events.append(Event(self._clock.now(), kind, text, name, thread))
+
+    def _id(self, label: str, thread: str) -> str:
+        """A thread's or a person's id, on that thread's channel."""
+        return f"{self._destinations.get(thread, 'web').partition(':')[0]}:{label}"

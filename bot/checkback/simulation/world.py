@@ -1,0 +1,82 @@
+"""What tools and checks see in a simulation, in place of the real thing."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from checkback.simulation.fields import folded
+from checkback.simulation.scenario import DescribedTool
+from checkback.tools.context import ToolContext
+from checkback.tools.fetch import Fetcher, FetchError, Page
+from checkback.tools.tool import Tool, ToolError
+from checkback.turn import ToolSpec
+
+_STATUS = re.compile(r"HTTP ([1-5]\d\d)\b[ :]*")
+
+
+class World:
+    """Text by name. A name is a URL, a tool or a check, or one of those two with an argument."""
+
+    def __init__(self, facts: Mapping[str, str | None]) -> None:
+        self._facts = {_key(name): text for name, text in facts.items()}
+
+    def set(self, name: str, text: str | None) -> bool:
+        """Whether that is a change."""
+        before, self._facts[_key(name)] = self.get(name), text
+        return before != text
+
+    def get(self, name: str) -> str | None:
+        return self._facts.get(_key(name))
+
+    def answer(self, name: str, *arguments: object) -> str:
+        """The entry for the name with one of the arguments, else for the name alone."""
+        for entry in [*(f"{name} {argument}" for argument in arguments), name]:
+            if (text := self.get(entry)) is not None:
+                return text
+        raise LookupError(f"The simulated world has no entry for {name}.")
+
+    def stand_in(self, spec: ToolSpec, people_only: bool = False) -> Tool:
+        """A tool that the model cannot tell from the real one."""
+
+        async def run(context: ToolContext, arguments: Mapping[str, Any]) -> str:
+            try:
+                return self.answer(spec.name, *arguments.values())
+            except LookupError as error:
+                raise ToolError(str(error)) from None
+
+        return Tool(spec, run, people_only)
+
+    def in_place_of(self, real: Tool) -> Tool:
+        return replace(real, run=self.stand_in(real.spec).run)
+
+    def described(self, tool: DescribedTool) -> Tool:
+        properties = {
+            name: {"type": "string", "description": description}
+            for name, description in tool.parameters.items()
+        }
+        schema = {"type": "object", "properties": properties, "required": list(properties)}
+        return self.stand_in(ToolSpec(tool.name, tool.description, schema), tool.people_only)
+
+
+class WorldFetcher(Fetcher):
+    def __init__(self, world: World) -> None:
+        super().__init__()
+        self._world = world
+
+    async def get(
+        self, url: str, headers: Mapping[str, str] | None = None, follow_redirects: bool = True
+    ) -> Page:
+        text = self._world.get(url)
+        if text is None:
+            raise FetchError("Could not connect: the simulated world has no such page.")
+        stated = _STATUS.match(text)
+        status, text = (int(stated[1]), text[stated.end() :]) if stated else (200, text)
+        return Page(url, status, text, text, wants_login=status in (401, 403))
+
+    async def resolve(self, host: str, port: int) -> list[str]:
+        raise FetchError("A simulation connects to no host.")
+
+
+def _key(name: str) -> str:
+    return folded(name).rstrip("/")
