@@ -201,3 +201,18 @@ async def test_stop_during_a_wake_that_rearms_leaves_nothing(bed, model):
     await bed.advance(hours=1)
     assert [post.role for post in bed.posts] == ["agent", "notice"]
     assert await active(bed) == []
+
+
+@pytest.mark.parametrize(
+    ("change", "hint"),
+    [
+        ({"allowed_destinations": ["deploys"]}, "#deploys"),
+        ({"allowed_destinations": ["slack"]}, r"slack:\*"),
+        ({"allowed_agent_ids": ["general"]}, "generalist"),
+        ({"enable": True}, "enabled"),
+        ({"max_delay_days": 400}, "366"),
+    ],
+)
+async def test_a_mistaken_policy_is_refused_with_the_likely_fix(bed, change, hint):
+    with pytest.raises(ValueError, match=hint):
+        await bed.bot.policy.update(change)
