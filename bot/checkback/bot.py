@@ -109,6 +109,7 @@ class Bot:
             await channel.stop()
         await runtime.fetcher.close()
         await runtime.catalogue.close()
+        await runtime.mcp.close()
         await runtime.store.close()
         self._runtime = self._worker = None
 
@@ -216,6 +217,7 @@ def _tools_of(agent: Agent, runtime: Runtime) -> list[Tool]:
         raise runtime.settings.error(f"agent {agent.id!r}, tools", str(error)) from None
     offered = [lookup.name for channel in runtime.channels.values() for lookup in channel.tools()]
     names = {"run_check", *offered, *(tool.name for tool in tools)}
+    names = runtime.mcp.add_names(agent.id, names)
     for name in set(agent.people_only_tools) - names:
         problem = f"it has no tool {name!r}. {suggest(name, names)}"
         raise runtime.settings.error(f"agent {agent.id!r}, people_only_tools", problem)

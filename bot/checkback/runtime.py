@@ -6,6 +6,7 @@ from collections.abc import Coroutine, Mapping, Sequence
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from checkback.agents.mcp import McpServers
 from checkback.alerts import Alerts
 from checkback.proactivity.policy_keeper import PolicyKeeper
 from checkback.routing import Router
@@ -46,6 +47,7 @@ class Runtime:
         self.alerts = Alerts(store, channels, settings.alerts_thread)
         self.fetcher = Fetcher(settings.fetch.allowed_hosts, allow_loopback=dev)
         self.catalogue = Catalogue(self, checks)
+        self.mcp = McpServers(settings, router.agents)
         self._tasks: set[asyncio.Task[None]] = set()
         self._acknowledging: dict[str, asyncio.Task[None]] = {}
 

@@ -110,7 +110,11 @@ class Dispatcher:
         self, draft: Draft, speaker: Speaker, news: CatchUp, remarks: list[Entry]
     ) -> bool:
         """Whether the agent finished."""
-        talk = Conversation(self._runtime, draft, speaker, self._own_tools(draft), news, remarks)
+        lent, advice = await self._runtime.mcp.tools_for(draft.scene.agent.id)
+        if advice:
+            news = replace(news, guidance=f"{news.guidance}\n{advice}".strip())
+        tools = self._own_tools(draft, lent)
+        talk = Conversation(self._runtime, draft, speaker, tools, news, remarks)
         try:
             async with asyncio.timeout(self._runtime.settings.turn_timeout_seconds):
                 reply = await talk.run(self._agents[draft.scene.agent.id])
@@ -135,9 +139,9 @@ class Dispatcher:
             endings.replied(draft, talk, reply, remarks)
         return True
 
-    def _own_tools(self, draft: Draft) -> list[Tool]:
+    def _own_tools(self, draft: Draft, lent: list[Tool]) -> list[Tool]:
         agent = draft.scene.agent
-        tools = self._tools[agent.id] + self._channel_tools[draft.scene.channel.name]
+        tools = self._tools[agent.id] + self._channel_tools[draft.scene.channel.name] + lent
         if self._runtime.catalogue.checks_for(draft.scene.claim.thread.id, draft.scene.destination):
             tools = [RUN_CHECK, *tools]
         return [

@@ -24,10 +24,9 @@ async def run_check(runtime: Runtime, follow_up: FollowUp) -> Outcome:
         return Checked(follow_up.watch, now + MINUTE)
     except LookupError:  # the thread is gone, and the dispatcher ends what is due in it
         return Checked(follow_up.watch, None, wake_at=now)
-    agents = {follow_up.agent, runtime.router.agent_for(destination, thread).id}
-    reason = gate.obstacle(
-        runtime.policy.current, destination, agents & runtime.router.agents.keys()
-    )
+    behind = (follow_up.agent, runtime.router.agent_for(destination, thread).id)
+    agents = [id for id in runtime.router.agents if id in behind]
+    reason = gate.obstacle(runtime.policy.current, destination, agents)
     if reason:
         return Blocked(reason) if reason == gate.BLOCKED else Held(reason, runtime.policy.version)
     if follow_up.event:
