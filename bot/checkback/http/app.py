@@ -15,6 +15,7 @@ from checkback.http import (
     openapi,
     operations,
     pages,
+    sample_deploy,
     sign_in,
     threads,
 )
@@ -40,6 +41,7 @@ ENDPOINTS = [
     *sign_in.routes,
     *pages.routes,
     *chat.routes,
+    *sample_deploy.routes,
     *threads.routes,
     *follow_ups.routes,
     *notifications.routes,
@@ -55,6 +57,8 @@ def served(bot: "Bot") -> list[Endpoint]:
 def make_app(bot: "Bot", *, webhooks: bool = True) -> web.Application:
     app = _application(bot, served(bot))
     app.middlewares.append(pages.missing_pages(bot))
+    if bot.runtime.dev:
+        bot.runtime.fetcher.own_paths.add(sample_deploy.PATH)
     if webhooks:
         _add_webhooks(app, bot)
     return app

@@ -1,9 +1,22 @@
 """The web channel. It delivers into the bot's own feed; the API and the pages are the bot's."""
 
+import re
 from typing import Protocol, cast
 
 from checkback_channels.protocol import Channel, Host
 from checkback_channels.values import Absent, Delivered, Destination, Post, RetryLater, Unavailable
+
+_CONFIRMATION = re.compile(r"⏰ (.+) · `(\w+)`")
+
+
+def split_confirmations(text: str) -> tuple[str, list[tuple[str, str]]]:
+    """Undo `send`: the post's own text, and the summary and id of each line that it gained."""
+    parts = text.split("\n\n")
+    found: list[tuple[str, str]] = []
+    while parts and (line := _CONFIRMATION.fullmatch(parts[-1])):
+        found.insert(0, (line[1], line[2]))
+        parts.pop()
+    return "\n\n".join(parts), found
 
 
 class Feed(Protocol):

@@ -1,0 +1,83 @@
+// Talking to the server: requests, and the page's one stream.
+
+const prefix = document.body.dataset.prefix;
+const csrfToken = document.querySelector("meta[name=csrf-token]").content;
+const HIDDEN_POLL_MS = 10_000;
+const LONGEST_RETRY_MS = 5_000;
+const SILENCE_MS = 45_000;
+
+export async function request(method, path, body, headers = {}) {
+  const response = await fetch(prefix + path, {
+    method,
+    body: body && JSON.stringify(body),
+    headers: { Accept: "application/json", "X-CSRF-Token": csrfToken, ...headers },
+    signal: AbortSignal.timeout(30_000),
+  }).catch(() => {
+    throw new Error("The server cannot be reached. Try again in a moment.");
+  });
+  if (response.status === 401) location.reload(); // which leads to the sign-in page
+  const answer = await response.json().catch(() => ({}));
+  if (response.ok) return answer;
+  const message = answer.error?.message ?? `The server answered ${response.status}.`;
+  throw Object.assign(new Error(message), { status: response.status });
+}
+
+// Follows one thread (or none) until `close`, and resumes after the last message that it saw.
+export class Live {
+  position = 0;
+  threads = 50;
+  #source;
+  #timer;
+  #failures = 0;
+  #closed = false;
+
+  constructor(thread, listener) {
+    this.thread = thread;
+    this.listener = listener;
+    this.connect();
+  }
+
+  connect() {
+    const { thread, threads, position: cursor } = this;
+    this.#connectAgainIn(SILENCE_MS);
+    this.#source?.close();
+    this.#source = new EventSource(
+      `${prefix}/chat/live?${new URLSearchParams({ thread, threads, cursor })}`,
+    );
+    this.#source.onmessage = (event) => {
+      this.position = Number(event.lastEventId);
+      this.listener.message(JSON.parse(event.data));
+    };
+    this.#source.addEventListener("state", (event) => {
+      this.#failures = 0;
+      this.listener.state(JSON.parse(event.data));
+      // Hidden tabs only look in now and then, or six of them would use up the connections.
+      if (document.hidden) this.#source.close();
+      // A connection can die without a sign, as when a laptop sleeps.
+      this.#connectAgainIn(document.hidden ? HIDDEN_POLL_MS : SILENCE_MS);
+    });
+    this.#source.onerror = () => this.#recover();
+  }
+
+  close() {
+    this.#closed = true;
+    this.#source.close();
+    clearTimeout(this.#timer);
+  }
+
+  #connectAgainIn(milliseconds) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.connect(), milliseconds);
+  }
+
+  // An EventSource does not tell why it failed, so ask with a plain request.
+  async #recover() {
+    this.#source.close();
+    this.#connectAgainIn(Math.min(500 * 2 ** this.#failures++, LONGEST_RETRY_MS));
+    const path = this.thread ? `/${encodeURIComponent(this.thread)}/messages` : "";
+    const error = await request("GET", `/api/threads${path}?limit=1`).then(() => null, (e) => e);
+    if (this.#closed || !this.#failures) return;
+    if (error?.status === 404) this.listener.missing();
+    else if (error || this.#failures > 1) this.listener.offline();
+  }
+}
