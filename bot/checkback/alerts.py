@@ -21,11 +21,11 @@ class Alerts:
         self.problems: Mapping[str, str] = {}
         """What is broken, by channel. Shared by all replicas."""
 
-    async def tell(self, key: str, text: str) -> None:
-        """Once for each key, across replicas."""
+    async def tell(self, key: str, text: str, *, logged: str | None = None) -> None:
+        """Once for each key, across replicas. `logged` stands in for text that may quote a post."""
         if key in self._told:
             return
-        log.warning("alert: %s", text)
+        log.warning("alert: %s", logged or text)
         if self.thread and (channel := self._channels.get(self.thread.partition(":")[0])):
             async with self._store.edit(self.thread) as edit:
                 if await edit.is_new([f"alert/{key}"]):

@@ -87,6 +87,7 @@ class Courier:
             await alerts.tell(
                 f"delivery/{place}/{reason[:200]}/{self._runtime.clock.now():%Y%m%d%H}",
                 f"A post in {place} could not be delivered: {reason}. Its thread is `{thread.id}`.",
+                logged=f"A post in {place} could not be delivered. The console has the reason.",
             )
         return End("failed", reason)
 

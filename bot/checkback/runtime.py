@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from checkback.agents.mcp import McpServers
 from checkback.alerts import Alerts
+from checkback.metrics import Metrics
 from checkback.proactivity.policy_keeper import PolicyKeeper
 from checkback.routing import Router
 from checkback.settings import Settings
@@ -45,6 +46,7 @@ class Runtime:
         self.dev = dev
         self.policy = PolicyKeeper(store, router.agents, channels)
         self.alerts = Alerts(store, channels, settings.alerts_thread)
+        self.metrics = store.observer = Metrics(channels)
         self.fetcher = Fetcher(settings.fetch.allowed_hosts, allow_loopback=dev)
         self.catalogue = Catalogue(self, checks)
         self.mcp = McpServers(settings, router.agents)

@@ -1,14 +1,15 @@
-"""What the operator sets before the start: checkback.toml, then the environment, then flags."""
+"""What the operator sets before the start: checkback.toml, .env, the environment, then flags."""
 
 # ruff: noqa: RUF012  (pydantic copies defaults)
 
 import os
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, SecretStr, ValidationError
 
 from checkback import files
+from checkback.env_file import env_file_beside, read_env_file
 from checkback.sections import HttpUrl, Name, Seconds, Section
 from checkback.times import zone_name
 from checkback.tools.guard import Listing
@@ -26,6 +27,7 @@ ENVIRONMENT = {
     "CHECKBACK_NOTIFY_TOKEN": "notify_token",
     "CHECKBACK_SECRET": "secret",
     "CHECKBACK_TIMEZONE": "timezone",
+    "CHECKBACK_LOG_LEVEL": "log_level",
     "CHECKBACK_WEB_URL": "web_url",
     "SLACK_BOT_TOKEN": "slack.bot_token",
     "SLACK_SIGNING_SECRET": "slack.signing_secret",
@@ -124,6 +126,7 @@ class Settings(Section):
     admins: list[ChannelId] = []
     alerts_thread: ChannelId | None = None
     keep_days: int = Field(90, ge=2, le=36_500)
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     model: str | None = None
     model_base_url: HttpUrl | None = None
@@ -149,21 +152,32 @@ class Settings(Section):
 
     @classmethod
     def load(cls, file: str | Path | None = None) -> "Settings":
-        """Read a file (by default checkback.toml, if there is one), then the environment."""
+        """Read a file (by default checkback.toml, if there is one), .env, the environment."""
         path = Path(file or DEFAULT_FILE)
         try:
             data = files.read_toml(path) if file or path.exists() else {}
             settings = files.validate(cls, data, path)
         except files.FileError as error:
             raise SettingsError(str(error)) from None
+        beside = variables_beside(path)
         for variable, key in ENVIRONMENT.items():
             if value := os.environ.get(variable, "").strip():
                 settings = _override(data, key, value, variable)
+            elif variable in beside:
+                place = f"{env_file_beside(path)}: {variable}"
+                settings = _override(data, key, beside[variable], place)
         settings._file = path
         return settings
 
     def error(self, key: str, problem: str) -> SettingsError:
         return SettingsError(f"{self._file}: {key}: {problem}")
+
+
+def variables_beside(config: Path) -> dict[str, str]:
+    try:
+        return read_env_file(env_file_beside(config))
+    except files.FileError as error:
+        raise SettingsError(str(error)) from None
 
 
 def _override(data: dict[str, Any], key: str, value: str, variable: str) -> Settings:

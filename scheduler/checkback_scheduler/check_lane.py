@@ -67,7 +67,8 @@ class CheckLane(Lane[_Job]):
         try:
             checked = await self._run_check(watch)
         except Exception:
-            log.exception("check failed", extra={"follow_up_ids": [watch.id]})
+            ids = {"thread_id": watch.thread, "follow_up_ids": [watch.id]}
+            log.exception("check failed", extra=ids)
             checked = Checked(watch.watch, self.store.clock.now() + timedelta(minutes=1))
         finally:
             await patiently(lambda: self._finish((job, checked)))

@@ -9,6 +9,7 @@ from checkback_scheduler import outbox
 from checkback_scheduler.batcher import Batcher
 from checkback_scheduler.database import DatabaseUnavailable
 from checkback_scheduler.lane import Lane, WorkerOptions, log, patiently
+from checkback_scheduler.observer import outcome_name, reason_code
 from checkback_scheduler.outbox import Delivery, End, Hold, Later, Outcome, Sent, Unsure
 from checkback_scheduler.store import Store
 from checkback_scheduler.values import Outgoing
@@ -54,11 +55,14 @@ class SendLane(Lane[Delivery]):
         except (TimeoutError, DatabaseUnavailable):
             outcome = attempt.interrupted("timeout")
         except Exception:
-            log.exception("send failed", extra={"thread_id": job.thread.id})
+            log.exception("send failed", extra=_ids(job))
             outcome = Unsure("error", our_fault=True)
         await patiently(lambda: self._settle((attempt.delivery, outcome)))
-        level = log.debug if isinstance(outcome, Sent | None) else log.warning
-        level("post %s: %s", job.post.id, outcome, extra={"thread_id": job.thread.id})
+        if outcome:
+            self.store.observer.send_ended(job, outcome)
+            reason = None if isinstance(outcome, Sent) else reason_code(outcome.reason)
+            level = log.info if isinstance(outcome, Sent | Hold) else log.warning
+            level("post %s", outcome_name(outcome), extra=_ids(job) | {"reason": reason})
 
     async def _deliver(self, attempt: "_Attempt") -> Outcome | None:
         if attempt.delivery.post.faults >= _MAX_FAULTS:
@@ -89,6 +93,10 @@ class SendLane(Lane[Delivery]):
         async with self.store.database.write() as connection:
             await outbox.settle(connection, batch, self.store.clock.now(), self._timeout)
         return [None] * len(batch)
+
+
+def _ids(job: Delivery) -> dict[str, str | None]:
+    return {"thread_id": job.thread.id, "turn_id": job.post.turn, "post_id": job.post.id}
 
 
 class _Attempt:

@@ -14,6 +14,7 @@ from checkback_scheduler.feed import Feed
 from checkback_scheduler.leases import Queue
 from checkback_scheduler.migrations import migrate
 from checkback_scheduler.notes import Notes
+from checkback_scheduler.observer import Observer
 from checkback_scheduler.passes import Passes
 from checkback_scheduler.records import RecordStore
 from checkback_scheduler.rows import AUDIT, OUTBOX, PEOPLE, THREADS, TURNS, upsert
@@ -33,6 +34,7 @@ class Store:
         self.records = RecordStore(self.database)
         self.feed = Feed(self.database)
         self.passes = Passes(self.database)
+        self.observer = Observer()
         self.situation = Batcher(self._load_situations)
         self.finish_turn = Batcher(self._finish_turns)
 

@@ -1,6 +1,7 @@
 """Running claimed turns."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable, Sequence
 
 import sqlalchemy as sa
@@ -8,13 +9,15 @@ import sqlalchemy as sa
 from checkback_scheduler import claims
 from checkback_scheduler.backoff import backoff
 from checkback_scheduler.claims import Claim
-from checkback_scheduler.commits import TurnResult
+from checkback_scheduler.commits import TurnResult, Verdict
 from checkback_scheduler.database import DatabaseUnavailable
 from checkback_scheduler.lane import Lane, log, patiently
 from checkback_scheduler.leases import Queue
+from checkback_scheduler.observer import reason_code
 from checkback_scheduler.progress import ended, retried
 from checkback_scheduler.store import Store
 from checkback_scheduler.tables import threads
+from checkback_scheduler.values import FollowUp, Incoming
 
 RunTurn = Callable[[Claim], Awaitable[TurnResult]]
 
@@ -75,8 +78,10 @@ class TurnLane(Lane[Claim]):
 
     async def _finish(self, claim: Claim, result: TurnResult | None) -> None:
         verdict = await patiently(lambda: self.store.finish_turn((claim, result)))
-        if result and result.record:
-            log.info("turn %s: %s", verdict, result.record.outcome, extra=_ids(claim))
+        if result:
+            self.store.observer.turn_ended(result, verdict)
+            if log.isEnabledFor(logging.INFO):
+                _log_end(claim, result, verdict)
 
     def _failure(self, claim: Claim) -> TurnResult:
         now = self.store.clock.now()
@@ -90,6 +95,18 @@ class TurnLane(Lane[Claim]):
             [retried(item, at, "error") for item in claim.inbox],
             [retried(item, at, "error") for item in claim.follow_ups],
         )
+
+
+def _log_end(claim: Claim, result: TurnResult, verdict: Verdict) -> None:
+    """Without a record, no agent ran: the inputs were held, blocked or put off."""
+    inputs: list[FollowUp | Incoming] = [*result.follow_ups, *result.inbox]
+    fields = _ids(claim)
+    fields["reason"] = next((reason_code(item.reason) for item in inputs if item.reason), None)
+    if record := result.record:
+        fields |= {"turn_id": record.id, "agent": record.agent}
+    if verdict == "committed":
+        fields["scheduled_ids"] = [item.id for item in result.added]
+    log.info("turn %s: %s", verdict, record.outcome if record else "not run", extra=fields)
 
 
 def _ids(claim: Claim) -> dict[str, object]:

@@ -1,6 +1,7 @@
 """Finding the bot that a command is about."""
 
 import importlib
+import os
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -11,7 +12,7 @@ import typer
 
 from checkback import housekeeping
 from checkback.bot import Bot
-from checkback.settings import Settings, SettingsError
+from checkback.settings import DEFAULT_FILE, ENVIRONMENT, Settings, SettingsError, variables_beside
 
 Config = Annotated[
     Path | None, typer.Option(help="The settings file.", show_default="checkback.toml")
@@ -21,6 +22,7 @@ Dev = Annotated[bool, typer.Option("--dev", help="Use the database of `checkback
 
 
 def load_bot(target: str | None, config: Path | None) -> Bot:
+    _export_other_variables(config or DEFAULT_FILE)
     return with_settings(_import_bot(target) if target else Bot(), config)
 
 
@@ -41,6 +43,13 @@ async def opened(target: str | None, config: Path | None, dev: bool) -> AsyncIte
         yield bot
     finally:
         await bot.stop()
+
+
+def _export_other_variables(config: Path) -> None:
+    """Providers' keys, and the `${NAME}`s of checks, are looked up in the environment itself."""
+    for name, value in variables_beside(config).items():
+        if name not in ENVIRONMENT and "=" not in name and not os.environ.get(name):
+            os.environ[name] = value
 
 
 def _import_bot(target: str) -> Bot:

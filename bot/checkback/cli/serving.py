@@ -1,7 +1,6 @@
 """`checkback dev` and `checkback serve`."""
 
 import asyncio
-import logging
 import signal
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
@@ -12,6 +11,7 @@ from aiohttp import web
 
 from checkback.assembly import LOOPBACK_NAMES
 from checkback.bot import Bot
+from checkback.cli import logs
 from checkback.cli.loading import Config, load_bot
 from checkback.http.app import make_app, make_webhook_app
 from checkback.settings import SettingsError, reveal
@@ -40,6 +40,7 @@ def dev(
 ) -> None:
     """Try it on this machine: no sign-in, follow-ups on, and a clock that you can move."""
     bot = load_bot(app, config)
+    logs.configure(bot.settings, readable=True)
     settings = bot._assemble(dev=True, live=live).settings
     if (host := host or settings.host) not in LOOPBACK_NAMES:
         raise SettingsError(
@@ -57,6 +58,7 @@ def serve(
 ) -> None:
     """Run for a team: sign-in, real time, and follow-ups off until an admin allows them."""
     bot = load_bot(app, config)
+    logs.configure(bot.settings, readable=False)
     settings = bot._assemble().settings
     if not reveal(settings.admin_token):
         raise SettingsError("`serve` needs CHECKBACK_ADMIN_TOKEN. `checkback init` makes one.")
@@ -72,7 +74,6 @@ def serve(
 
 
 async def _run(bot: Bot, host: str, port: int, webhook_port: int | None = None) -> None:
-    logging.basicConfig(level=logging.WARNING)
     stopping = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # Windows
@@ -85,6 +86,7 @@ async def _run(bot: Bot, host: str, port: int, webhook_port: int | None = None) 
             listening = _listening(bot, hooks, host, webhook_port, "--webhook-port")
             where += f" and takes webhooks at {await servers.enter_async_context(listening)}"
         print(f"Checkback is ready at {where}", flush=True)
+        logs.started()
         await stopping.wait()
 
 

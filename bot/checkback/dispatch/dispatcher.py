@@ -129,7 +129,10 @@ class Dispatcher:
                 "the agent failed: %s",
                 error if isinstance(error, AgentFailed) else type(error).__name__,
                 exc_info=not expected,
-                extra={"thread_id": talk.turn.thread},
+                extra={
+                    "thread_id": talk.turn.thread,
+                    "follow_up_ids": [item.id for item in draft.open_follow_ups],
+                },
             )
             endings.errored(draft, talk, error)
             return False

@@ -1,0 +1,59 @@
+"""Follow-ups as `--json` prints them. Text is hidden here, so that no output can show it."""
+
+from typing import Any
+
+from checkback_scheduler.reports.story import Story
+from checkback_scheduler.values import FollowUp, Outgoing, Thread, TurnRecord
+
+View = dict[str, Any]
+
+
+def summary(item: FollowUp, thread: Thread, reveal: bool) -> View:
+    hidden = thread.confidential and not reveal
+    return {
+        **_fields(item, "id thread status reason due_at person agent set_by"),
+        **_fields(item, "every_minutes cron until created_at"),
+        **_fields(item, "instruction key", hidden),
+        "kind": "watch" if item.watch or item.event else "repeat" if item.repeats else "once",
+        "destination": thread.destination,
+        "hidden": hidden,
+    }
+
+
+def whole(story: Story, link: str | None, reveal: bool) -> View:
+    view = summary(story.follow_up, story.thread, reveal)
+    hidden = view["hidden"]
+    return view | {
+        "link": link,
+        **_fields(story.follow_up, "check_at"),
+        **_fields(story.follow_up, "watch event", hidden),
+        "asked": [
+            _fields(message, "created_at person") | _fields(message, "text", hidden)
+            for message in story.asked
+        ],
+        "turns": [_turn(turn, hidden) for turn in story.turns],
+        "posts": [_post(post, hidden) for post in story.posts if post.role != "cleanup"],
+        "actions": [_fields(action, "created_at actor action") for action in story.actions],
+        "cost": vars(story.cost),
+    }
+
+
+def _turn(turn: TurnRecord, hidden: bool) -> View:
+    calls = [
+        {"name": call.get("name"), "ok": call.get("ok")}
+        | {part: None if hidden else call.get(part) for part in ("arguments", "result")}
+        for call in turn.calls
+    ]
+    # The reason for a silence is in the model's words. That of an error or a cap is in ours.
+    detail = _fields(turn, "detail", hidden and turn.outcome not in ("error", "capped"))
+    facts = _fields(turn, "id created_at outcome late_seconds dollars tokens")
+    return facts | detail | {"calls": calls}
+
+
+def _post(post: Outgoing, hidden: bool) -> View:
+    facts = _fields(post, "id turn created_at status reason attempts")
+    return facts | _fields(post, "text", hidden)
+
+
+def _fields(row: object, names: str, hidden: bool = False) -> View:
+    return {name: None if hidden else getattr(row, name) for name in names.split()}

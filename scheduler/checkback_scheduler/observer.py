@@ -1,0 +1,25 @@
+"""Hearing how work ended, for metrics and logs."""
+
+from checkback_scheduler.commits import TurnResult, Verdict
+from checkback_scheduler.outbox import Delivery, End, Hold, Later, Outcome, Sent, Unsure
+
+_NAMES = {Sent: "delivered", Later: "retry", Unsure: "unknown", Hold: "held"}
+
+
+class Observer:
+    """Called after the commit, in the worker's own task: it must be quick and must not raise."""
+
+    def turn_ended(self, result: TurnResult, verdict: Verdict) -> None:
+        pass
+
+    def send_ended(self, delivery: Delivery, outcome: Outcome) -> None:
+        pass
+
+
+def outcome_name(outcome: Outcome) -> str:
+    return outcome.status if isinstance(outcome, End) else _NAMES[type(outcome)]
+
+
+def reason_code(reason: str) -> str | None:
+    """For logs. A reason in a platform's own words may quote the post, so only ours are kept."""
+    return reason if reason.isidentifier() else None

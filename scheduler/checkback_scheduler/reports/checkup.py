@@ -1,0 +1,52 @@
+"""What `checkback doctor` asks of a database that it must not change."""
+
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from checkback_scheduler.database import Database, DatabaseRefused
+from checkback_scheduler.migrations import VERSION_TABLE
+from checkback_scheduler.reports.search import threads_by_id
+from checkback_scheduler.tables import turns
+from checkback_scheduler.values import Thread
+
+
+def sqlite_file(database: Database) -> Path | None:
+    return Path(database.url.database or "").absolute() if database.is_sqlite else None
+
+
+def location(database: Database) -> str:
+    """Without the password, which may also be in the query."""
+    url = database.url.set(drivername="postgresql", query={})
+    return str(sqlite_file(database) or url.render_as_string(hide_password=True))
+
+
+async def revision(database: Database) -> str | None:
+    """None if Checkback has never used it. Connecting would create a missing file."""
+    if (file := sqlite_file(database)) and not file.exists():
+        return None
+    try:
+        async with database.read() as connection:
+            if not await connection.run_sync(lambda c: sa.inspect(c).has_table(VERSION_TABLE)):
+                return None
+            query = sa.text(f"SELECT version_num FROM {VERSION_TABLE}")
+            found: str | None = await connection.scalar(query)
+            return found
+    except sa.exc.DBAPIError as error:
+        raise DatabaseRefused(str(error.orig)) from None
+
+
+async def may_create_tables(database: Database) -> bool:
+    """On PostgreSQL."""
+    allowed = sa.func.has_schema_privilege(sa.func.current_schema(), "CREATE")
+    async with database.read() as connection:
+        return bool(await connection.scalar(sa.select(allowed)))
+
+
+async def recent_threads(database: Database, among: int = 200) -> list[Thread]:
+    """Those of the latest turns, the latest first."""
+    latest = sa.select(turns.c.thread).order_by(turns.c.created_at.desc()).limit(among)
+    async with database.read() as connection:
+        ids = list(dict.fromkeys(await connection.scalars(latest)))
+        found = await threads_by_id(connection, ids)
+    return [found[id] for id in ids if id in found]
