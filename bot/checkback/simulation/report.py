@@ -16,6 +16,12 @@ from checkback_scheduler.values import FollowUp
 
 _WIDTH = 160
 _MARGIN = " " * 23
+_SOURCES = {
+    "person": "message from",
+    "notification": "notification from",
+    "follow_up": "follow-up",
+    "watch": "watch",
+}
 
 
 @dataclass(frozen=True)
@@ -117,6 +123,8 @@ def _in_words(event: Event) -> str:
     text = one_line(event.text, _WIDTH)
     if event.kind == "tool":
         return f"{event.name} {text}\n-> {one_line(event.result or '', _WIDTH)}"
+    if event.kind == "wake":
+        return f"{_SOURCES[event.name]} {text}"
     if event.kind == "silence":
         why = {"silent_unchecked": "(without checking anything)", "muted": "(muted)"}
         return f"{text} {why.get(event.name, '')}".strip()

@@ -10,6 +10,7 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from checkback import files
 from checkback.proactivity.policy import Policy
+from checkback.sections import Name
 from checkback.settings import Price
 from checkback.simulation.expectations import Expectations
 from checkback.simulation.fields import AnyText, Facts, Label, Moment, Part, Text, ToolName, Words
@@ -22,7 +23,7 @@ from checkback.times import zone_name
 ModelChoice = Literal["configured", "rules", "script"]
 Destination = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]*(:\S{1,200})?$")]
 
-SOMEONE = "person"
+SOMEONE = "user"
 _SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
 
 
@@ -60,6 +61,8 @@ class Scenario(Part):
     threads: dict[Label, Destination] = Field(default_factory=dict)
     tools: list[DescribedTool] = Field(default_factory=list)
     real_tools: Words = Field(default_factory=list)
+    checks: dict[Name, AnyText] = Field(default_factory=dict)
+    events: dict[Name, AnyText] = Field(default_factory=dict)
 
     world: Facts = Field(default_factory=dict)
     world_events: list[WorldEvent] = Field(default_factory=list)

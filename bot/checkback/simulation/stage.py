@@ -4,16 +4,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from checkback.agent import Agent
 from checkback.assembly import collect_agents
 from checkback.bot import Bot
 from checkback.settings import LinearSettings, Settings, SlackSettings, WorkerSettings
+from checkback.simulation.cast import Cast
 from checkback.simulation.scenario import ModelChoice, Scenario
-from checkback.simulation.script import scripted_model
 from checkback.simulation.timeline import label_of
 from checkback.simulation.world import World, WorldFetcher
-from checkback.text import suggest
-from checkback.tools.tool import Tool, tool
+from checkback.watches.check import Check
+from checkback.watches.declared import EventSettings
 from checkback_channels.protocol import Channel
 from checkback_channels.values import Absent, Delivered, Destination, Post
 from checkback_scheduler.clock import Clock
@@ -54,7 +53,7 @@ def staged_copy(
 ) -> Bot:
     settings = bot.settings or Settings()
     agents, default = collect_agents(bot.agents, settings)
-    cast = _Cast(scenario, choice, world)
+    cast = Cast(scenario, choice, world, settings)
     staged = [cast.staged(agent) for agent in agents.values()]
     cast.check_real_tools()
     destinations = scenario.destinations
@@ -62,12 +61,33 @@ def staged_copy(
     copy = Bot(
         staged,
         channels=[SimulatedChannel(name, destinations, on_post) for name in names],
+        checks=bot.checks,
         route=bot.route,
         settings=_isolated(settings, scenario, choice, default),
         clock=clock,
     )
-    copy._assemble(database=ScratchDatabase()).fetcher = WorldFetcher(world)
+    runtime = copy._assemble(database=ScratchDatabase())
+    runtime.fetcher = WorldFetcher(world)
+    _stand_in_for_checks(runtime.catalogue.checks, scenario, world)
     return copy
+
+
+def _stand_in_for_checks(checks: dict[str, Check], scenario: Scenario, world: World) -> None:
+    for name, check in checks.items():
+        checks[name] = replace(check, run=world.check(name))
+    for name, description in scenario.checks.items():
+        checks.setdefault(name, Check(name, description, world.check(name)))
+
+
+def _events(settings: Settings, scenario: Scenario) -> list[EventSettings]:
+    """The settings' own keep their destinations. The scenario's may be watched anywhere."""
+    declared = {event.name for event in settings.events}
+    emitted = {trigger.emit: "" for trigger in scenario.triggers if trigger.emit}
+    return settings.events + [
+        EventSettings(name=name, description=description, destinations=["*"])
+        for name, description in (emitted | scenario.events).items()
+        if name not in declared
+    ]
 
 
 def _isolated(
@@ -78,6 +98,8 @@ def _isolated(
         "default_agent": default_agent,
         "agents": [],
         "alerts_thread": None,
+        "events": _events(settings, scenario),
+        "mcp_servers": [],
         "slack": SlackSettings(),
         "linear": LinearSettings(),
         "worker": _ONE_AT_A_TIME,
@@ -87,55 +109,3 @@ def _isolated(
     if scenario.script_price:
         changes["prices"] = settings.prices | {"script": scenario.script_price}
     return settings.model_copy(update=changes)
-
-
-class _Cast:
-    """Gives each agent the chosen model, and stand-ins for its tools."""
-
-    def __init__(self, scenario: Scenario, choice: ModelChoice, world: World) -> None:
-        if choice == "script" and not scenario.script:
-            raise scenario.error("script", "There is none. Add one, or choose another model.")
-        self._scenario = scenario
-        self._choice = choice
-        self._world = world
-        self._script = scripted_model(scenario.script) if choice == "script" else None
-        self._own_tools: set[str] = set()
-
-    def staged(self, agent: Agent) -> Agent:
-        own = [t if isinstance(t, Tool | str) else tool(t) for t in agent.tools]
-        tools = {_name(item): self._safe(item) for item in own}
-        if agent.run is not None and not callable(agent.run):
-            agent, specs = self._confined(agent)
-            tools |= {spec.name: self._world.stand_in(spec) for spec in specs}
-        tools |= {item.name: self._world.described(item) for item in self._scenario.tools}
-        agent = replace(agent, tools=list(tools.values()))
-        if self._choice == "rules":
-            return replace(agent, model=None, run=None)
-        if self._choice == "script":
-            return replace(
-                agent, model=self._script, run=None if callable(agent.run) else agent.run
-            )
-        return agent
-
-    def check_real_tools(self) -> None:
-        for name in self._scenario.real_tools:
-            if name not in self._own_tools:
-                hint = suggest(name, self._own_tools)
-                raise self._scenario.error("real_tools", f"The bot has no tool {name!r}. {hint}")
-
-    def _safe(self, item: Tool | str) -> Tool | str:
-        if isinstance(item, str):  # built in, and reads through the world's fetcher
-            return item
-        self._own_tools.add(item.name)
-        return item if item.name in self._scenario.real_tools else self._world.in_place_of(item)
-
-    def _confined(self, agent: Agent) -> tuple[Agent, list[Any]]:
-        from checkback.agents.confined import ConfinedAgent
-
-        confined = ConfinedAgent(agent.run, keep=self._scenario.real_tools)
-        self._own_tools |= confined.tool_names
-        return replace(agent, run=confined), confined.withheld
-
-
-def _name(item: Tool | str) -> str:
-    return item if isinstance(item, str) else item.name

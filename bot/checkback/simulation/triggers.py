@@ -6,6 +6,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from checkback.sections import Name
 from checkback.simulation.fields import (
     Duration,
     Facts,
@@ -52,7 +53,7 @@ class Trigger(Part):
 
     notify: Text | None = None
     say: Text | None = None
-    emit: Label | None = None
+    emit: Name | None = None
     body: Text = "{}"
     set: Facts | None = None
     sender: Label | None = Field(None, alias="from")

@@ -1,8 +1,7 @@
 """What tools and checks see in a simulation, in place of the real thing."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 from checkback.simulation.fields import folded
@@ -34,21 +33,21 @@ class World:
         for entry in [*(f"{name} {argument}" for argument in arguments), name]:
             if (text := self.get(entry)) is not None:
                 return text
-        raise LookupError(f"The simulated world has no entry for {name}.")
+        raise ToolError(f"The simulated world has no entry for {name}.")
 
     def stand_in(self, spec: ToolSpec, people_only: bool = False) -> Tool:
         """A tool that the model cannot tell from the real one."""
 
         async def run(context: ToolContext, arguments: Mapping[str, Any]) -> str:
-            try:
-                return self.answer(spec.name, *arguments.values())
-            except LookupError as error:
-                raise ToolError(str(error)) from None
+            return self.answer(spec.name, *arguments.values())
 
         return Tool(spec, run, people_only)
 
-    def in_place_of(self, real: Tool) -> Tool:
-        return replace(real, run=self.stand_in(real.spec).run)
+    def check(self, name: str) -> Callable[[str], Awaitable[str]]:
+        async def run(argument: str) -> str:
+            return self.answer(name, argument)
+
+        return run
 
     def described(self, tool: DescribedTool) -> Tool:
         properties = {

@@ -3,12 +3,15 @@
 import tempfile
 from collections.abc import Mapping
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Any, Self
 
 from checkback import intake
+from checkback.assembly import collect_agents
 from checkback.bot import Bot
 from checkback.settings import LinearSettings, Settings, SlackSettings
+from checkback.testing.faults import Faults
 from checkback.testing.memory_channel import MemoryChannel
 from checkback_channels.values import Message, Post
 from checkback_scheduler.clock import FrozenClock
@@ -23,6 +26,8 @@ class Testbed:
     """Runs a copy of a bot, with a throwaway database and with follow-ups on.
 
     The bot's channels are left out, unless `keep_channels`. `web` is a `MemoryChannel`.
+    `model` takes the place of every agent's. If `strict`, an exception in an agent, a tool or a
+    check is raised in the test; otherwise the bot gets over it as it would in production.
     """
 
     __test__ = False
@@ -36,12 +41,17 @@ class Testbed:
         policy: Mapping[str, Any] | None = None,
         database_url: str | None = None,
         keep_channels: bool = False,
+        model: Any = None,
+        strict: bool = False,
     ) -> None:
         self._original = bot or Bot()
         self._timezone = timezone
         self._policy = {"enabled": True, **(policy or {})}
         self._database_url = database_url
         self._channels = self._original.channels if keep_channels else []
+        self._model = model
+        self._strict = strict
+        self._faults = Faults()
         self._exits = AsyncExitStack()
         self.clock = FrozenClock(start)
         self.channel = MemoryChannel()
@@ -49,6 +59,8 @@ class Testbed:
     async def __aenter__(self) -> Self:
         async with AsyncExitStack() as exits:
             folder = exits.enter_context(tempfile.TemporaryDirectory())
+            if self._strict:
+                exits.enter_context(self._faults)
             self.bot = self._copy(self._database_url or f"sqlite:///{folder}/checkback.db")
             self.worker = await self.bot._start(work=False)
             exits.push_async_callback(self.bot.stop)
@@ -79,6 +91,7 @@ class Testbed:
         before = len(self.posts)
         await self.worker.run_until_idle()
         await self.bot.runtime.acknowledged()
+        self._faults.raise_first()
         return self.posts[before:]
 
     async def advance(self, **duration: float) -> list[Post]:
@@ -93,14 +106,19 @@ class Testbed:
 
     def _copy(self, database_url: str) -> Bot:
         settings = self._original.settings or Settings()
-        isolated = {
+        isolated: dict[str, Any] = {
             "database_url": database_url,
             "timezone": self._timezone or settings.timezone,
             "slack": SlackSettings(),
             "linear": LinearSettings(),
         }
+        agents = self._original.agents
+        if self._model is not None:
+            by_id, default = collect_agents(agents, settings)
+            agents = [replace(agent, model=self._model) for agent in by_id.values()]
+            isolated |= {"agents": [], "default_agent": default}
         return Bot(
-            self._original.agents,
+            agents,
             channels=[self.channel, *self._channels],
             checks=self._original.checks,
             route=self._original.route,
