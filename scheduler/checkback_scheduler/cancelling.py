@@ -3,11 +3,12 @@
 from collections.abc import Collection
 from datetime import datetime
 
+import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from checkback_scheduler.progress import ended
-from checkback_scheduler.rows import FOLLOW_UPS
-from checkback_scheduler.tables import follow_ups, outbox, transcript
+from checkback_scheduler.rows import FOLLOW_UPS, TURNS
+from checkback_scheduler.tables import follow_ups, inbox, outbox, transcript
 from checkback_scheduler.values import FollowUp, Status
 
 
@@ -35,9 +36,19 @@ async def drop_posts_for(
     ids: Collection[str],
     now: datetime,
 ) -> None:
-    """Drop these follow-ups' unsent posts, unless one also answers another follow-up."""
+    """Drop these follow-ups' unsent posts, unless one also answers another input."""
     theirs = {item.turn for item in active if item.id in ids and item.turn}
     shared = {item.turn for item in active if item.id not in ids}
+    # A follow-up names only its latest turn, and a repeat's earlier posts may be waiting too.
+    unsent = sa.select(outbox.c.turn).where(
+        outbox.c.thread == thread, outbox.c.finished_at.is_(None)
+    )
+    if waiting := await TURNS.where(connection, TURNS.table.c.id.in_(unsent)):
+        others = {item.id for item in active if item.id not in ids}
+        inputs = [id for turn in waiting for id in turn.inputs]
+        others.update(await connection.scalars(sa.select(inbox.c.id).where(inbox.c.id.in_(inputs))))
+        theirs |= {turn.id for turn in waiting if any(id in ids for id in turn.inputs)}
+        shared |= {turn.id for turn in waiting if others.intersection(turn.inputs)}
     await end_posts(connection, thread, theirs - shared, now, "cancelled", "follow_up_changed")
 
 

@@ -161,6 +161,7 @@ async def _keep(
     if isinstance(outcome, Hold):
         post = held(post, outcome.reason, outcome.policy_version)
         await connection.execute(_delivering([post]).values(status="held", reason=outcome.reason))
+        await _hold_later_parts(connection, post)
     elif isinstance(outcome, Later):
         # Waiting as long again as it has waited backs off whichever step is failing.
         waited = min(max(now - post.created_at, backoff(1)), timedelta(minutes=1))
@@ -169,6 +170,19 @@ async def _keep(
     else:
         post = replace(post, reason=outcome.reason, faults=post.faults + outcome.our_fault)
     await OUTBOX.save(connection, [post])
+
+
+async def _hold_later_parts(connection: AsyncConnection, post: Outgoing) -> None:
+    """Or the second part would overtake the first, if the policy changed between them."""
+    parts = outbox.update().where(
+        outbox.c.thread == post.thread,
+        outbox.c.finished_at.is_(None),
+        outbox.c.turn == (post.turn or ""),
+        outbox.c.status == "pending",
+    )
+    await connection.execute(
+        parts.values(status="held", reason=post.reason, held_under=post.held_under, next_at=None)
+    )
 
 
 async def _end(connection: AsyncConnection, post: Outgoing, end: End, now: datetime) -> None:

@@ -1,6 +1,7 @@
 """Sending one channel's posts."""
 
 import asyncio
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Protocol
@@ -75,9 +76,12 @@ class SendLane(Lane[Delivery]):
         async with asyncio.timeout(self._timeout):
             if stopped := await self._courier.gate(attempt.delivery):
                 return stopped
+        checked_at = time.monotonic()
         post = await self._begin(attempt.delivery)
         if post is None:
             return None
+        if time.monotonic() - checked_at > self.lease_seconds - self._timeout:
+            return Later("stalled", 0)  # the request could outlast the lease
         attempt.delivery = replace(attempt.delivery, post=post)
         async with asyncio.timeout(self._timeout):
             outcome = await self._courier.send(attempt.delivery)
