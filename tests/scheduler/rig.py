@@ -33,7 +33,7 @@ def reply(claim, **more):
         [replace(progress.delivering(item), turn=id) for item in claim.follow_ups],
         entries=[Entry("agent", text, now, turn=id)],
         posts=[Outgoing(thread, text, now, now, human_initiated=human, turn=id)],
-        record=TurnRecord(id, thread, now, human, "replied"),
+        record=TurnRecord(id, thread, now, human, "replied", inputs=[i.id for i in claim.inputs]),
         counts_as_unprompted=not human,
     )
     return replace(result, **more)

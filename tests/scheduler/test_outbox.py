@@ -1,12 +1,18 @@
 """Posts go out in order, once, and a send's trouble never runs the turn again."""
 
 import asyncio
+from contextlib import asynccontextmanager
 from dataclasses import replace
+from datetime import timedelta
+
+import pytest
 
 from checkback_scheduler import tables
 from checkback_scheduler.outbox import End, Hold, Later, Unsure
+from checkback_scheduler.progress import rescheduled
 from checkback_scheduler.values import Outgoing
 from tests.scheduler.rig import A, B, Pause, reply
+from tests.support.process import eventually
 
 
 async def post(rig, thread, *texts):
@@ -90,6 +96,17 @@ async def test_a_held_post_steps_aside_for_a_person_and_goes_once_allowed(rig):
     assert (rig.platform.texts(A), await rig.status(item)) == (["hello", "timer"], "done")
 
 
+async def test_the_parts_of_a_held_post_keep_their_order(rig):
+    """The policy changes back just after the gate has held the first part."""
+    verdicts = [Hold("paused", 1)]
+    rig.platform.obstacle = lambda post: verdicts.pop() if verdicts else None
+    await commit_in_parts(rig, "one", "two")
+    await rig.run()
+    await rig.store.release_holds(2)
+    await rig.run()
+    assert rig.platform.texts(A) == ["one", "two"]
+
+
 async def test_an_unknown_send_is_reconciled_after_its_timeout_and_not_sent_again(rig):
     async def accept_then_hang(delivery):
         rig.platform.accept(delivery)
@@ -140,6 +157,30 @@ async def test_the_lease_is_checked_again_just_before_sending(rig):
     assert (rig.platform.texts(A), rig.platform.cleanups) == (["one"], [])
 
 
+async def test_a_sender_that_stalls_during_that_check_does_not_send(rig, monkeypatch):
+    write, stalled = rig.store.database.write, Pause()
+
+    @asynccontextmanager
+    async def stall_after_the_commit(*topics):
+        monkeypatch.undo()
+        async with write(*topics) as connection:
+            yield connection
+        await stalled()
+
+    frozen = rig.new_worker(rig.store, lease_seconds=0.3, send_timeout_seconds=0.2)
+    rig.platform.obstacle = lambda post: monkeypatch.setattr(
+        rig.store.database, "write", stall_after_the_commit
+    )
+    await post(rig, A, "one")
+    await frozen.run_once()
+    await stalled.reached.wait()
+    rig.platform.obstacle, successor = (lambda post: None), rig.new_worker()
+    await eventually(lambda: successor.run_until_idle() if not rig.platform.posts[A] else True)
+    stalled.over.set()
+    await frozen.run_until_idle()
+    assert rig.platform.texts(A) == ["one"]
+
+
 async def test_a_sender_frozen_after_that_check_has_its_extra_post_removed(rig):
     pause, frozen = stall(rig, accept_first=False), rig.new_worker()
     await post(rig, A, "one")
@@ -167,6 +208,30 @@ async def test_cancelling_a_follow_up_drops_its_unsent_post(rig):
     await rig.cancel(item)
     await rig.run()
     assert (rig.platform.texts(A), await rig.status(item)) == ([], "cancelled")
+
+
+async def test_cancelling_a_repeat_drops_the_unsent_posts_of_all_its_runs(rig):
+    item = await rig.schedule(A, "repeat", every_minutes=1)
+    for _ in range(2):
+        [claim] = await rig.claim()
+        result, at = reply(claim), claim.now + timedelta(minutes=1)
+        result.follow_ups = [rescheduled(result.follow_ups[0], at, at)]
+        await rig.store.finish_turn((claim, result))
+        rig.clock.advance(timedelta(minutes=1))
+    await rig.cancel(item)
+    await rig.run()
+    assert rig.platform.texts(A) == []
+
+
+@pytest.mark.parametrize("other", ["follow-up", "notification"])
+async def test_cancelling_keeps_a_post_that_also_answers_something_else(rig, other):
+    item = await rig.schedule(A, "cancelled")
+    await (rig.say(A, "kept", other) if other == "notification" else rig.schedule(A, "kept"))
+    [claim] = await rig.claim()
+    await rig.finish(claim)
+    await rig.cancel(item)
+    await rig.run()
+    assert "kept" in "".join(rig.platform.texts(A))
 
 
 async def test_a_post_that_keeps_raising_fails_and_frees_its_thread(rig):

@@ -3,6 +3,9 @@
 import asyncio
 from datetime import timedelta
 
+import pytest
+import sqlalchemy as sa
+
 from checkback_scheduler import claims, tables
 from checkback_scheduler.values import Entry
 from tests.scheduler.rig import START, A, B, C, Pause, follow_up, reply
@@ -138,6 +141,14 @@ async def test_one_bad_result_in_a_group_commit_hurts_only_itself(rig):
     assert isinstance(verdicts[1], Exception)
     assert await rig.column(tables.outbox, "text") == [A, C]
     assert await rig.finish(batch[B]) == "committed"
+
+
+async def test_a_value_that_cannot_be_stored_is_not_mistaken_for_an_outage(rig):
+    """An outage is waited out, so the turn would hold its thread for ever."""
+    await rig.schedule(A, "timer")
+    [claim] = await rig.claim()
+    with pytest.raises((OverflowError, sa.exc.StatementError)):
+        await rig.finish(claim, entries=[Entry("agent", "x", START, times=2**70)])
 
 
 async def test_a_turn_handed_in_twice_in_one_group_commits_once(rig):
