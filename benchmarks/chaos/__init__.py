@@ -1,0 +1,1 @@
+"""Real `checkback serve` processes under seeded faults, judged at the fake platforms."""

@@ -1,0 +1,61 @@
+"""`make chaos`. Prints a Markdown table, and exits with 1 on any fault."""
+
+import argparse
+import asyncio
+import logging
+import shutil
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from benchmarks.chaos import report, resume
+from benchmarks.chaos.plan import PROCESS_FAULTS, Plan
+from benchmarks.chaos.run import run
+from tests.support.postgresql import Cluster
+
+_SHORT = {"threads": 40, "talk_seconds": 15, "lease_seconds": 3, "clock_speed": 10}
+PLANS = {
+    "postgresql": Plan("PostgreSQL"),
+    "sqlite": Plan("SQLite", "sqlite", replicas=1, faults=PROCESS_FAULTS),
+    "no-fencing": Plan("Fencing removed", sabotage="fencing", faults=("freeze",), **_SHORT),
+    "no-reconciling": Plan("Reconciling removed", sabotage="reconciling", **_SHORT),
+}
+
+
+async def main(names, seed, folder):
+    outcomes, complaints, lines = [], [], []
+    for name in names:
+        print(f"Running {name}…", file=sys.stderr, flush=True)
+        (folder / name).mkdir()
+        if name == "resume":
+            seconds = await resume.seconds_to_resume(folder / name)
+            lines.append(f"A killed replica's {resume.TURNS} turns resumed within {seconds:.1f} s.")
+            complaints += ["resume: too slow"] if seconds > resume.PROMISED_SECONDS else []
+        else:
+            outcomes.append(await run(replace(PLANS[name], seed=seed), folder / name))
+            complaints += [f"{name}: {text}" for text in report.complaints(outcomes[-1])]
+    print(*([report.table(outcomes)] if outcomes else []), *lines, sep="\n\n")
+    return complaints
+
+
+if __name__ == "__main__":
+    everything = [*PLANS, "resume"]
+    parser = argparse.ArgumentParser("python -m benchmarks.chaos", description=__doc__)
+    parser.add_argument("--only", action="append", choices=everything)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    names = list(dict.fromkeys(options.only or everything))
+    if names != ["sqlite"] and Cluster.programs() is None:
+        sys.exit("PostgreSQL is not installed. Install it, or pass --only sqlite.")
+    logging.getLogger("aiohttp.server").disabled = True  # killed clients leave requests half-sent
+    logs = Path(tempfile.mkdtemp(prefix="checkback-chaos-"))
+    try:
+        problems = asyncio.run(main(names, options.seed, logs))
+    except pytest.skip.Exception as missing:  # the fake Linear needs Linear's schema
+        sys.exit(str(missing))
+    if problems:
+        sys.exit("\n".join(["FAILED", *problems, f"The processes' logs are in {logs}."]))
+    shutil.rmtree(logs)

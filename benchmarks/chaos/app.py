@@ -1,0 +1,55 @@
+"""A bot for `checkback serve`, with a faster clock and perhaps one safeguard taken out."""
+
+import os
+from dataclasses import replace
+from datetime import UTC, datetime
+from unittest.mock import patch
+
+from checkback import Bot
+from checkback.courier import Courier
+from checkback_scheduler import commits, threads
+from checkback_scheduler.clock import Clock
+from checkback_scheduler.lane import Lane
+from checkback_scheduler.turn_lane import TurnLane
+
+
+class FastClock(Clock):
+    """Replicas share its start, so they agree on the time."""
+
+    start = datetime.fromtimestamp(float(os.environ["CHAOS_START"]), UTC)
+    speed = float(os.environ["CHAOS_CLOCK_SPEED"])
+
+    def _base(self):
+        return self.start + (datetime.now(UTC) - self.start) * self.speed
+
+
+def remove_fencing():
+    """A turn commits as if it still held its thread, and is not interrupted when it does not."""
+    finish = commits.finish
+
+    async def finish_regardless(connection, batch):
+        rows = await threads.lock(connection, {claim.thread.id for claim, _ in batch})
+        forged = [
+            (replace(claim, token=row.turn_token, thread=row.thread), result)
+            for claim, result in batch
+            for row in [rows[claim.thread.id]]
+        ]
+        return await finish(connection, forged)
+
+    patch.object(commits, "finish", finish_regardless).start()
+    patch.object(TurnLane, "renew", Lane.renew).start()
+
+
+def remove_reconciling():
+    """A post whose fate is unknown is simply sent again."""
+
+    async def assume_absent(self, delivery):
+        return None
+
+    patch.object(Courier, "reconcile", assume_absent).start()
+
+
+if sabotage := os.environ["CHAOS_SABOTAGE"]:
+    {"fencing": remove_fencing, "reconciling": remove_reconciling}[sabotage]()
+
+bot = Bot(clock=FastClock())

@@ -1,0 +1,43 @@
+"""What one run consists of."""
+
+from dataclasses import dataclass
+
+MESSAGES_A_THREAD = 4
+FOLLOW_UPS_A_MESSAGE = 2
+PROCESS_FAULTS = ("SIGKILL", "freeze", "SIGTERM")
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    database: str = "postgresql"
+    replicas: int = 3
+    faults: tuple[str, ...] = (*PROCESS_FAULTS, "database restart")
+    threads: int = 250
+    talk_seconds: float = 100
+    """People's messages are spread over this time."""
+    trouble: float = 0.06
+    """The share of requests to the platforms and the model that go wrong."""
+    lease_seconds: float = 6
+    clock_speed: float = 1
+    """Short runs cannot wait a real minute for a follow-up. Leases and timeouts stay real."""
+    sabotage: str = ""
+    seed: int = 1
+
+    @property
+    def settings(self):
+        return f"""
+            model_timeout_seconds = {self.lease_seconds * 2}
+            [worker]
+            lease_seconds = {self.lease_seconds}
+            send_timeout_seconds = {self.lease_seconds / 1.5}
+            shutdown_seconds = {self.lease_seconds / 2}
+        """
+
+
+POLICY = {
+    "enabled": True,
+    "allowed_destinations": ["*"],
+    "max_active_per_person": 10**6,
+    "max_messages_per_minute": 10**6,
+}

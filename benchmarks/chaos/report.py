@@ -1,0 +1,36 @@
+"""The table in docs/guarantees.md, and what makes `make chaos` fail."""
+
+from benchmarks.chaos.plan import Plan
+from benchmarks.chaos.verdict import FAULTS
+
+
+def table(outcomes):
+    columns = [_column(outcome) for outcome in outcomes]
+    rows = [
+        ["", *(outcome.plan.name for outcome in outcomes)],
+        ["---", *["---:"] * len(outcomes)],
+        *([label, *(f"{column[label]:,}" for column in columns)] for label in columns[0]),
+    ]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def complaints(outcome):
+    """An intact run must be clean, and a sabotaged one must be caught."""
+    found = {name: cases for name, cases in outcome.verdict.faults.items() if cases}
+    if outcome.plan.sabotage:
+        caught = found.keys() & {"Posted twice", "Overlapping commits"}
+        return [] if caught else ["the checker did not notice the sabotage"]
+    return [*(f"{name}: {cases[:10]}" for name, cases in found.items()), *outcome.bad_exits]
+
+
+def _column(outcome):
+    return {
+        "Processes": outcome.plan.replicas,
+        "People's messages": outcome.messages,
+        "Follow-ups": outcome.follow_ups,
+        **{f"Faults: {kind}": outcome.suffered[kind] for kind in Plan.faults},
+        "Faults: platform and model requests": outcome.troubles.total(),
+        "Seconds": round(outcome.seconds),
+        **{f"**{name}**": len(outcome.verdict.faults[name]) for name in FAULTS},
+        "Extra posts from a frozen process, deleted": outcome.verdict.frozen_extras,
+    }

@@ -1,0 +1,154 @@
+"""One run: people talk and follow-ups fire while things break, until all has settled."""
+
+import asyncio
+import itertools
+import os
+import time
+from collections import Counter
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+import aiohttp
+
+from benchmarks.chaos.fleet import Fleet
+from benchmarks.chaos.plan import MESSAGES_A_THREAD, POLICY, Plan
+from benchmarks.chaos.platforms import Platforms
+from benchmarks.chaos.script import Script, follow_ups_of
+from benchmarks.chaos.verdict import Verdict, judge
+from tests.support.fake_linear import FakeLinear
+from tests.support.fake_model import FakeModel
+from tests.support.fake_slack import FakeSlack
+from tests.support.postgresql import Cluster
+from tests.support.process import Processes
+
+_SECONDS_TO_ACKNOWLEDGE = 3
+_SECONDS_TO_SETTLE = 120
+_MOST_DELIVERIES = 200
+
+
+@dataclass
+class Outcome:
+    plan: Plan
+    messages: int
+    follow_ups: int
+    suffered: Counter
+    troubles: Counter
+    verdict: Verdict
+    bad_exits: list[str]
+    seconds: float
+
+
+async def run(plan, folder):
+    (folder / "checkback.toml").write_text(plan.settings)
+    async with AsyncExitStack() as stack:
+        cluster = stack.enter_context(Cluster(True)) if plan.database == "postgresql" else None
+        slack = await stack.enter_async_context(FakeSlack())
+        linear = await FakeLinear().start()
+        stack.push_async_callback(linear.stop)
+        model = await stack.enter_async_context(FakeModel())
+        processes = await stack.enter_async_context(Processes(folder))
+        platforms = Platforms(slack, linear, Random(f"{plan.seed} platforms"), plan.trouble)
+        script = model.otherwise = Script(Random(f"{plan.seed} model"), plan.trouble)
+        url = cluster.new_database() if cluster else "sqlite:///chaos.db"
+        environment = platforms.environment | model.environment | {"CHECKBACK_DATABASE_URL": url}
+        start = _starter(plan, processes, environment)
+        fleet = Fleet(plan, Random(f"{plan.seed} faults"), start, cluster)
+        return await Run(plan, fleet, platforms, script).play()
+
+
+def _starter(plan, processes, environment):
+    if plan.clock_speed == 1 and not plan.sabotage:
+        return lambda: processes.start("serve", **environment)
+    path = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]
+    app = {
+        "PYTHONPATH": os.pathsep.join(filter(None, path)),
+        "CHAOS_START": str(time.time()),
+        "CHAOS_CLOCK_SPEED": str(plan.clock_speed),
+        "CHAOS_SABOTAGE": plan.sabotage,
+    }
+    return lambda: processes.start("serve", "benchmarks.chaos.app:bot", **environment, **app)
+
+
+class Run:
+    def __init__(self, plan, fleet, platforms, script):
+        self.plan, self.fleet, self.platforms, self.script = plan, fleet, platforms, script
+        self.messages = [
+            [f"t{thread}m{number}" for number in range(MESSAGES_A_THREAD)]
+            for thread in range(plan.threads)
+        ]
+
+    async def play(self):
+        await self.fleet.start()
+        await self.fleet.servers[0].api("PATCH", "/api/admin/policy", POLICY)
+        await asyncio.sleep(2)  # by when every replica follows
+        started, calm = time.monotonic(), asyncio.Event()
+        async with asyncio.TaskGroup() as tasks:
+            releasing = tasks.create_task(self._release_hung_requests())
+            suffering = tasks.create_task(self.fleet.suffer_until(calm))
+            await asyncio.gather(*map(self._talk, range(self.plan.threads)))
+            await asyncio.sleep(60 / self.plan.clock_speed)  # until the last follow-ups come due
+            calm.set()
+            await suffering
+            self.platforms.trouble = self.script.trouble = 0
+            await self._settle()
+            releasing.cancel()
+        await self.fleet.stop()
+        return self._outcome(time.monotonic() - started)
+
+    async def _talk(self, thread):
+        """A thread's next message is written once the last one was acknowledged."""
+        random, started = Random(f"{self.plan.seed} thread {thread}"), time.monotonic()
+        times = sorted(random.uniform(0, self.plan.talk_seconds) for _ in self.messages[thread])
+        for name, at in zip(self.messages[thread], times, strict=True):
+            await asyncio.sleep(started + at - time.monotonic())
+            offer = self.platforms.write(thread, name)
+            for _ in range(2 if random.random() < 0.1 else 1):  # platforms repeat themselves
+                await self._deliver(offer, random)
+
+    async def _deliver(self, offer, random):
+        """As a platform behind a load balancer, but it gives up much later."""
+        for retry in range(_MOST_DELIVERIES):
+            with suppress(aiohttp.ClientError, TimeoutError):
+                async with asyncio.timeout(_SECONDS_TO_ACKNOWLEDGE):
+                    if await offer(random.choice(self.fleet.servers).url, retry) < 500:
+                        return
+            await asyncio.sleep(random.uniform(0.2, 1.5))
+
+    async def _release_hung_requests(self):
+        while True:
+            await asyncio.sleep(self.plan.lease_seconds * 2)
+            self.platforms.release_hung_requests()
+
+    async def _settle(self):
+        """Until all is answered, and for long enough after it that a second copy would show."""
+        deadline = time.monotonic() + _SECONDS_TO_SETTLE / (4 if self.plan.sabotage else 1)
+        while time.monotonic() < deadline and (
+            self._judge().faults["Lost"] or await self._delivering()
+        ):
+            await asyncio.sleep(1)
+        await asyncio.sleep(self.plan.lease_seconds + 1)
+
+    async def _delivering(self):
+        with suppress(AssertionError):  # a 503 from a connection that the restart broke
+            return await self.fleet.servers[0].follow_ups(status="running")
+        return True
+
+    def _judge(self):
+        messages = list(itertools.chain(*self.messages))
+        expected = [*messages, *(name for each in messages for name in follow_ups_of(each))]
+        return judge(expected, self.platforms.posts(), self.fleet.thaws)
+
+    def _outcome(self, seconds):
+        messages = list(itertools.chain(*self.messages))
+        return Outcome(
+            self.plan,
+            len(messages),
+            sum(len(follow_ups_of(name)) for name in messages),
+            self.fleet.suffered,
+            self.platforms.troubles + self.script.troubles,
+            self._judge(),
+            self.fleet.bad_exits,
+            seconds,
+        )

@@ -1,0 +1,72 @@
+"""The model's part. Each reply says what it answers and which reply it saw last.
+
+So the posts alone show whether a turn was lost, repeated, or run beside another.
+Inputs are named `t7m2` (thread 7, message 2) and `t7m2f0` (a follow-up that it asked for).
+"""
+
+import asyncio
+import itertools
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from benchmarks.chaos.plan import FOLLOW_UPS_A_MESSAGE
+from tests.support.fake_model import Fail, schedule
+
+INPUT = re.compile(r"\bt\d+m\d+(?:f\d+)?\b")
+REPLY = re.compile(r"reply (\d+) after (\d+) answers ([tmf\d ]+)\.")
+
+
+@dataclass(frozen=True)
+class Reply:
+    number: int
+    after: int
+    """0 for a thread's first."""
+    inputs: tuple[str, ...]
+
+    def __str__(self):
+        return f"reply {self.number} after {self.after} answers {' '.join(self.inputs)}."
+
+    @classmethod
+    def last_in(cls, text):
+        for number, after, inputs in REPLY.findall(text)[-1:]:
+            return cls(int(number), int(after), tuple(inputs.split()))
+        return None
+
+
+def follow_ups_of(name):
+    return [] if "f" in name else [f"{name}f{n}" for n in range(FOLLOW_UPS_A_MESSAGE)]
+
+
+def text_by(role, request):
+    return [str(m.get("content") or "") for m in request["messages"] if m["role"] == role]
+
+
+class Script:
+    def __init__(self, random, trouble):
+        self.random, self.trouble = random, trouble
+        self.troubles = Counter()
+        self._seen = set()
+        self._numbers = itertools.count(1)
+
+    async def __call__(self, request):
+        inputs = tuple(INPUT.findall(text_by("user", request)[-1]))
+        # Only a first try fails: after three errors the bot rightly apologises and gives up.
+        first_try = self._seen.isdisjoint(inputs)
+        self._seen.update(inputs)
+        if first_try and self.random.random() < self.trouble:
+            return await self._go_wrong()
+        await asyncio.sleep(self.random.uniform(0.05, 0.6))
+        wanted = [name for each in inputs for name in follow_ups_of(each)]
+        if wanted and not request.after_tool:
+            # With no key, so that nothing but the single commit keeps a replay from doubling them.
+            return [schedule(name, delay_minutes=self.random.uniform(1, 1.2)) for name in wanted]
+        last = Reply.last_in(" ".join(text_by("assistant", request)))
+        return str(Reply(next(self._numbers), last.number if last else 0, inputs))
+
+    async def _go_wrong(self):
+        kind = self.random.choice(["time out", "rate limit", "fail"])
+        self.troubles[kind] += 1
+        if kind == "time out":
+            await asyncio.sleep(60)
+        return Fail(429, "rate_limit_exceeded") if kind == "rate limit" else Fail()
