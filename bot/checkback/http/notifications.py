@@ -1,5 +1,8 @@
 """The API that wakes threads from outside."""
 
+import json
+import re
+
 from checkback.http.endpoints import Call, Endpoints, read_body
 from checkback.http.errors import ApiError, invalid, not_found
 from checkback.http.shapes import Shape
@@ -7,6 +10,8 @@ from checkback.tools.visible_text import decode
 from checkback.watches import events
 
 routes = Endpoints()
+
+_ESCAPES = re.compile(r"\\\\|\\/|(?:\\u[0-9a-fA-F]{4})+")
 
 
 class Notification(Shape):
@@ -42,10 +47,19 @@ async def emit(call: Call) -> Emitted:
 
     A repeated `Idempotency-Key` header changes nothing.
     """
-    text = decode(await read_body(call.request), call.request.charset)
+    text = _unescaped(decode(await read_body(call.request), call.request.charset))
     key = call.request.headers.get("Idempotency-Key")
     try:
         woken = await events.emit(call.runtime, call.path("name"), text, key)
     except LookupError as error:
         raise ApiError(404, "not_found", str(error)) from None
     return Emitted(duplicate=woken is None, woken=woken or 0)
+
+
+def _unescaped(body: str) -> str:
+    """JSON writers spell é as \\u00e9 and / as \\/. The rest stays as it was sent."""
+
+    def plain(escapes: re.Match[str]) -> str:
+        return escapes[0] if escapes[0] == r"\\" else str(json.loads(f'"{escapes[0]}"'))
+
+    return _ESCAPES.sub(plain, body) if body.lstrip().startswith(("{", "[")) else body

@@ -39,7 +39,7 @@ async def move(edit: ThreadEdit, follow_up: FollowUp, at: datetime, by_person: b
     moved = rescheduled(follow_up, follow_up.slot_at if follow_up.repeats else at, at)
     moved = replace(moved, asked_for=None, asked_at=edit.now if by_person else moved.asked_at)
     if is_waiting(moved):  # its checks may have stopped for the old deadline
-        moved = replace(moved, check_at=edit.now)
+        moved = replace(moved, check_at=edit.now if at > edit.now else None)
     await edit.move(moved)
     return moved
 

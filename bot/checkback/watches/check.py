@@ -4,6 +4,7 @@ import asyncio
 import inspect
 import logging
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -20,6 +21,8 @@ log = logging.getLogger("checkback")
 
 TIMEOUT_SECONDS = 30
 MAX_ARGUMENT_CHARS = 500
+# Not the loop's own threads: checks that hang would leave none for tools and name look-ups.
+_THREADS = ThreadPoolExecutor(20, thread_name_prefix="checkback-check")
 
 
 @dataclass(frozen=True)
@@ -69,5 +72,5 @@ async def ask(check: Check, argument: str) -> str:
 async def _call(function: Callable[[str], Any], argument: str) -> Any:
     if inspect.iscoroutinefunction(function):
         return await function(argument)
-    answer = await asyncio.to_thread(function, argument)
+    answer = await asyncio.get_running_loop().run_in_executor(_THREADS, function, argument)
     return await answer if inspect.isawaitable(answer) else answer

@@ -6,7 +6,7 @@ from checkback.runtime import Runtime
 from checkback.text import shorten
 from checkback.tools.guard import FetchError
 from checkback.tools.tool import ToolError
-from checkback.watches import comparing
+from checkback.watches import comparing, history
 from checkback.watches.check import ask
 from checkback.watches.comparing import EXCERPT_CHARS, Sight
 from checkback.watches.state import Watch
@@ -33,12 +33,13 @@ async def see(runtime: Runtime, watch: Watch, thread: str, destination: Destinat
 
 async def look(runtime: Runtime, watch: Watch, thread: str, destination: Destination) -> Watch:
     try:
-        return _judge(watch, await see(runtime, watch, thread, destination))
+        seen = _judge(watch, await see(runtime, watch, thread, destination))
     except ToolError as error:
         failures = watch.failures + 1
         outcome = "broken" if failures >= MAX_FAILURES else watch.outcome
         error_text = shorten(str(error), EXCERPT_CHARS + 50)
-        return replace(watch, failures=failures, error=error_text, outcome=outcome)
+        seen = replace(watch, failures=failures, error=error_text, outcome=outcome)
+    return history.remember(seen, runtime.clock.now())
 
 
 def _judge(watch: Watch, sight: Sight) -> Watch:

@@ -23,6 +23,9 @@ class Watch:
     failures: int = 0
     """In a row."""
     error: str = ""
+    history: Sequence[Json] = ()
+    """Its latest checks, for its story: see `history.remember`."""
+    checks: int = 0
 
     since: str = ""
     """Events count from this time…"""
