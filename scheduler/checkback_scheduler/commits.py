@@ -7,7 +7,7 @@ from typing import Any, Literal
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from checkback_scheduler import records, threads
+from checkback_scheduler import notes, records, threads
 from checkback_scheduler.cancelling import cancel_follow_ups
 from checkback_scheduler.claims import Claim
 from checkback_scheduler.leases import TURN
@@ -133,6 +133,7 @@ async def _write(connection: AsyncConnection, accepted: Sequence[tuple[Claim, Tu
     await INBOX.save(connection, [item for r in results for item in r.inbox])
     await FOLLOW_UPS.save(connection, [item for r in results for item in r.follow_ups])
     for claim, result in accepted:
+        await notes.note_holds(connection, result.follow_ups, claim.now)
         if result.cancelled:
             await cancel_follow_ups(
                 connection, claim.thread.id, result.cancelled, claim.now, "cancelled_by_agent"

@@ -8,9 +8,9 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from checkback_scheduler import cancelling, follow_ups, notes, people
+from checkback_scheduler import cancelling, follow_ups, notes, people, resending
 from checkback_scheduler.rows import AUDIT, FOLLOW_UPS, INBOX, OUTBOX, SHOWN
-from checkback_scheduler.tables import inbox, outbox
+from checkback_scheduler.tables import inbox
 from checkback_scheduler.values import Action, FollowUp, Incoming, Outgoing, Shown, Thread
 
 
@@ -113,12 +113,10 @@ class ThreadEdit:
         )
         return (await self._connection.execute(again)).rowcount
 
-    async def resend(self, turn: str) -> int:
-        """Put a turn's failed posts back in the outbox, to be reconciled before they are sent."""
-        again = (
-            outbox.update()
-            .where(outbox.c.thread == self.thread.id, outbox.c.turn == turn)
-            .where(outbox.c.status == "failed")
-            .values(status="running", finished_at=None, next_at=self.now, faults=0)
-        )
-        return (await self._connection.execute(again)).rowcount
+    async def save(self, follow_up: FollowUp) -> None:
+        """Store a change that leaves its unsent posts as they are."""
+        await FOLLOW_UPS.save(self._connection, [follow_up])
+
+    async def resend(self, turn: str) -> list[Outgoing]:
+        """Put a turn's failed posts back in the outbox, and return them as they had failed."""
+        return await resending.resend(self._connection, self.thread.id, turn, self.now)

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from checkback_scheduler.database import Database
 from checkback_scheduler.rows import upsert
 from checkback_scheduler.tables import notes
-from checkback_scheduler.values import Json
+from checkback_scheduler.values import FollowUp, Json
 
 
 async def add_keys(connection: AsyncConnection, keys: Sequence[str], now: datetime) -> bool:
@@ -19,6 +19,16 @@ async def add_keys(connection: AsyncConnection, keys: Sequence[str], now: dateti
         return True
     insert = upsert(connection, notes).values(rows).on_conflict_do_nothing()
     return len((await connection.execute(insert.returning(notes.c.key))).all()) == len(rows)
+
+
+async def note_holds(connection: AsyncConnection, items: Sequence[FollowUp], now: datetime) -> None:
+    """A release wipes the reason from the row, and the follow-up's story must still tell it."""
+    keys = [
+        f"held/{item.id}/{item.slot_at:%Y%m%d%H%M%S}/{item.reason}"
+        for item in items
+        if item.status == "held"
+    ]
+    await add_keys(connection, keys, now)
 
 
 class Notes:

@@ -1,6 +1,7 @@
 """All that is stored about one follow-up. The caller hides a confidential thread's text."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -8,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from checkback_scheduler.database import Database
 from checkback_scheduler.reports.search import listed
 from checkback_scheduler.rows import AUDIT, INBOX, OUTBOX, TURNS
-from checkback_scheduler.tables import audit, follow_ups, inbox, outbox, turns
+from checkback_scheduler.tables import audit, follow_ups, inbox, notes, outbox, turns
 from checkback_scheduler.values import Action, FollowUp, Incoming, Outgoing, Thread, TurnRecord
 
 
@@ -18,6 +19,12 @@ class Cost:
     dollars: float
     tokens: int
     requests: int
+
+
+@dataclass(frozen=True)
+class Hold:
+    at: datetime
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,8 @@ class Story:
     """What those turns, and its latest, wrote."""
     actions: list[Action]
     """What people did to it, oldest first."""
+    holds: list[Hold]
+    """Each reason for which one of its runs was held, oldest first."""
     cost: Cost
     """Of all the turns that it caused. One that it shared counts in full."""
 
@@ -58,6 +67,7 @@ async def story(database: Database, id: str, limit: int = 50, skip: int = 0) -> 
             page,
             await _posts(connection, item, page),
             await AUDIT.read(connection, logged),
+            await _holds(connection, id),
             await _cost(connection, caused),
         )
 
@@ -90,8 +100,17 @@ async def _posts(
     return await OUTBOX.read(connection, query.order_by(outbox.c.position))
 
 
+async def _holds(connection: AsyncConnection, id: str) -> list[Hold]:
+    """See `notes.note_holds`. A range can use the index, and a slot starts with a digit."""
+    query = sa.select(notes.c.created_at, notes.c.key).where(
+        notes.c.key.between(f"held/{id}/0", f"held/{id}/9"), notes.c.key.startswith(f"held/{id}/")
+    )
+    rows = await connection.execute(query.order_by(notes.c.created_at))
+    return [Hold(at, key.split("/", 3)[3]) for at, key in rows]
+
+
 async def _cost(connection: AsyncConnection, caused: list[sa.ColumnElement[bool]]) -> Cost:
-    sums = [sa.func.sum(turns.c[name]) for name in ("dollars", "tokens", "requests")]
-    query = sa.select(sa.func.count(), *sums).where(*caused)
-    count, dollars, tokens, requests = (await connection.execute(query)).one()
+    c, total = turns.c, sa.func.sum
+    query = sa.select(sa.func.count(), total(c.dollars), total(c.tokens), total(c.requests))
+    count, dollars, tokens, requests = (await connection.execute(query.where(*caused))).one()
     return Cost(count, dollars or 0.0, tokens or 0, requests or 0)

@@ -18,6 +18,15 @@ async def lateness(database: Database, since: datetime, among: int = 2000) -> li
         return sorted(max(seconds, 0.0) for seconds in found)
 
 
+async def outcomes(database: Database, since: datetime, among: int = 2000) -> dict[str, int]:
+    """How the latest turns ended."""
+    latest = sa.select(turns.c.outcome).where(turns.c.created_at >= since)
+    [outcome] = latest.order_by(turns.c.created_at.desc()).limit(among).subquery().c
+    async with database.read() as connection:
+        counts = await connection.execute(sa.select(outcome, sa.func.count()).group_by(outcome))
+        return {name: count for name, count in counts}  # noqa: C416
+
+
 async def balances(database: Database, first: str, before: str) -> dict[str, Amount]:
     """The accounts in a range of names. Unlike a prefix, a range can use the index."""
     query = sa.select(spend.c.account, spend.c.microdollars, spend.c.tokens, spend.c.requests)
