@@ -10,6 +10,7 @@ from aiohttp import web
 from checkback.http import (
     admin,
     chat,
+    console,
     follow_ups,
     notifications,
     openapi,
@@ -46,6 +47,7 @@ ENDPOINTS = [
     *follow_ups.routes,
     *notifications.routes,
     *admin.routes,
+    *console.routes,
     *operations.routes,
 ]
 

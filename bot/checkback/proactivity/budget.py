@@ -11,7 +11,7 @@ from checkback_scheduler.spend import Amount, Charge
 from checkback_scheduler.values import Thread
 
 Cap = Literal["turn_cap", "thread_cap", "daily_cap"]
-_WARN_AT = 0.8
+WARN_AT = 0.8
 _UNLIMITED = 2**62
 
 
@@ -65,7 +65,7 @@ class TurnMeter:
             Charge(difference, dict.fromkeys(self._caps))
         )
         for account, cap in self._daily.items():
-            if charged.balances[account].exceeds(Amount(*(int(part * _WARN_AT) for part in cap))):
+            if charged.balances[account].exceeds(Amount(*(int(part * WARN_AT) for part in cap))):
                 await self._warn(account)
 
     async def _warn(self, account: str) -> None:

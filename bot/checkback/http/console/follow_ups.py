@@ -1,0 +1,135 @@
+"""Finding follow-ups, and reading one's story."""
+
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Literal
+
+from aiohttp import web
+from pydantic import BaseModel, Field, StringConstraints
+
+from checkback.http.console import privacy, timeline
+from checkback.http.console.frame import PAGE_SIZE, show
+from checkback.http.endpoints import Call, Endpoints
+from checkback.http.errors import not_found
+from checkback.proactivity import describe
+from checkback.watches.state import Watch
+from checkback_scheduler.reports import people, search, story, trouble
+from checkback_scheduler.values import ACTIVE, FINAL, FollowUp, Status, new_id
+
+routes = Endpoints()
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND = timedelta(milliseconds=1)
+_UNDELIVERED = 200
+
+Words = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300)]
+
+
+class Wanted(BaseModel):
+    q: Words = ""
+    status: Status | Literal["active", "all"] = "all"
+    kind: Literal["", "once", "repeat", "watch"] = ""
+    channel: Words = ""
+    agent: Words = ""
+    person: Words = ""
+    thread: Words = ""
+    after: str = Field("", pattern=r"^[0-9]{1,14}\..+$")
+
+
+class TurnPage(BaseModel):
+    skip: int = Field(0, ge=0, le=10**9)
+
+
+@routes.page("GET", "/admin/follow-ups", "admin")
+async def list_page(call: Call, query: Wanted) -> web.Response:
+    database = call.runtime.store.database
+    wanted = search.Filter(
+        text=query.q,
+        status="" if query.status == "all" else query.status,
+        **query.model_dump(include={"kind", "channel", "agent", "person", "thread"}),
+    )
+    found = await search.search(database, wanted, PAGE_SIZE + 1, _position(query.after))
+    page = found[:PAGE_SIZE]
+    return show(
+        call,
+        "follow_ups",
+        rows=privacy.screen_list(page),
+        names=await people.names(database, {p for row in page if (p := row.follow_up.person)}),
+        query=query,
+        filters=query.model_dump(exclude={"after"}, exclude_defaults=True),
+        after=_cursor(page[-1].follow_up) if len(found) > PAGE_SIZE else None,
+        statuses=["active", *ACTIVE, *FINAL],
+        channels=list(call.runtime.channels),
+        agents=list(call.runtime.router.agents),
+    )
+
+
+@routes.page("GET", "/admin/follow-ups/{id}", "admin")
+async def story_page(call: Call, query: TurnPage) -> web.Response:
+    return await tell_story(call, query.skip)
+
+
+@routes.page("POST", "/admin/follow-ups/{id}/reveal", "admin")
+async def reveal(call: Call, query: TurnPage) -> web.Response:
+    """The text is in this one answer only, so every look is logged."""
+    return await tell_story(call, query.skip, reveal=True)
+
+
+@routes.page("GET", "/admin/undelivered", "admin")
+async def undelivered_page(call: Call) -> web.Response:
+    return await list_undelivered(call)
+
+
+async def list_undelivered(call: Call, problem: str | None = None) -> web.Response:
+    found = await trouble.failed_posts(call.runtime.store.database, _UNDELIVERED)
+    # A reply in several parts is retried as a whole.
+    by_turn = {post.turn: (privacy.screen_post(post, thread), thread) for post, thread in found}
+    return show(
+        call,
+        "undelivered",
+        409 if problem else 200,
+        rows=list(by_turn.values()),
+        more=len(found) == _UNDELIVERED,
+        problem=problem,
+    )
+
+
+async def tell_story(
+    call: Call, skip: int = 0, reveal: bool = False, problem: str | None = None
+) -> web.Response:
+    store, id = call.runtime.store, call.path("id")
+    told = await story.story(store.database, id, PAGE_SIZE, skip)
+    if told is None:
+        raise not_found(f"follow-up {id}")
+    if not reveal:
+        told = privacy.screen_story(told)
+    elif told.thread.confidential:
+        await store.log(call.caller.person, "reveal", id)
+    item, has_older = told.follow_up, skip + PAGE_SIZE < told.cost.turns
+    involved = {item.person, *(action.actor for action in told.actions)}
+    return show(
+        call,
+        "story",
+        409 if problem else 200,
+        story=told,
+        item=item,
+        hidden=told.thread.confidential and not reveal,
+        events=timeline.events(told, has_older, has_newer=skip > 0),
+        timing=describe.timing(item, call.runtime.policy.current, told.thread.unprompted_turns),
+        watch=None if item.watch is None else Watch.of(item),
+        names=await people.names(store.database, [person for person in involved if person]),
+        undelivered=any(p.turn == item.turn and p.status == "failed" for p in told.posts),
+        skip=skip,
+        older=skip + PAGE_SIZE if has_older else None,
+        newer=max(skip - PAGE_SIZE, 0),
+        once=new_id(),
+        problem=problem,
+    )
+
+
+def _cursor(last: FollowUp) -> str:
+    return f"{(last.due_at - _EPOCH) // _MILLISECOND}.{last.id}"
+
+
+def _position(cursor: str) -> tuple[datetime, str] | None:
+    milliseconds, _, id = cursor.partition(".")
+    return (_EPOCH + int(milliseconds) * _MILLISECOND, id) if cursor else None

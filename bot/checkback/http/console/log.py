@@ -1,0 +1,32 @@
+"""The audit log."""
+
+from aiohttp import web
+from pydantic import BaseModel, Field
+
+from checkback.http.console import policy_fields
+from checkback.http.console.follow_ups import Words
+from checkback.http.console.frame import PAGE_SIZE, show
+from checkback.http.endpoints import Call, Endpoints
+from checkback_scheduler.reports import audit
+
+routes = Endpoints()
+
+
+class Wanted(BaseModel):
+    action: Words = ""
+    actor: Words = ""
+    before: int | None = Field(None, ge=0, le=2**62)
+
+
+@routes.page("GET", "/admin/log", "admin")
+async def log_page(call: Call, query: Wanted) -> web.Response:
+    found = await audit.actions(call.runtime.store.database, PAGE_SIZE + 1, **query.model_dump())
+    return show(
+        call,
+        "log",
+        lines=list(found.values())[:PAGE_SIZE],
+        before=list(found)[PAGE_SIZE - 1] if len(found) > PAGE_SIZE else None,
+        query=query,
+        keep_days=call.runtime.settings.keep_days,
+        describe_change=policy_fields.describe_change,
+    )

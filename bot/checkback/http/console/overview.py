@@ -1,0 +1,82 @@
+"""The first page: is it working?"""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, Literal
+
+from aiohttp import web
+from pydantic import BaseModel
+
+from checkback import housekeeping
+from checkback.http.console import attention, charts, privacy, spend
+from checkback.http.console.frame import show
+from checkback.http.endpoints import Call, Endpoints
+from checkback.runtime import Runtime
+from checkback_scheduler.reports import backlog, trouble, usage
+
+routes = Endpoints()
+
+_DUE_NEXT = 6
+_DAY = timedelta(days=1)
+_HOUR = timedelta(hours=1)
+
+
+class Charted(BaseModel):
+    spend: Literal["dollars", "tokens", "requests"] | None = None
+
+
+@dataclass(frozen=True)
+class ChannelHealth:
+    name: str
+    problem: str | None
+    sending: backlog.Sending
+    stuck: bool
+
+
+@routes.page("GET", "/admin", "admin")
+async def overview_page(call: Call, query: Charted) -> web.Response:
+    runtime = call.runtime
+    await housekeeping.follow_shared_state(runtime)
+    database, now, policy = runtime.store.database, runtime.clock.now(), runtime.policy.current
+    waiting = await backlog.backlog(database, now)
+    days = await spend.last_days(runtime)
+    meters = spend.meters(days[-1], policy)
+    concerns = [
+        *attention.of_channels(runtime.alerts.problems),
+        *attention.of_backlog(waiting, now),
+        *attention.of_troubles(await trouble.troubles(database, now - _DAY)),
+        *attention.of_turns(await usage.outcomes(database, now - _HOUR)),
+        *attention.of_policy(policy),
+        *attention.of_spend(meters),
+    ]
+    return show(
+        call,
+        "overview",
+        concerns=sorted(concerns, key=lambda concern: concern.tone != "danger"),
+        backlog=waiting,
+        due_next=privacy.screen_list(await backlog.due_next(database, _DUE_NEXT)),
+        late=await usage.lateness(database, now - _DAY),
+        channels=[await _health(runtime, name) for name in runtime.channels],
+        meters=meters,
+        charts=charts,
+        **_spending(runtime, days, query.spend),
+    )
+
+
+def _spending(runtime: Runtime, days: list[spend.Day], wanted: str | None) -> dict[str, Any]:
+    measure = spend.MEASURES[wanted] if wanted else spend.telling_measure(days)
+    agents, cap = spend.by_agent(days, measure), measure.cap(runtime.policy.current)
+    return {
+        "days": days,
+        "measure": measure,
+        "measures": spend.MEASURES,
+        "agents": agents,
+        "cap": cap,
+        "chart": charts.spend_chart(days, list(agents), measure, cap),
+    }
+
+
+async def _health(runtime: Runtime, name: str) -> ChannelHealth:
+    sending = await backlog.sending(runtime.store.database, name)
+    stuck = sending.waiting.seconds(runtime.clock.now()) > attention.STUCK_AFTER_SECONDS
+    return ChannelHealth(name, runtime.alerts.problems.get(name), sending, stuck)

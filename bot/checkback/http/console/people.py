@@ -1,0 +1,88 @@
+"""A person's follow-ups, preferences and records, and forgetting them."""
+
+from dataclasses import replace
+
+from aiohttp import web
+from pydantic import BaseModel
+
+from checkback.http.console import privacy
+from checkback.http.console.follow_ups import Words
+from checkback.http.console.frame import PAGE_SIZE, path_to, show
+from checkback.http.endpoints import Call, Endpoints
+from checkback.http.errors import not_found
+from checkback.http.pages import redirect
+from checkback_scheduler.reports import people, search
+
+routes = Endpoints()
+
+
+class Wanted(BaseModel):
+    q: Words = ""
+    after: Words = ""
+
+
+@routes.page("GET", "/admin/people", "admin")
+async def people_page(call: Call, query: Wanted) -> web.Response:
+    store = call.runtime.store
+    found = await people.known(store.database, PAGE_SIZE + 1, query.after, query.q)
+    page = found[:PAGE_SIZE]
+    return show(
+        call,
+        "people",
+        people=(await store.people(page)).values(),
+        names=await people.names(store.database, page),
+        query=query,
+        after=page[-1] if len(found) > PAGE_SIZE else None,
+    )
+
+
+@routes.page("GET", "/admin/people/{id}", "admin")
+async def person_page(call: Call) -> web.Response:
+    return await _show_person(call, revealed=False)
+
+
+@routes.page("POST", "/admin/people/{id}/reveal", "admin")
+async def reveal(call: Call) -> web.Response:
+    await call.runtime.store.log(call.caller.person, "reveal_person", _person(call))
+    return await _show_person(call, revealed=True)
+
+
+@routes.page("GET", "/admin/people/{id}/forget", "admin")
+async def confirm_forgetting(call: Call) -> web.Response:
+    id = _person(call)
+    counts = await call.bot.forget(id, dry_run=True)
+    names = await people.names(call.runtime.store.database, [id])
+    return show(call, "forget", id=id, name=names.get(id, id), counts=counts)
+
+
+@routes.page("POST", "/admin/people/{id}/forget", "admin")
+async def forget(call: Call) -> web.Response:
+    id = _person(call)
+    await call.bot.forget(id)
+    await call.runtime.store.log(call.caller.person, "forget", id)
+    return redirect(call, path_to("people", id, done="forget"))
+
+
+async def _show_person(call: Call, revealed: bool) -> web.Response:
+    """Nothing says which thread a record came from, so all of them count as confidential."""
+    store, id = call.runtime.store, _person(call)
+    found = await search.search(store.database, search.Filter(person=id), PAGE_SIZE + 1)
+    records = await store.records.find(owner=id)
+    return show(
+        call,
+        "person",
+        person=(await store.people([id]))[id],
+        names=await people.names(store.database, [id]),
+        rows=(found if revealed else privacy.screen_list(found))[:PAGE_SIZE],
+        more=len(found) > PAGE_SIZE,
+        records=records if revealed else [replace(r, id="", value=None) for r in records],
+        revealed=revealed,
+        policy=call.runtime.policy.current,
+    )
+
+
+def _person(call: Call) -> str:
+    id = call.path("id")
+    if ":" not in id or len(id) > 300:
+        raise not_found(f"person {id}")
+    return id

@@ -1,0 +1,109 @@
+"""The policy's keys as the fields of a form."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from checkback.proactivity.policy import Policy
+
+_WORDS = {
+    "enabled": (
+        "Follow-ups",
+        "Agents may schedule follow-ups. While this is off, theirs are held.",
+    ),
+    "paused": ("Pause everything", "Hold all unprompted work, the application's own included."),
+    "allowed_agent_ids": ("Allowed agents", ""),
+    "allowed_destinations": (
+        "Allowed destinations",
+        "One a line: web, slack:dm, slack:C0123, #deploys or linear:ENG. A * matches any, "
+        "except channels that are shared with another organisation.",
+    ),
+    "notices": ("Notices", "Tell a thread when its follow-up fails, is delayed or runs out."),
+    "allow_external_people": ("People from other organisations", "Answer them in shared channels."),
+    "mention_groups": ("Groups that agents may mention", "Slack user group ids, one a line."),
+    "quiet_hours": (
+        "Default quiet hours",
+        "Such as 22:00-07:00, in each person's own zone. Blank for none. People can set their own.",
+    ),
+    "quiet_hours_exempt": ("Destinations without quiet hours", "One a line."),
+    "max_dollars_per_day": ("Dollars a day", ""),
+    "max_tokens_per_day": ("Tokens a day", ""),
+    "max_requests_per_day": ("Requests a day", ""),
+    "max_unprompted_dollars_per_day": ("Unprompted dollars a day", ""),
+    "max_unprompted_tokens_per_day": ("Unprompted tokens a day", ""),
+    "max_unprompted_requests_per_day": ("Unprompted requests a day", ""),
+    "max_dollars_per_thread": ("Dollars a thread", "Since a person last wrote"),
+    "max_tokens_per_thread": ("Tokens a thread", "Since a person last wrote"),
+    "max_turns_per_thread": ("Turns a thread", "Since a person last wrote"),
+    "max_dollars_per_turn": ("Dollars a turn", ""),
+    "max_tokens_per_turn": ("Tokens a turn", ""),
+    "max_requests_per_turn": ("Requests a turn", ""),
+    "max_active_per_thread": ("Follow-ups a thread", ""),
+    "max_active_per_person": ("Follow-ups a person", ""),
+    "max_active_per_agent": ("Follow-ups an agent", ""),
+    "max_delay_days": ("Longest delay, in days", ""),
+    "max_repeat_days": ("Longest repeat, in days", ""),
+    "max_messages_per_minute": ("Messages a minute from a person", ""),
+    "max_instruction_chars": ("Characters in an instruction", ""),
+    "max_key_chars": ("Characters in a key", ""),
+}
+_KINDS: dict[Any, str] = {bool: "switch", int: "count", float: "amount"}
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    label: str
+    hint: str
+    kind: str
+
+    def write(self, value: Any) -> str:
+        if self.kind == "switch":
+            return "on" if value else ""
+        if self.kind == "lines":
+            return "\n".join(value)
+        return "" if value is None else str(value).removesuffix(".0")
+
+    def read(self, text: str) -> Any:
+        """The policy checks the value. Raises ValueError if a number is none."""
+        if self.kind == "switch":
+            return bool(text)
+        if self.kind == "lines":
+            return list(dict.fromkeys(re.findall(r"[^\s,]+", text)))
+        if self.kind == "text":
+            return text or None
+        try:
+            return int(text) if self.kind == "count" else float(text)
+        except ValueError:
+            wanted = "a whole number" if self.kind == "count" else "a number"
+            raise ValueError(f"{self.name}: give {wanted}.") from None
+
+
+def _field(name: str) -> Field:
+    """A key that has no words here yet can be edited all the same."""
+    label, hint = _WORDS.get(name, (name.replace("_", " ").capitalize(), ""))
+    annotation = Policy.model_fields[name].annotation
+    is_list = isinstance(Policy.model_fields[name].default, list)
+    return Field(name, label, hint, "lines" if is_list else _KINDS.get(annotation, "text"))
+
+
+FIELDS = {name: _field(name) for name in [*_WORDS, *Policy.model_fields]}
+SPENDING = [name for name in FIELDS if re.search(r"_(dollars|tokens|requests|turns)_", name)]
+_PLACED = ["enabled", "paused", "allowed_agent_ids", "allowed_destinations", "mention_groups"]
+_PLACED += ["notices", "allow_external_people", "quiet_hours", "quiet_hours_exempt", *SPENDING]
+LIMITS = [name for name in FIELDS if name not in _PLACED]
+
+
+def describe_change(name: str, before: Any, after: Any) -> str:
+    label = FIELDS[name].label if name in FIELDS else name
+    return f"{label}: {_in_words(name, before)} → {_in_words(name, after)}"
+
+
+def _in_words(name: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, list):
+        return ", ".join(value) or ("every agent" if name == "allowed_agent_ids" else "none")
+    if isinstance(value, int | float):
+        return f"{value:,}".removesuffix(".0")
+    return str(value or "none")

@@ -1,0 +1,46 @@
+"""A follow-up's story as events in order."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from checkback.watches.state import Watch
+from checkback_scheduler.reports.story import Story
+
+
+@dataclass(frozen=True)
+class Event:
+    at: datetime
+    kind: Literal["set", "action", "check", "heard", "hold", "turn", "end"]
+    value: Any = None
+
+
+def events(story: Story, has_older: bool, has_newer: bool) -> list[Event]:
+    """A page of turns is shown with what else happened in its stretch of time."""
+    item, watch = story.follow_up, Watch.of(story.follow_up)
+    # Events at one instant stay in this order.
+    others = [
+        Event(item.created_at, "set"),
+        *(Event(hold.at, "hold", hold) for hold in story.holds),
+        *(Event(action.created_at, "action", action) for action in story.actions),
+    ]
+    turns = [Event(turn.created_at, "turn", turn) for turn in story.turns]
+    if turns and has_older:
+        others = [event for event in others if event.at > turns[0].at or event.kind == "set"]
+    if turns and has_newer:
+        others = [event for event in others if event.at <= turns[-1].at]
+    end = [Event(item.finished_at, "end")] if item.finished_at and not has_newer else []
+    first_turn = turns[0].at if turns else None
+    seen = _seen(watch, first_turn or item.due_at, turns[-1].at if turns else None)
+    return sorted([*others, *seen, *turns, *end], key=lambda event: event.at)
+
+
+def _seen(watch: Watch, woke_at: datetime, last_turn: datetime | None) -> list[Event]:
+    if watch.outcome == "event":
+        return [Event(woke_at, "heard", watch)]
+    found = []
+    for stretch in watch.history:
+        first, last = (datetime.fromisoformat(stretch[end]) for end in ("first_at", "last_at"))
+        # A turn is dated from just before the last look that it took.
+        found.append(Event(min(first, last_turn or first), "check", {**stretch, "last_at": last}))
+    return found
