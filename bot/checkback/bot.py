@@ -199,7 +199,7 @@ class Bot:
 def _build_worker(runtime: Runtime) -> Worker:
     agents, settings = runtime.router.agents, runtime.settings
     functions = {id: agent_function(agent, settings) for id, agent in agents.items()}
-    tools = {id: _tools_of(agent, runtime) for id, agent in agents.items()}
+    tools = {id: tools_of(agent, runtime) for id, agent in agents.items()}
     return Worker(
         runtime.store,
         WorkerOptions(**settings.worker.model_dump()),
@@ -210,7 +210,7 @@ def _build_worker(runtime: Runtime) -> Worker:
     )
 
 
-def _tools_of(agent: Agent, runtime: Runtime) -> list[Tool]:
+def tools_of(agent: Agent, runtime: Runtime) -> list[Tool]:
     try:
         tools = own_tools(agent, {"fetch_url": fetch_url_tool(runtime.fetcher)})
     except ValueError as error:

@@ -3,14 +3,17 @@
 import asyncio
 import json
 import logging
+import os
 import re
 from collections.abc import Mapping
 from contextlib import AsyncExitStack, suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import httpx2
 from mcp import Client, MCPError, StdioServerParameters, types
+from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 from checkback.tools.context import ToolContext
@@ -35,7 +38,7 @@ class McpServer:
         self._holding: asyncio.Task[None] | None = None
         self._listing: asyncio.Task[list[Tool]] | None = None
         self._hung = False
-        self._trouble = ""
+        self.trouble = ""
 
     async def tools(self) -> list[Tool]:
         """None of them, while it is down. Asking each turn also finds a dead connection."""
@@ -95,7 +98,10 @@ class McpServer:
         if settings.url is None:
             command, *args = settings.command
             env = declared.fill_in(settings.env)
-            return Client(StdioServerParameters(command=command, args=args, env=env))
+            # What it prints may quote people or its secrets, so it stays out of our log.
+            unread = stack.enter_context(Path(os.devnull).open("w"))  # noqa: SIM115
+            server = StdioServerParameters(command=command, args=args, env=env)
+            return Client(stdio_client(server, errlog=unread))
         http = httpx2.AsyncClient(headers=declared.fill_in(settings.headers), timeout=None)
         await stack.enter_async_context(http)
         return Client(streamable_http_client(settings.url, http_client=http))
@@ -135,9 +141,9 @@ class McpServer:
         return declared.without_secrets(text, self.settings.headers | self.settings.env)
 
     def _report(self, trouble: str) -> None:
-        if trouble and trouble != self._trouble:
+        if trouble and trouble != self.trouble:
             log.warning("the MCP server %s %s", self.name, trouble)
-        self._trouble = trouble
+        self.trouble = trouble
 
 
 async def _list(client: Client) -> dict[str, types.Tool]:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from checkback.cli import follow_ups, forget, init, invite, policy, serving, simulate
+from checkback.cli import doctor, follow_ups, forget, init, invite, policy, serving, simulate
 from checkback.proactivity.policy_keeper import PolicyError
 from checkback.settings import SettingsError
 from checkback_channels.values import Unavailable
@@ -19,6 +19,7 @@ app = typer.Typer(
 app.command()(serving.dev)
 app.command()(serving.serve)
 app.command()(init.init)
+app.command()(doctor.doctor)
 app.command()(policy.policy)
 app.add_typer(follow_ups.commands, name="follow-ups")
 app.command()(invite.invite)

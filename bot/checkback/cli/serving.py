@@ -14,7 +14,7 @@ from checkback.bot import Bot
 from checkback.cli import logs
 from checkback.cli.loading import Config, load_bot
 from checkback.http.app import make_app, make_webhook_app
-from checkback.settings import SettingsError, reveal
+from checkback.settings import Settings, SettingsError, reveal
 
 Target = Annotated[str | None, typer.Argument(help="Your own Bot, as module:name.")]
 Host = Annotated[
@@ -60,17 +60,21 @@ def serve(
     bot = load_bot(app, config)
     logs.configure(bot.settings, readable=False)
     settings = bot._assemble().settings
+    port = settings.port if port is None else port
+    webhook_port = settings.webhook_port if webhook_port is None else webhook_port
+    check_for_serving(settings, port, webhook_port)
+    asyncio.run(_run(bot, host or settings.host, port, webhook_port))
+
+
+def check_for_serving(settings: Settings, port: int, webhook_port: int | None) -> None:
     if not reveal(settings.admin_token):
         raise SettingsError("`serve` needs CHECKBACK_ADMIN_TOKEN. `checkback init` makes one.")
     if settings.notify_token == settings.admin_token:
         raise SettingsError("CHECKBACK_NOTIFY_TOKEN must differ from CHECKBACK_ADMIN_TOKEN.")
-    port = settings.port if port is None else port
-    webhook_port = settings.webhook_port if webhook_port is None else webhook_port
     if webhook_port is None and settings.webhook_host:
         raise settings.error("webhook_host", "it needs a webhook_port too.")
     if webhook_port and webhook_port == port:
         raise SettingsError(f"the pages already use port {port}. Give the webhooks another.")
-    asyncio.run(_run(bot, host or settings.host, port, webhook_port))
 
 
 async def _run(bot: Bot, host: str, port: int, webhook_port: int | None = None) -> None:

@@ -1,0 +1,90 @@
+"""What has lately kept follow-ups from being set or from running."""
+
+import asyncio
+import shlex
+from collections.abc import Iterator
+from datetime import timedelta
+
+from checkback.cli.doctor.finding import Finding, fault, warning
+from checkback.proactivity.budget import day_account
+from checkback.runtime import Runtime
+from checkback_channels.values import Destination, Unavailable
+from checkback_scheduler.reports import backlog, checkup, trouble, usage
+from checkback_scheduler.spend import Amount
+from checkback_scheduler.values import Thread
+
+_OVERDUE_SECONDS = 120
+_MOST_PLACES = 10
+_LOOKUP_SECONDS = 10
+
+
+async def examine(runtime: Runtime) -> list[Finding]:
+    threads = await checkup.recent_threads(runtime.store.database)
+    found = [*await _refused_places(runtime, threads), *_muted(runtime, threads)]
+    return found + await _spend(runtime) + await _work(runtime)
+
+
+async def _refused_places(runtime: Runtime, threads: list[Thread]) -> list[Finding]:
+    examples = {thread.destination: thread for thread in threads if thread.destination}
+    found = []
+    for place in await asyncio.gather(
+        *(_destination(runtime, thread) for thread in list(examples.values())[:_MOST_PLACES])
+    ):
+        if not runtime.policy.current.allows_destination(place):
+            detail = f"the bot was lately used in {place.name}, where it may not schedule"
+            detail += "; `*` never covers a shared channel" if place.shared else ""
+            fix = f"Run `checkback policy --allow {shlex.quote(place.name)}`."
+            found.append(warning("Policy", detail, fix))
+    return found
+
+
+async def _destination(runtime: Runtime, thread: Thread) -> Destination:
+    """Only the platform knows whether a channel is shared."""
+    try:
+        async with asyncio.timeout(_LOOKUP_SECONDS):
+            return await runtime.channel_of(thread.id).destination(thread.id)
+    except (Unavailable, LookupError, TimeoutError):
+        return Destination(thread.destination or "")
+
+
+def _muted(runtime: Runtime, threads: list[Thread]) -> Iterator[Finding]:
+    if paused := [thread.id for thread in threads if thread.is_paused(runtime.clock.now())]:
+        detail = f"people have paused follow-ups in {', '.join(paused[:_MOST_PLACES])}"
+        yield warning("Threads", detail, "Write `resume` there.")
+
+
+async def _spend(runtime: Runtime) -> list[Finding]:
+    day, policy, found = day_account(runtime, runtime.clock.now()), runtime.policy.current, []
+    accounts = await usage.balances(runtime.store.database, day, f"{day}z")
+    for scope, account in (("", day), ("unprompted_", f"{day}/unprompted")):
+        micro, tokens, requests = accounts.get(account, Amount())
+        for unit, used in (("dollars", micro / 1e6), ("tokens", tokens), ("requests", requests)):
+            key = f"max_{scope}{unit}_per_day"
+            if used and used >= (cap := getattr(policy, key)) * 0.8:
+                more = round(used * 2) + 1
+                fix = f"Wait for tomorrow, or run `checkback policy --set {key}={more}`."
+                report = fault if used >= cap else warning
+                found.append(report("Spend", f"{used:,} used today, and {key} is {cap:,}", fix))
+    return found
+
+
+async def _work(runtime: Runtime) -> list[Finding]:
+    database, now, found = runtime.store.database, runtime.clock.now(), []
+    waiting = await backlog.backlog(database, now)
+    late = max(kind.seconds(now) for kind in (waiting.messages, waiting.wakes, waiting.checks))
+    if late > _OVERDUE_SECONDS:
+        command = "dev" if runtime.dev else "serve"
+        fix = f"Start `checkback {command}`. If it runs, raise the [worker] slots or add a replica."
+        found.append(warning("Work", f"something has been due for {late / 60:,.0f} minutes", fix))
+    if (late := waiting.posts.seconds(now)) > _OVERDUE_SECONDS:
+        fix = "Check that the bot runs, and its channel above. The console has the reason."
+        found.append(warning("Work", f"a post has waited {late / 60:,.0f} minutes", fix))
+    for reason, count in waiting.held.items():
+        fix = "See `checkback follow-ups list --status held`."
+        found.append(warning("Work", f"{count} held: {reason}", fix))
+    ended = await trouble.troubles(database, now - timedelta(days=1))
+    for status in ("failed", "blocked"):
+        if count := sum(t.count for t in ended if t.kind == "follow_up" and t.status == status):
+            fix = f"See `checkback follow-ups list --status {status}`."
+            found.append(warning("Work", f"follow-ups {status} in the last day: {count}", fix))
+    return found

@@ -1,0 +1,79 @@
+"""The database, which is only read: it is not created, upgraded or marked as in use."""
+
+import asyncio
+import os
+from dataclasses import dataclass
+from typing import Literal
+
+from checkback.cli.doctor.finding import Finding, fault, ok, warning
+from checkback.runtime import Runtime
+from checkback_scheduler.database import Database, DatabaseRefused, DatabaseUnavailable
+from checkback_scheduler.migrations import REVISIONS
+from checkback_scheduler.reports import checkup
+
+_SUBJECT = "Database"
+_SECONDS = 20
+_OTHER = "Point CHECKBACK_DATABASE_URL at another database."
+
+
+@dataclass(frozen=True)
+class Stored:
+    finding: Finding
+    state: Literal["current", "empty", "unreadable"] = "unreadable"
+
+
+async def examine(runtime: Runtime) -> Stored:
+    database = runtime.store.database
+    where = checkup.location(database)
+    try:
+        async with asyncio.timeout(_SECONDS):
+            return await _look(runtime, where)
+    except (DatabaseUnavailable, DatabaseRefused, TimeoutError) as error:
+        fix = (
+            "Check the file, its permissions and CHECKBACK_DATABASE_URL."
+            if database.is_sqlite
+            else "Check that the server runs, and the user, password and name in "
+            "CHECKBACK_DATABASE_URL. `createdb` makes a missing database."
+        )
+        return Stored(fault(_SUBJECT, f"cannot use {where}: {str(error) or 'no answer'}", fix))
+
+
+async def _look(runtime: Runtime, where: str) -> Stored:
+    database = runtime.store.database
+    if problem := _unwritable(database):
+        return Stored(problem)
+    revision = await checkup.revision(database)
+    if revision is None:
+        if database.is_sqlite or await checkup.may_create_tables(database):
+            return Stored(ok(_SUBJECT, f"{where} is new; the first start sets it up"), "empty")
+        fix = "Make that user the database's owner, or grant it CREATE on the schema."
+        return Stored(fault(_SUBJECT, f"the user may not create tables in {where}", fix), "empty")
+    if revision not in REVISIONS:
+        detail = f"{where} has format {revision}, from a newer release"
+        return Stored(fault(_SUBJECT, detail, "Upgrade Checkback, or restore a backup."))
+    if revision != REVISIONS[-1]:
+        detail = f"{where} has format {revision}; the next start upgrades it to {REVISIONS[-1]}"
+        return Stored(warning(_SUBJECT, detail, "Back it up first."))
+    return Stored(await _right_mode(runtime, where), "current")
+
+
+def _unwritable(database: Database) -> Finding | None:
+    """SQLite also writes two files beside its own."""
+    if file := checkup.sqlite_file(database):
+        if not file.parent.is_dir():
+            fix = "Create it, or correct CHECKBACK_DATABASE_URL."
+            return fault(_SUBJECT, f"there is no folder {file.parent}", fix)
+        for path in (file.parent, file):
+            if path.exists() and not os.access(path, os.W_OK):
+                return fault(_SUBJECT, f"cannot write to {path}", "Give it to the bot's user.")
+    return None
+
+
+async def _right_mode(runtime: Runtime, where: str) -> Finding:
+    stored = (await runtime.store.state.read()).get("mode")
+    mode = stored.value if stored else {}
+    if runtime.dev and mode.get("served"):
+        return fault(_SUBJECT, f"`serve` has used {where}, so `dev` refuses it", _OTHER)
+    if not runtime.dev and mode.get("clock_offset_seconds"):
+        return fault(_SUBJECT, f"`dev` moved the clock of {where}, so `serve` refuses it", _OTHER)
+    return ok(_SUBJECT, f"{where}, format {REVISIONS[-1]}")

@@ -1,0 +1,25 @@
+"""One line of the doctor's report."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: Literal["ok", "warn", "FAULT"]
+    """A warning is something that an operator may well have chosen."""
+    subject: str
+    detail: str
+    fix: str = ""
+
+
+def ok(subject: str, detail: str) -> Finding:
+    return Finding("ok", subject, detail)
+
+
+def warning(subject: str, detail: str, fix: str) -> Finding:
+    return Finding("warn", subject, detail, fix)
+
+
+def fault(subject: str, detail: str, fix: str) -> Finding:
+    return Finding("FAULT", subject, detail, fix)

@@ -1,0 +1,76 @@
+"""Why an agent does not schedule."""
+
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from checkback import housekeeping
+from checkback.cli.doctor import activity
+from checkback.cli.doctor.finding import Finding, fault, ok, warning
+from checkback.proactivity.policy import Policy
+from checkback.runtime import Runtime
+
+_SUBJECT = "Policy"
+_EXAMPLES = {"slack": "'#deploys'", "linear": "linear:ENG"}
+
+
+async def examine(runtime: Runtime, in_use: bool) -> list[Finding]:
+    """Of a database that is not in use yet, the policy that the first start will have."""
+    if in_use:
+        await housekeeping.follow_shared_state(runtime)
+    policy = runtime.policy.current
+    if runtime.dev and runtime.policy.version == 0:
+        policy = Policy(enabled=True)
+    found = [*_switches(policy), *_agents(policy, runtime), *_destinations(policy, runtime)]
+    found += _zero_limits(policy)
+    if all(finding.level != "FAULT" for finding in found):
+        agents = ", ".join(filter(policy.allows_agent, runtime.router.agents))
+        places = ", ".join(policy.allowed_destinations)
+        found.insert(0, ok(_SUBJECT, f"{agents} may schedule in {places}"))
+    if in_use:
+        found += await activity.examine(runtime)
+    return found
+
+
+def _switches(policy: Policy) -> Iterator[Finding]:
+    if not policy.enabled:
+        detail = "follow-ups are switched off, so no agent is given the tools to schedule"
+        yield fault(_SUBJECT, detail, "Run `checkback policy --enable`.")
+    if policy.paused:
+        detail = "unprompted turns are paused, so what comes due is held"
+        yield fault(_SUBJECT, detail, "Run `checkback policy --resume`.")
+
+
+def _agents(policy: Policy, runtime: Runtime) -> Iterator[Finding]:
+    agents = runtime.router.agents
+    left_out = [id for id in agents if not policy.allows_agent(id)]
+    report = fault if len(left_out) == len(agents) else warning
+    for id in left_out:
+        fix = f"Run `checkback policy --allow-agent {id}`."
+        yield report(_SUBJECT, f"{id} is not in allowed_agent_ids, so it cannot schedule", fix)
+    for id in policy.allowed_agent_ids:
+        if id not in agents:
+            fix = f"Pass --app if your code has it, or `checkback policy --disallow-agent {id}`."
+            yield warning(_SUBJECT, f"allowed_agent_ids has {id}, which is no agent here", fix)
+
+
+def _destinations(policy: Policy, runtime: Runtime) -> Iterator[Finding]:
+    allowed = {
+        name: [p for p in policy.allowed_destinations if fnmatchcase(name, p.partition(":")[0])]
+        for name in runtime.channels
+    }
+    report = warning if any(allowed.values()) else fault
+    for name, patterns in allowed.items():
+        fix = f"Run, for example, `checkback policy --allow {_EXAMPLES.get(name, name)}`."
+        if not patterns:
+            yield report(_SUBJECT, f"follow-ups are allowed nowhere in {name}", fix)
+        elif patterns == ["slack:dm"]:
+            yield warning(_SUBJECT, "in Slack, follow-ups are allowed only in DMs", fix)
+
+
+def _zero_limits(policy: Policy) -> Iterator[Finding]:
+    for key, value in policy:
+        if key.startswith("max_") and value == 0:
+            # A free model, and the rule-based agent, get by without dollars.
+            report = warning if "dollars" in key else fault
+            fix = f"Run `checkback policy --set {key}={getattr(Policy(), key)}`."
+            yield report(_SUBJECT, f"{key} is 0, which allows nothing", fix)

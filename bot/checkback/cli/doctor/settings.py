@@ -1,0 +1,80 @@
+"""Settings that load, but that would stop the start or are unwise."""
+
+import os
+from collections.abc import Iterator
+from difflib import get_close_matches
+from pathlib import Path
+
+from checkback.bot import tools_of
+from checkback.cli.doctor.finding import Finding, fault, ok, warning
+from checkback.cli.serving import check_for_serving
+from checkback.env_file import env_file_beside
+from checkback.runtime import Runtime
+from checkback.settings import ENVIRONMENT, Settings, SettingsError, reveal, variables_beside
+from checkback.watches.startup import check_declarations
+
+_SUBJECT = "Settings"
+_SHORTEST_TOKEN = 32
+
+
+def examine(runtime: Runtime, config: Path) -> list[Finding]:
+    env = env_file_beside(config)
+    found = [*_refusals(runtime), *_misspelt_variables(config), *_unused(runtime)]
+    if not runtime.dev:
+        found += _weak_secrets(runtime.settings)
+    if os.name == "posix" and env.is_file() and env.stat().st_mode & 0o007:
+        found.append(warning(_SUBJECT, f"any user can read {env}", f"Run `chmod 600 {env}`."))
+    read = [str(path) for path in (config, env) if path.is_file()]
+    agents = ", ".join(runtime.router.agents)
+    return found or [
+        ok(_SUBJECT, f"from {', '.join([*read, 'the environment'])}; agents: {agents}")
+    ]
+
+
+def _refusals(runtime: Runtime) -> Iterator[Finding]:
+    settings = runtime.settings
+    checks = [
+        lambda: check_declarations(runtime),
+        lambda: [tools_of(agent, runtime) for agent in runtime.router.agents.values()],
+        lambda: runtime.dev or check_for_serving(settings, settings.port, settings.webhook_port),
+    ]
+    for check in checks:
+        try:
+            check()  # type: ignore[no-untyped-call]
+        except SettingsError as error:
+            yield fault(_SUBJECT, "the bot would not start", str(error))
+
+
+def _misspelt_variables(config: Path) -> Iterator[Finding]:
+    for name in sorted({*os.environ, *variables_beside(config)} - ENVIRONMENT.keys()):
+        if name.startswith("CHECKBACK_") and (
+            close := get_close_matches(name, ENVIRONMENT, 1, 0.85)
+        ):
+            yield warning(_SUBJECT, f"{name} is not a setting", f"Did you mean {close[0]}?")
+
+
+def _unused(runtime: Runtime) -> Iterator[Finding]:
+    settings = runtime.settings
+    halves = {
+        "slack": (settings.slack.signing_secret, "SLACK_BOT_TOKEN"),
+        "linear": (settings.linear.webhook_secret, "LINEAR_API_KEY, or the OAuth client's pair"),
+    }
+    for name, (secret, missing) in halves.items():
+        if secret and name not in runtime.channels:
+            yield fault(_SUBJECT, f"{name} has a secret but no credentials", f"Set {missing}.")
+    alerts = (settings.alerts_thread or "web").partition(":")[0]
+    if alerts not in runtime.channels:
+        fix = f"Set up {alerts}, or name another thread."
+        yield warning(_SUBJECT, f"alerts_thread is in {alerts}, which does not run", fix)
+    for name in runtime.catalogue.unmatched_declarations():
+        fix = "Give it a url, correct its name, or pass --app if your code defines it."
+        yield warning(_SUBJECT, f"nothing offers the check {name}", fix)
+
+
+def _weak_secrets(settings: Settings) -> Iterator[Finding]:
+    for name, key in ENVIRONMENT.items():
+        if key in ("admin_token", "notify_token", "secret"):
+            secret = reveal(getattr(settings, key))
+            if secret and len(secret) < _SHORTEST_TOKEN:
+                fix = "Remove it, and `checkback init` makes a new one."
+                yield warning(_SUBJECT, f"{name} has under {_SHORTEST_TOKEN} characters", fix)
