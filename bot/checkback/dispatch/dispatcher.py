@@ -5,10 +5,12 @@ import logging
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 from checkback.dispatch import endings, screening
 from checkback.dispatch.conversation import Conversation
 from checkback.dispatch.draft import Draft
+from checkback.dispatch.patience import Patience
 from checkback.dispatch.scene import Scene, Speaker
 from checkback.proactivity.budget import OverCap
 from checkback.runtime import Runtime, message_key
@@ -40,6 +42,7 @@ class Dispatcher:
         self._runtime = runtime
         self._agents = agents
         self._tools = tools
+        self._patience = Patience(runtime.settings.worker)
         self._channel_tools = {
             name: [lookup_tool(lookup) for lookup in channel.tools()]
             for name, channel in runtime.channels.items()
@@ -63,7 +66,7 @@ class Dispatcher:
 
     async def _dispatch(self, claim: Claim) -> TurnResult:
         try:
-            scene = await Scene.look_up(self._runtime, claim)
+            scene = await Scene.look_up(self._runtime, claim, self._patience)
         except LookupError as error:  # the thread is gone from its platform
             return TurnResult(
                 [progress.ended(item, claim.now, "failed", str(error)) for item in claim.inbox],
@@ -84,9 +87,8 @@ class Dispatcher:
 
     async def _take_turn(self, draft: Draft) -> None:
         claim = draft.scene.claim
-        news = await draft.scene.channel.catch_up(
-            claim.thread.id, claim.thread.channel_state, claim.human_initiated
-        )
+        asked = claim.thread.id, claim.thread.channel_state, claim.human_initiated
+        news = await self._patience.ask(claim, partial(draft.scene.channel.catch_up, *asked))
         screening.apply_news(draft, news)
         zones = await self._meet_people(draft)
         remarks = await self._unseen_remarks(draft, news)
@@ -156,7 +158,8 @@ class Dispatcher:
         zones = {}
         for person in {item.person for item in draft.open if item.person}:
             if person.partition(":")[0] == draft.scene.channel.name:
-                profile = await draft.scene.channel.profile(person)
+                question = partial(draft.scene.channel.profile, person)
+                profile = await self._patience.ask(draft.scene.claim, question)
                 zones[person] = profile.timezone
                 if not profile.active:
                     theirs = [item for item in draft.open_follow_ups if item.person == person]

@@ -5,6 +5,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from checkback.agent import Agent
+from checkback.dispatch.patience import Patience
 from checkback.proactivity.policy import Policy
 from checkback.runtime import Runtime
 from checkback_channels.protocol import Channel
@@ -25,9 +26,9 @@ class Scene:
     policy_version: int
 
     @classmethod
-    async def look_up(cls, runtime: Runtime, claim: Claim) -> "Scene":
+    async def look_up(cls, runtime: Runtime, claim: Claim, patience: Patience) -> "Scene":
         channel = runtime.channel_of(claim.thread.id)
-        destination = await channel.destination(claim.thread.id)
+        destination = await patience.ask(claim, lambda: channel.destination(claim.thread.id))
         agent = runtime.router.agent_for(destination, claim.thread.id)
         situation = await runtime.store.situation(claim)
         policy = runtime.policy
