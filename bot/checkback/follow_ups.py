@@ -106,7 +106,7 @@ class FollowUps:
 
     async def cancel_key(self, key: str) -> int:
         """Cancel it in every thread, with any post that is not sent yet. Returns how many."""
-        return await controls.cancel_key(self._store, key)
+        return await controls.cancel_key(self._store, key) if key else 0
 
     async def move(
         self, id: str, *, delay_minutes: float | None = None, run_at: datetime | str | None = None

@@ -17,6 +17,7 @@ class Staged:
         self.watching = watching
         self.planner = watching.planner
         self._stored = [item for item in active if item.armed]
+        self.delivering = [item for item in active if item.delivering]
         self.added: list[FollowUp] = []
         self.cancelled: list[FollowUp] = []
         self.confirmed: list[FollowUp] = []
@@ -53,7 +54,7 @@ class Staged:
 
     async def _count(self, column: str, value: str, at_most: int) -> int:
         def among(items: Sequence[FollowUp]) -> int:
-            return sum(getattr(item, column) == value for item in items)
+            return sum(item.armed and getattr(item, column) == value for item in items)
 
         stored = await self.store.count_armed(column, value, at_most + len(self.cancelled))
         return stored + among(self.added) - among(self.cancelled)
@@ -87,7 +88,10 @@ class TurnFollowUps:
 
     async def cancel_key(self, key: str) -> int:
         """In this thread it commits with the turn. In others it acts at once, to stop a post."""
-        here = [item for item in self._staged.armed if item.key == key]
+        if not key:
+            return 0
+        unsent = [item for item in self._staged.delivering if item not in self._staged.cancelled]
+        here = [item for item in self._staged.armed + unsent if item.key == key]
         for item in here:
             self._staged.cancel(item)
         thread = self._staged.planner.thread
