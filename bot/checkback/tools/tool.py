@@ -5,6 +5,7 @@ import difflib
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
@@ -14,6 +15,8 @@ from checkback.tools.context import ToolContext
 from checkback.turn import ToolSpec
 
 _NUMBERS = (int, float, int | None, float | None)
+
+_CATCH_ALLS = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
 
 
 class ToolError(Exception):
@@ -42,15 +45,20 @@ def tool(
 
     A parameter annotated `ToolContext` is filled in by the bot and hidden from the model.
     """
-    hints = get_type_hints(function, include_extras=True)
+    inner = function.func if isinstance(function, partial) else function
+    fixed = function.keywords if isinstance(function, partial) else {}
+    name = name or getattr(inner, "__name__", type(inner).__name__)
+    hints = get_type_hints(
+        inner if inspect.isroutine(inner) else inner.__call__, include_extras=True
+    )  # type: ignore[operator]
     context_names = [key for key, hint in hints.items() if hint is ToolContext]
     fields: dict[str, Any] = {
         key: (hints.get(key, str), ... if spec.default is spec.empty else spec.default)
         for key, spec in inspect.signature(function).parameters.items()
-        if key not in context_names
+        if key not in (*context_names, *fixed) and spec.kind not in _CATCH_ALLS
     }
     config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
-    model = create_model(function.__name__, __config__=config, **fields)
+    model = create_model(name, __config__=config, **fields)
 
     async def run(context: ToolContext, given: Mapping[str, Any]) -> str:
         arguments = dict(_validate(model, given)) | dict.fromkeys(context_names, context)
@@ -58,10 +66,11 @@ def tool(
             result = await function(**arguments)
         else:
             result = await asyncio.to_thread(function, **arguments)
+            result = await result if inspect.isawaitable(result) else result
         return result if isinstance(result, str) else to_json(result, fallback=str).decode()
 
-    text = description or inspect.getdoc(function) or ""
-    return Tool(ToolSpec(name or function.__name__, text, _flat_schema(model)), run, people_only)
+    text = description or inspect.getdoc(inner) or ""
+    return Tool(ToolSpec(name, text, _flat_schema(model)), run, people_only)
 
 
 def _validate(model: type[BaseModel], given: Mapping[str, Any]) -> BaseModel:
