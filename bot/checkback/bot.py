@@ -61,6 +61,7 @@ class Bot:
         self._runtime: Runtime | None = None
         self._worker: Worker | None = None
         self._loop: asyncio.AbstractEventLoop | None = None
+        self._thread: threading.Thread | None = None
 
     # What an application calls
 
@@ -128,8 +129,13 @@ class Bot:
 
     def start_in_thread(self) -> None:
         """For a synchronous host: run on an event loop of its own."""
+        if self._worker:
+            raise RuntimeError("the bot has already started")
         self._loop = loop = asyncio.new_event_loop()
-        threading.Thread(target=_run_loop, args=[loop], name="checkback", daemon=True).start()
+        self._thread = threading.Thread(
+            target=_run_loop, args=[loop], name="checkback", daemon=True
+        )
+        self._thread.start()
         try:
             self.wait_for(self.start())
         except BaseException:
@@ -141,6 +147,9 @@ class Bot:
         if self._loop is None:
             call.close()
             raise RuntimeError("call bot.start_in_thread() first")
+        if threading.current_thread() is self._thread:
+            call.close()
+            raise RuntimeError("inside the bot's own async code, await the call instead")
         return asyncio.run_coroutine_threadsafe(call, self._loop).result()
 
     def stop_in_thread(self) -> None:
