@@ -24,6 +24,7 @@ from checkback.http.attempts import ATTEMPTS, Attempts
 from checkback.http.endpoints import MAX_BODY_BYTES, ROOT, Call, Endpoint, Endpoints
 from checkback.http.errors import json_errors
 from checkback.http.streams import CLOSING
+from checkback_scheduler.signals import Signals
 
 if TYPE_CHECKING:
     from checkback.bot import Bot
@@ -96,7 +97,7 @@ def _application(bot: "Bot", endpoints: list[Endpoint]) -> web.Application:
         _add_route(app, bot, endpoint)
     app[ATTEMPTS] = Attempts()
     app[CLOSING] = asyncio.Event()
-    app.on_shutdown.append(_end_streams)
+    app.on_shutdown.append(partial(_end_streams, bot.runtime.store.database.signals))
     return app
 
 
@@ -114,5 +115,6 @@ def _add_route(app: web.Application, bot: "Bot", endpoint: Endpoint) -> None:
     app.router.add_route(endpoint.method, endpoint.path, handler, name=name)
 
 
-async def _end_streams(app: web.Application) -> None:
+async def _end_streams(signals: Signals, app: web.Application) -> None:
     app[CLOSING].set()
+    signals.emit("shown")

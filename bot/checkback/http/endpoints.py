@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from checkback.bot import Bot
 
 MAX_BODY_BYTES = 1_000_000
+_MAX_DEPTH = 50
 ROOT = "root"
+"""The name of the route `/`."""
 
 Function = TypeVar("Function", bound=Callable[..., Awaitable[Any]])
 
@@ -127,11 +129,18 @@ async def _read_json(request: web.Request) -> Any:
         raise ApiError(400, "malformed_json", f"The body is not valid JSON: {error}") from None
     if not isinstance(document, dict):
         raise invalid("The body must be a JSON object.")
-    # pydantic refuses a lone surrogate, and people's text must not be turned away for one.
-    return {
-        storable(key): storable(value) if isinstance(value, str) else value
-        for key, value in document.items()
-    }
+    return _made_storable(document)
+
+
+def _made_storable(value: Any, depth: int = 0) -> Any:
+    """pydantic refuses a lone surrogate, and people's text must not be turned away for one."""
+    if depth > _MAX_DEPTH:
+        raise invalid(f"The body is nested more than {_MAX_DEPTH} deep.")
+    if isinstance(value, dict):
+        return {storable(key): _made_storable(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_made_storable(item, depth + 1) for item in value]
+    return storable(value) if isinstance(value, str) else value
 
 
 def _validate(model: type[BaseModel], data: Any) -> BaseModel:

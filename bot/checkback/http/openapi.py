@@ -15,7 +15,7 @@ from checkback.http.endpoints import Endpoint
 from checkback.http.shapes import Failure
 
 Json = dict[str, Any]
-References = dict[tuple[type[BaseModel], JsonSchemaMode], Json]
+References = dict[tuple[Any, JsonSchemaMode], Json]
 
 _WHO = {
     "anyone": "Needs no token.",

@@ -22,9 +22,11 @@ function openThread() {
   live?.close();
   live = new Live(thread, { message: showMessage, state: showState, offline, missing });
   $("messages").replaceChildren();
+  showPart("follow-ups", "");
   $("welcome").hidden = Boolean(thread);
   $("working").hidden = true;
   text.value = sessionStorage.getItem(`draft ${thread}`) ?? "";
+  scroller.scrollTop = 0;
   atBottom = true;
   fitComposer();
   showProblem("");
