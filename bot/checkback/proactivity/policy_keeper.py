@@ -14,6 +14,7 @@ from checkback_scheduler.store import Store
 from checkback_scheduler.values import Action
 
 Changes = Mapping[str, Any]
+_PLATFORMS = {"slack", "linear"}  # whose bare names are never a destination
 
 
 class PolicyError(ValueError):
@@ -93,6 +94,14 @@ class PolicyKeeper:
             if id not in self._agent_ids and id not in self.current.allowed_agent_ids:
                 hint = suggest(id, self._agent_ids)
                 raise PolicyError(f"allowed_agent_ids: there is no agent {id!r}. {hint}")
+        for name in {*valid.get("allowed_destinations", ())} - {*self.current.allowed_destinations}:
+            if (
+                ":" not in name
+                and "*" not in name
+                and name not in self._channels.keys() - _PLATFORMS
+            ):
+                hint = f"{name}:*" if name in _PLATFORMS else f"#{name} or linear:{name.upper()}"
+                raise PolicyError(f"allowed_destinations: unknown {name!r}. Did you mean {hint}?")
         return valid
 
 
