@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: run test bench lint pin
+.PHONY: run test chaos bench lint pin
 
 run: $(READY)
 	$(BIN)/checkback dev
 
 test: $(READY)
 	$(BIN)/pytest -n auto --maxprocesses 4
+
+# One run only, or another schedule: make chaos OPTIONS="--only sqlite --seed 2"
+chaos: $(READY)
+	@$(BIN)/python -m benchmarks.chaos $(OPTIONS)
 
 # Some parts only: make bench PARTS="burst idle"
 bench: .venv-bench/.installed

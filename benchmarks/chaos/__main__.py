@@ -16,7 +16,13 @@ from benchmarks.chaos.plan import PROCESS_FAULTS, Plan
 from benchmarks.chaos.run import run
 from tests.support.postgresql import Cluster
 
-_SHORT = {"threads": 40, "talk_seconds": 15, "lease_seconds": 3, "clock_speed": 10}
+_SHORT = {
+    "threads": 40,
+    "talk_seconds": 15,
+    "lease_seconds": 3,
+    "rest_seconds": 1.5,
+    "clock_speed": 10,
+}
 PLANS = {
     "postgresql": Plan("PostgreSQL"),
     "sqlite": Plan("SQLite", "sqlite", replicas=1, faults=PROCESS_FAULTS),

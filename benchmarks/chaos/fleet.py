@@ -26,7 +26,7 @@ class Fleet:
             for kind in self.random.sample(self.plan.faults, len(self.plan.faults)):
                 if over.is_set() and self.suffered[kind]:
                     continue
-                await asyncio.sleep(self.random.uniform(0.2, 0.8) * self.plan.lease_seconds)
+                await asyncio.sleep(self.random.uniform(0.4, 1.6) * self.plan.rest_seconds)
                 await self._suffer(kind, self.random.randrange(len(self.servers)))
                 self.suffered[kind] += 1
 

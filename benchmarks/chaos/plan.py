@@ -19,6 +19,8 @@ class Plan:
     trouble: float = 0.06
     """The share of requests to the platforms and the model that go wrong."""
     lease_seconds: float = 6
+    rest_seconds: float = 3
+    """Between one fault's end and the next, on average."""
     clock_speed: float = 1
     """Short runs cannot wait a real minute for a follow-up. Leases and timeouts stay real."""
     sabotage: str = ""

@@ -1,0 +1,58 @@
+"""A short `make chaos`, and proof that its checker sees each kind of fault."""
+
+import pytest
+
+from benchmarks.chaos import report
+from benchmarks.chaos.plan import Plan
+from benchmarks.chaos.run import run
+from benchmarks.chaos.verdict import Post, judge
+from tests.support.postgresql import Cluster
+
+ONE = Post(1, "reply 1 after 0 answers t1m0.")
+TWO = Post(1, "<@U1> reply 2 after 1 answers t1m1 t1m0f0.")
+INPUTS = ["t1m0", "t1m1", "t1m0f0"]
+
+
+@pytest.mark.skipif(Cluster.programs() is None, reason="PostgreSQL is not installed")
+async def test_a_short_run_loses_nothing_and_posts_nothing_twice(tmp_path):
+    plan = Plan(
+        "short",
+        replicas=2,
+        threads=12,
+        talk_seconds=10,
+        trouble=0.1,
+        lease_seconds=2,
+        clock_speed=20,
+        rest_seconds=0.3,
+    )
+    outcome = await run(plan, tmp_path)
+    assert report.complaints(outcome) == []
+    assert outcome.suffered.keys() == set(plan.faults)
+    assert "| Follow-ups | 96 |" in report.table([outcome])
+
+
+@pytest.mark.parametrize(
+    ("posts", "counts"),
+    [
+        ([ONE, TWO], {}),
+        ([ONE, Post(1, "Sorry, I could not answer.")], {"Lost": 2}),
+        ([Post(1, ONE.text, deleted=True), TWO], {"Lost": 1}),
+        ([ONE, TWO, ONE], {"Posted twice": 1}),
+        ([ONE, TWO, Post(1, "reply 3 after 2 answers t1m0f0.")], {"Posted twice": 1}),
+        ([ONE, Post(2, TWO.text)], {"In another thread": 1}),
+        ([ONE, Post(None, TWO.text)], {"In another thread": 1}),
+        ([TWO, ONE], {"Out of order": 2}),
+        ([ONE, Post(1, "reply 2 after 0 answers t1m1 t1m0f0.")], {"Overlapping commits": 1}),
+    ],
+)
+def test_the_checker_names_each_fault(posts, counts):
+    assert judge(INPUTS, posts).counts == counts
+
+
+@pytest.mark.parametrize(
+    ("at", "deleted", "excused"), [(101, True, True), (101, False, False), (200, True, False)]
+)
+def test_an_extra_post_is_excused_only_if_it_follows_a_thaw_and_is_deleted(at, deleted, excused):
+    verdict = judge(INPUTS, [ONE, TWO, Post(1, ONE.text, at, deleted)], thaws=[100])
+    assert verdict.frozen_extras == excused
+    assert verdict.counts == ({} if excused else {"Posted twice": 1})
