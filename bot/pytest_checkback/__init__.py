@@ -27,7 +27,7 @@ async def testbed() -> AsyncIterator[Callable[..., Awaitable["Testbed"]]]:
 
         async def start(*arguments: Any, **options: Any) -> Testbed:
             return await exits.enter_async_context(
-                Testbed(*arguments, **{"strict": True, **options})
+                Testbed(*arguments, **{"strict": True, "in_memory": True, **options})
             )
 
         yield start

@@ -41,6 +41,8 @@ class ScratchDatabase(Database):
             with _driver(self._plain) as driver:  # commits, or rolls back
                 driver.execute("BEGIN")
                 yield self._connection
+        for topic in topics:
+            self.signals.emit(topic)
 
     async def close(self) -> None:
         self._plain.close()

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from checkback import files
 from checkback.proactivity.policy import Policy
@@ -129,14 +129,16 @@ class Scenario(Part):
             for key, value in policy.items()
         }
 
-    @model_validator(mode="after")
-    def _expects_known_threads(self) -> Self:
+    @field_validator("expect")
+    @classmethod
+    def _expects_known_threads(cls, expect: Expectations, info: ValidationInfo) -> Expectations:
         """A misspelt thread is always silent, so its expectation would pass for nothing."""
-        for window in [*self.expect.posts, *self.expect.silence, *self.expect.tool_calls]:
-            if window.thread and window.thread not in self.destinations:
-                hint = suggest(window.thread, self.destinations)
-                raise ValueError(f"expect: There is no thread {window.thread!r}. {hint}")
-        return self
+        if {"person_messages", "triggers", "threads"} <= info.data.keys():
+            known = cls.model_construct(**info.data).destinations
+            for window in [*expect.posts, *expect.silence, *expect.tool_calls]:
+                if (thread := window.thread) and thread not in known:
+                    raise ValueError(f"There is no thread {thread!r}. {suggest(thread, known)}")
+        return expect
 
 
 def _share(info: ValidationInfo, **known: object) -> None:

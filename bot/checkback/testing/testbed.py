@@ -15,6 +15,7 @@ from checkback.testing.faults import Faults
 from checkback.testing.memory_channel import MemoryChannel
 from checkback_channels.values import Message, Post
 from checkback_scheduler.clock import FrozenClock
+from checkback_scheduler.scratch import ScratchDatabase
 from checkback_scheduler.values import new_id
 
 START = datetime(2027, 3, 2, 12, tzinfo=UTC)
@@ -43,6 +44,7 @@ class Testbed:
         keep_channels: bool = False,
         model: Any = None,
         strict: bool = False,
+        in_memory: bool = False,
     ) -> None:
         self._original = bot or Bot()
         self._timezone = timezone
@@ -51,6 +53,7 @@ class Testbed:
         self._channels = self._original.channels if keep_channels else []
         self._model = model
         self._strict = strict
+        self._in_memory = in_memory and database_url is None
         self._faults = Faults()
         self._exits = AsyncExitStack()
         self.clock = FrozenClock(start)
@@ -62,6 +65,8 @@ class Testbed:
             if self._strict:
                 exits.enter_context(self._faults)
             self.bot = self._copy(self._database_url or f"sqlite:///{folder}/checkback.db")
+            if self._in_memory:
+                self.bot._assemble(database=ScratchDatabase())
             self.worker = await self.bot._start(work=False)
             exits.push_async_callback(self.bot.stop)
             await self.bot.policy.update(self._policy)
