@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
-from checkback_scheduler import threads
+from checkback_scheduler import notes, threads
 from checkback_scheduler.batcher import Batcher
 from checkback_scheduler.lane import Lane, WorkerOptions, log, patiently
 from checkback_scheduler.leases import CHECK, Queue
@@ -85,6 +85,7 @@ class CheckLane(Lane[_Job]):
             now = self.store.clock.now()
             changed = [(watch, _apply(watch, checked, now)) for watch, checked in ours]
             await FOLLOW_UPS.save(connection, [new for _, new in changed])
+            await notes.note_holds(connection, [new for _, new in changed], now)
             await CHECK.release(connection, [watch.id for watch, _ in ours])
             if any(old.next_at != new.next_at for old, new in changed):
                 await threads.refresh_due(connection, locked)
