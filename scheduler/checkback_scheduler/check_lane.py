@@ -12,6 +12,7 @@ from checkback_scheduler.lane import Lane, WorkerOptions, log, patiently
 from checkback_scheduler.leases import CHECK, Queue
 from checkback_scheduler.progress import ended, held, rescheduled
 from checkback_scheduler.rows import FOLLOW_UPS
+from checkback_scheduler.statements import Statement
 from checkback_scheduler.store import Store
 from checkback_scheduler.tables import follow_ups
 from checkback_scheduler.values import FollowUp, Json
@@ -42,6 +43,7 @@ class Blocked:
 Outcome = Checked | Held | Blocked
 RunCheck = Callable[[FollowUp], Awaitable[Outcome]]
 _Job = tuple[FollowUp, str]
+_TAKE = Statement(CHECK.taking.returning(*FOLLOW_UPS.columns))
 
 
 class CheckLane(Lane[_Job]):
@@ -54,9 +56,8 @@ class CheckLane(Lane[_Job]):
     async def claim(self, limit: int) -> Sequence[_Job]:
         async with self.store.database.write() as connection:
             ids = await self.queue.lock_due(connection, self.store.clock.now(), limit)
-            token, take = CHECK.taking(ids, self.lease_seconds)
-            watches = await FOLLOW_UPS.read(connection, take.returning(*FOLLOW_UPS.columns))
-        return [(watch, token) for watch in watches]
+            token, rows = await CHECK.take(connection, _TAKE, ids, self.lease_seconds)
+        return [(FOLLOW_UPS.value(row), token) for row in rows]
 
     def lease_of(self, job: _Job) -> tuple[str, str]:
         return job[0].id, job[1]

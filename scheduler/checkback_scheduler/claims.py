@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from checkback_scheduler.columns import NOW, among
 from checkback_scheduler.leases import TURN, Queue
 from checkback_scheduler.rows import FOLLOW_UPS, INBOX, THREADS
+from checkback_scheduler.statements import Statement
 from checkback_scheduler.tables import follow_ups, inbox, threads
-from checkback_scheduler.values import FollowUp, Incoming, Thread
+from checkback_scheduler.values import FollowUp, Incoming, Thread, replace
 
 MAX_ATTEMPTS = 5
 MAX_INPUTS_A_TURN = 100
@@ -26,6 +28,30 @@ _suspect = sa.and_(threads.c.crashes > sa.literal_column("0"), threads.c.turn_to
 PEOPLE = Queue(TURN, threads.c.message_at, [~_suspect])
 UNPROMPTED = Queue(TURN, threads.c.wake_at, [~_suspect, threads.c.message_at.is_(None)])
 SUSPECTS = Queue(TURN, sa.func.coalesce(threads.c.message_at, threads.c.wake_at), [_suspect])
+
+_crashes = threads.c.crashes + sa.case((threads.c.turn_token.is_(None), 0), else_=1)
+_TAKE = Statement(TURN.taking.values(crashes=_crashes).returning(*THREADS.columns))
+# A message that is backing off comes along with a newer one, to keep their order.
+_DUE_INBOX = Statement(
+    INBOX.select.where(
+        among(inbox.c.thread),
+        inbox.c.finished_at.is_(None),
+        (inbox.c.next_at <= NOW) | (inbox.c.kind == "message"),
+    ).order_by(inbox.c.thread, inbox.c.position)
+)
+_DUE_FOLLOW_UPS = Statement(
+    FOLLOW_UPS.select.where(
+        among(follow_ups.c.thread), follow_ups.c.finished_at.is_(None), follow_ups.c.next_at <= NOW
+    ).order_by(*follow_ups.c["thread", "due_at", "created_at", "instruction"])
+)
+_START_INBOX = Statement(
+    inbox.update().where(among(inbox.c.id)).values(attempts=inbox.c.attempts + 1)
+)
+_START_FOLLOW_UPS = Statement(
+    follow_ups.update()
+    .where(among(follow_ups.c.id))
+    .values(attempts=follow_ups.c.attempts + 1, status="running", held_under=None)
+)
 
 
 @dataclass(frozen=True)
@@ -58,11 +84,8 @@ async def claim(
     ids = await queue.lock_due(connection, now, limit)
     if not ids:
         return []
-    token, take = TURN.taking(ids, lease_seconds)
-    crashes = threads.c.crashes + sa.case((threads.c.turn_token.is_(None), 0), else_=1)
-    leased = await THREADS.read(
-        connection, take.values(crashes=crashes).returning(*THREADS.columns)
-    )
+    token, rows = await TURN.take(connection, _TAKE, ids, lease_seconds)
+    leased = map(THREADS.value, rows)
     waiting = await _due_inputs(connection, ids, now)
     claims = [_compose(thread, token, now, waiting[thread.id]) for thread in leased]
     await _count_attempts(connection, claims)
@@ -73,19 +96,8 @@ async def claim(
 async def _due_inputs(
     connection: AsyncConnection, ids: Sequence[str], now: datetime
 ) -> dict[str, list[Input]]:
-    # A message that is backing off comes along with a newer one, to keep their order.
-    incoming = INBOX.select.where(
-        inbox.c.thread.in_(ids),
-        inbox.c.finished_at.is_(None),
-        (inbox.c.next_at <= now) | (inbox.c.kind == "message"),
-    ).order_by(inbox.c.position)
-    due = FOLLOW_UPS.select.where(
-        follow_ups.c.thread.in_(ids),
-        follow_ups.c.finished_at.is_(None),
-        follow_ups.c.next_at <= now,
-    ).order_by(follow_ups.c.due_at, follow_ups.c.created_at, follow_ups.c.instruction)
-    found: list[Input] = [*await FOLLOW_UPS.read(connection, due)]
-    found += await INBOX.read(connection, incoming)
+    found: list[Input] = [*await FOLLOW_UPS.fetch(connection, _DUE_FOLLOW_UPS, ids=ids, now=now)]
+    found += await INBOX.fetch(connection, _DUE_INBOX, ids=ids, now=now)
     waiting = defaultdict(list)
     for item in found:
         waiting[item.thread].append(item)
@@ -94,7 +106,9 @@ async def _due_inputs(
 
 def _compose(thread: Thread, token: str, now: datetime, waiting: list[Input]) -> Claim:
     messages = [item for item in waiting if isinstance(item, Incoming) and item.kind == "message"]
-    if all(m.status == "held" and (m.next_at is None or m.next_at > now) for m in messages):
+    if messages and all(
+        m.status == "held" and (m.next_at is None or m.next_at > now) for m in messages
+    ):
         waiting, messages = [item for item in waiting if item not in messages], []
     candidates: Sequence[Input] = messages or waiting
     in_doubt = thread.crashes or any(item.attempts >= _ATTEMPTS_IN_COMPANY for item in candidates)
@@ -115,10 +129,6 @@ def _compose(thread: Thread, token: str, now: datetime, waiting: list[Input]) ->
 
 async def _count_attempts(connection: AsyncConnection, claims: Sequence[Claim]) -> None:
     if ids := [item.id for claim in claims for item in claim.inbox]:
-        counted = inbox.update().values(attempts=inbox.c.attempts + 1)
-        await connection.execute(counted.where(inbox.c.id.in_(ids)))
+        await _START_INBOX.run(connection, ids=ids)
     if ids := [item.id for claim in claims for item in claim.follow_ups]:
-        started = follow_ups.update().values(
-            attempts=follow_ups.c.attempts + 1, status="running", held_under=None
-        )
-        await connection.execute(started.where(follow_ups.c.id.in_(ids)))
+        await _START_FOLLOW_UPS.run(connection, ids=ids)

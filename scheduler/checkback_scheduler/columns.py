@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -15,7 +16,15 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 def storable(text: str) -> str:
     """PostgreSQL refuses NUL, and a lone surrogate is not UTF-8. Both become U+FFFD."""
-    return _UNSTORABLE.sub("\ufffd", text)
+    return text if text.isascii() and "\x00" not in text else _UNSTORABLE.sub("\ufffd", text)
+
+
+def _to_milliseconds(moment: datetime) -> int:
+    return (moment - _EPOCH) // _MILLISECOND
+
+
+def _from_milliseconds(count: int) -> datetime:
+    return _EPOCH + count * _MILLISECOND
 
 
 class Text(sa.TypeDecorator[str]):
@@ -33,10 +42,10 @@ class Instant(sa.TypeDecorator[datetime]):
     cache_ok = True
 
     def process_bind_param(self, value: datetime | None, dialect: sa.Dialect) -> int | None:
-        return None if value is None else (value - _EPOCH) // _MILLISECOND
+        return None if value is None else _to_milliseconds(value)
 
     def process_result_value(self, value: int | None, dialect: sa.Dialect) -> datetime | None:
-        return None if value is None else _EPOCH + value * _MILLISECOND
+        return None if value is None else _from_milliseconds(value)
 
 
 class Document(sa.TypeDecorator[Any]):
@@ -52,7 +61,60 @@ class Document(sa.TypeDecorator[Any]):
         return None if value is None else json.loads(value)
 
 
+class Texts(sa.TypeDecorator[Iterable[str]]):
+    """A list as one parameter: an array on PostgreSQL, JSON on SQLite."""
+
+    impl = sa.Text
+    cache_ok = True
+
+    def load_dialect_impl(self, dialect: sa.Dialect) -> sa.types.TypeEngine[Any]:
+        return sa.Text() if dialect.name == "sqlite" else sa.ARRAY(sa.Text)
+
+    def process_bind_param(self, value: Iterable[str] | None, dialect: sa.Dialect) -> Any:
+        texts = [storable(text) for text in value or ()]
+        return json.dumps(texts) if dialect.name == "sqlite" else texts
+
+
 Serial = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+NOW = sa.bindparam("now", type_=Instant)
+ONE: sa.ColumnElement[int] = sa.literal_column("1")
+"""As a limit that the planner can see."""
+
+Convert = Callable[[Any], Any]
+_ENCODERS: dict[type, Convert] = {Text: storable, Instant: _to_milliseconds, Document: json.dumps}
+_DECODERS: dict[type, Convert] = {
+    Instant: _from_milliseconds,
+    Document: json.loads,
+    sa.Boolean: bool,
+}
+
+
+def encoder_of(kind: sa.types.TypeEngine[Any], dialect: sa.Dialect) -> Convert | None:
+    """What turns a value other than None into what the driver takes, if anything must."""
+    if isinstance(kind, Texts):
+        return lambda texts: kind.process_bind_param(texts, dialect)
+    return _ENCODERS.get(type(kind))
+
+
+def decoder_of(kind: sa.types.TypeEngine[Any]) -> Convert | None:
+    return _DECODERS.get(type(kind))
+
+
+class _Among(sa.FunctionElement[bool]):
+    inherit_cache = True
+
+
+@compiles(_Among)
+def _among(element: _Among, compiler: Any, **options: Any) -> str:
+    column, texts = (compiler.process(clause, **options) for clause in element.clauses)
+    if compiler.dialect.name == "sqlite":
+        return f"{column} IN (SELECT value FROM json_each({texts}))"
+    return f"{column} = ANY({texts})"
+
+
+def among(column: sa.ColumnElement[str], name: str = "ids") -> sa.ColumnElement[bool]:
+    """`IN` the list of that name. The SQL is the same whatever its length."""
+    return _Among(column, sa.bindparam(name, type_=Texts))
 
 
 class RealNow(sa.FunctionElement[int]):
@@ -70,7 +132,3 @@ def _real_now_postgresql(*_: Any, **__: Any) -> str:
 @compiles(RealNow, "sqlite")
 def _real_now_sqlite(*_: Any, **__: Any) -> str:
     return "CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER)"
-
-
-def real_time_in(seconds: float) -> sa.ColumnElement[int]:
-    return RealNow() + int(seconds * 1000)

@@ -1,7 +1,7 @@
 """A turn's one commit. Many turns share a transaction."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import sqlalchemy as sa
@@ -10,8 +10,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from checkback_scheduler import notes, records, threads
 from checkback_scheduler.cancelling import cancel_follow_ups
 from checkback_scheduler.claims import Claim
-from checkback_scheduler.leases import TURN
-from checkback_scheduler.rows import FOLLOW_UPS, INBOX, OUTBOX, THREADS, TURNS
+from checkback_scheduler.rows import FOLLOW_UPS, INBOX, OUTBOX, TURNS
+from checkback_scheduler.statements import ForEach
 from checkback_scheduler.tables import follow_ups, inbox, transcript
 from checkback_scheduler.values import (
     Entry,
@@ -21,9 +21,12 @@ from checkback_scheduler.values import (
     Record,
     Thread,
     TurnRecord,
+    replace,
 )
 
 Verdict = Literal["committed", "stale", "yielded", "lost"]
+
+_APPEND = ForEach(transcript.c, lambda given: given.inserted_into(transcript))
 
 
 @dataclass
@@ -70,9 +73,7 @@ async def finish(connection: AsyncConnection, batch: Sequence[Finish]) -> list[V
             locked[claim.thread.id] = replace(row, turn_token=None)
         verdicts.append(verdict)
     await _write(connection, accepted)
-    await THREADS.save(connection, released)
-    await TURN.release(connection, [thread.id for thread in released])
-    await threads.refresh_due(connection, [thread.id for thread in released])
+    await threads.save_and_release(connection, released)
     return verdicts
 
 
@@ -164,8 +165,7 @@ async def _append_entries(
         for claim, result in accepted
         for number, entry in enumerate(result.entries, start=_first_number(claim, result))
     ]
-    if rows:
-        await connection.execute(transcript.insert(), rows)
+    await _APPEND.run(connection, rows)
 
 
 def _first_number(claim: Claim, result: TurnResult) -> int:

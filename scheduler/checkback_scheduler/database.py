@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from checkback_scheduler.signals import Signals, Topic
+from checkback_scheduler.statements import driver_of
 
 _DRIVERS = {
     "sqlite": "sqlite+aiosqlite",
@@ -19,6 +20,15 @@ _DRIVERS = {
 # Lost connection, rollback by the server, out of resources, shut down, I/O, lock or idle timeout.
 _POSTGRESQL_OUTAGES = ("08", "40", "53", "57", "58", "55P03", "25P03", "25006")
 _SQLITE_OUTAGES = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "READONLY", "NOMEM")
+# Every write finds its few rows through an index. Told so, the planner need not plan each
+# statement afresh, and statistics from when a table was small cannot mislead it.
+_BEGIN_POSTGRESQL = "BEGIN ISOLATION LEVEL READ COMMITTED" + "".join(
+    f"; SET LOCAL {setting}"
+    for setting in [
+        "plan_cache_mode = force_generic_plan",
+        *(f"enable_{way} = off" for way in ("seqscan", "bitmapscan", "hashjoin", "mergejoin")),
+    ]
+)
 
 
 class DatabaseUnavailable(Exception):
@@ -45,7 +55,11 @@ class Database:
         """A connection on which each statement commits by itself."""
         try:
             async with self.engine.connect() as connection:
-                yield connection
+                try:
+                    yield connection
+                except BaseException as error:
+                    await _recover(connection, error)
+                    raise
         except Exception as error:
             if cause := _outage(error):
                 raise DatabaseUnavailable(cause) from error
@@ -55,14 +69,12 @@ class Database:
     async def write(self, *topics: Topic) -> AsyncIterator[AsyncConnection]:
         """One transaction. Once it commits, every replica hears of the topics."""
         async with self._writer, self.read() as connection:
-            if self.is_sqlite:
-                await connection.exec_driver_sql("BEGIN IMMEDIATE")
-            else:
-                await connection.execution_options(isolation_level="READ COMMITTED")
+            driver = driver_of(connection)
+            await driver.execute("BEGIN IMMEDIATE" if self.is_sqlite else _BEGIN_POSTGRESQL)
             yield connection
             if not self.is_sqlite:
                 await self.signals.send_to_replicas(connection, topics)
-            await connection.commit()
+            await (driver.commit() if self.is_sqlite else driver.execute("COMMIT"))
         for topic in topics:
             self.signals.emit(topic)
 
@@ -73,6 +85,24 @@ class Database:
 
     async def close(self) -> None:
         await self.engine.dispose()
+
+
+async def _recover(connection: AsyncConnection, error: BaseException) -> None:
+    """Roll back what is open. A connection in an unknown state is closed, which does the same."""
+    if connection.invalidated:
+        return
+    sound = False
+    try:
+        if isinstance(error, Exception) and not _outage(error):
+            driver = driver_of(connection)
+            if connection.dialect.name == "sqlite":
+                await driver.rollback()
+            elif driver.is_in_transaction():
+                await driver.execute("ROLLBACK")
+            sound = True
+    finally:
+        if not sound:
+            await connection.invalidate(error)
 
 
 def _parse(text: str) -> sa.URL:
@@ -92,7 +122,11 @@ def _parse(text: str) -> sa.URL:
 
 def _sqlite(url: sa.URL) -> AsyncEngine:
     engine = create_async_engine(
-        url, connect_args={"timeout": 10, "isolation_level": None}, hide_parameters=True
+        url,
+        connect_args={"timeout": 10, "isolation_level": None},
+        pool_reset_on_return=None,
+        pool_use_lifo=True,  # the connection that wrote last has the pages in its cache
+        hide_parameters=True,
     )
     listen: Callable[..., Any] = sa.event.listens_for
 
@@ -109,15 +143,24 @@ def _sqlite(url: sa.URL) -> AsyncEngine:
 def _postgresql(url: sa.URL, lease_seconds: float) -> AsyncEngine:
     # A process frozen inside a transaction must not keep its rows locked past its leases.
     settings = {"idle_in_transaction_session_timeout": str(int(lease_seconds * 1000))}
-    return create_async_engine(
+    settings["jit"] = "off"  # compiling takes longer than any of these statements
+    engine = create_async_engine(
         url,
         isolation_level="AUTOCOMMIT",
         pool_size=10,
         max_overflow=5,
         pool_timeout=10,
+        pool_use_lifo=True,
         hide_parameters=True,
         connect_args={"timeout": 5, "command_timeout": 60, "server_settings": settings},
     )
+    sa.event.listen(engine.sync_engine, "checkout", _replace_if_closed)
+    return engine
+
+
+def _replace_if_closed(connection: Any, *_: Any) -> None:
+    if connection.driver_connection.is_closed():  # as after the server's restart
+        raise sa.exc.DisconnectionError
 
 
 def _outage(error: Exception) -> str | None:

@@ -10,8 +10,15 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from checkback_scheduler import cancelling, follow_ups, notes, people, resending
 from checkback_scheduler.rows import AUDIT, FOLLOW_UPS, INBOX, OUTBOX, SHOWN
+from checkback_scheduler.statements import Statement
 from checkback_scheduler.tables import inbox
 from checkback_scheduler.values import Action, FollowUp, Incoming, Outgoing, Shown, Thread
+
+_MESSAGES_FROM = Statement(
+    sa.select(sa.func.count()).where(
+        inbox.c.person == sa.bindparam("person"), inbox.c.created_at > sa.bindparam("since")
+    )
+)
 
 
 class ThreadEdit:
@@ -50,8 +57,8 @@ class ThreadEdit:
 
     async def messages_from(self, person: str, since: datetime) -> int:
         """In every thread."""
-        count = sa.select(sa.func.count()).where(inbox.c.person == person)
-        return await self._connection.scalar(count.where(inbox.c.created_at > since)) or 0
+        [[count]] = await _MESSAGES_FROM.run(self._connection, person=person, since=since)
+        return int(count)
 
     async def active_follow_ups(self) -> list[FollowUp]:
         return await cancelling.active_follow_ups(self._connection, self.thread.id)

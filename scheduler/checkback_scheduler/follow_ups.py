@@ -6,7 +6,9 @@ from datetime import datetime
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from checkback_scheduler.columns import among
 from checkback_scheduler.rows import FOLLOW_UPS
+from checkback_scheduler.statements import Statement
 from checkback_scheduler.tables import follow_ups, threads
 from checkback_scheduler.values import FollowUp
 
@@ -17,6 +19,11 @@ _ARMED = sa.and_(
     _ACTIVE,
     _c.next_at.is_not(None) | _c.held_under.is_not(None),
     (_c.status != "running") | _c.every_minutes.is_not(None) | _c.cron.is_not(None),
+)
+_ACTIVE_IN = Statement(
+    FOLLOW_UPS.select.where(among(_c.thread), _ACTIVE).order_by(
+        _c.thread, _c.due_at, _c.instruction
+    )
 )
 
 
@@ -42,8 +49,7 @@ async def find(
 
 
 async def active_in(connection: AsyncConnection, thread_ids: Sequence[str]) -> list[FollowUp]:
-    query = FOLLOW_UPS.select.where(_c.thread.in_(thread_ids), _ACTIVE)
-    return await FOLLOW_UPS.read(connection, query.order_by(_c.due_at, _c.instruction))
+    return await FOLLOW_UPS.fetch(connection, _ACTIVE_IN, ids=thread_ids)
 
 
 async def count_armed(connection: AsyncConnection, column: str, value: str, at_most: int) -> int:

@@ -16,6 +16,9 @@ log = logging.getLogger("checkback.scheduler")
 Job = TypeVar("Job")
 T = TypeVar("T")
 
+# So that one batch is worked on while the database is busy with another.
+_LARGEST_CLAIM = 100
+
 
 @dataclass(frozen=True)
 class WorkerOptions:
@@ -54,7 +57,7 @@ class Lane(ABC, Generic[Job]):
         return self.slots - len(self.running)
 
     async def fill(self) -> int:
-        jobs = await self.claim(self.free_slots)
+        jobs = await self.claim(min(self.free_slots, _LARGEST_CLAIM))
         for job in jobs:
             task = asyncio.create_task(self.run(job))
             self.running[task] = job

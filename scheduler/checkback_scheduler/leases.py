@@ -3,42 +3,53 @@
 import secrets
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from checkback_scheduler.columns import RealNow, real_time_in
+from checkback_scheduler.columns import NOW, ONE, RealNow, among
+from checkback_scheduler.statements import Statement
 from checkback_scheduler.tables import follow_ups, threads
 
+# Without a number of milliseconds, this is NULL.
+_LATER = RealNow() + sa.bindparam("milliseconds", type_=sa.BigInteger)
 
-@dataclass(frozen=True, eq=False)
+
 class Lease:
-    table: sa.Table
-    token: sa.Column[Any]
-    until: sa.Column[Any]
+    def __init__(self, table: sa.Table, token: sa.Column[Any], until: sa.Column[Any]) -> None:
+        self.table = table
+        self.token = token
+        self.is_free = sa.func.coalesce(until, 0) < RealNow()
+        extending = table.update().where(among(table.c.id)).values({until: _LATER})
+        self.taking = extending.values({token: sa.bindparam("token", type_=token.type)})
+        """For a statement that `take` runs."""
+        self._extend = Statement(extending)
+        self._release = Statement(extending.values({token: sa.null()}))
 
-    @property
-    def is_free(self) -> sa.ColumnElement[bool]:
-        return sa.func.coalesce(self.until, 0) < RealNow()
-
-    def taking(self, ids: Sequence[str], seconds: float) -> tuple[str, sa.Update]:
-        """A fresh token, and the statement that gives it these locked rows."""
+    async def take(
+        self, connection: AsyncConnection, taking: Statement, ids: Sequence[str], seconds: float
+    ) -> tuple[str, list[list[Any]]]:
+        """Give these locked rows a fresh token. Returns it, and what the statement returns."""
         token = secrets.token_hex(8)
-        return token, self.extending(ids, seconds).values({self.token: token})
+        milliseconds = int(seconds * 1000)
+        return token, await taking.run(connection, ids=ids, token=token, milliseconds=milliseconds)
 
-    def extending(self, ids: Collection[str], seconds: float) -> sa.Update:
-        update = self.table.update().where(self.table.c.id.in_(ids))
-        return update.values({self.until: real_time_in(seconds)})
+    async def extend(
+        self, connection: AsyncConnection, ids: Collection[str], seconds: float
+    ) -> None:
+        if ids:
+            await self._extend.run(connection, ids=ids, milliseconds=int(seconds * 1000))
 
     async def release(
         self, connection: AsyncConnection, ids: Collection[str], rest_seconds: float = 0
     ) -> None:
         """Give the rows up. Nobody can take them for `rest_seconds` of real time."""
         if ids:
-            until = real_time_in(rest_seconds) if rest_seconds else None
-            update = self.table.update().where(self.table.c.id.in_(ids))
-            await connection.execute(update.values({self.token: None, self.until: until}))
+            rest = int(rest_seconds * 1000) or None
+            await self._release.run(connection, ids=ids, milliseconds=rest)
 
     async def renew(
         self, connection: AsyncConnection, tokens: dict[str, str], seconds: float
@@ -48,7 +59,7 @@ class Lease:
         query = sa.select(self.table.c.id, self.token).where(self.table.c.id.in_(tokens))
         rows = (await connection.execute(query.with_for_update(skip_locked=True))).all()
         ours = {id for id, token in rows if tokens[id] == token}
-        await connection.execute(self.extending(ours, seconds))
+        await self.extend(connection, ours, seconds)
         return {id for id, _ in rows} - ours
 
 
@@ -70,8 +81,13 @@ class Queue:
         return sa.select(column).where(*conditions).order_by(self.due_at)
 
     def next_due(self) -> sa.ScalarSelect[Any]:
-        return self._waiting(self.due_at).limit(1).scalar_subquery()
+        return self._waiting(self.due_at).limit(ONE).scalar_subquery()
 
-    async def lock_due(self, connection: AsyncConnection, now: Any, limit: int) -> Sequence[str]:
-        query = self._waiting(self.lease.table.c.id).where(self.due_at <= now).limit(limit)
-        return (await connection.scalars(query.with_for_update(skip_locked=True))).all()
+    async def lock_due(self, connection: AsyncConnection, now: datetime, limit: int) -> list[str]:
+        return [row[0] for row in await self._lock_due.run(connection, now=now, limit=limit)]
+
+    @cached_property
+    def _lock_due(self) -> Statement:
+        query = self._waiting(self.lease.table.c.id).where(self.due_at <= NOW)
+        limit = sa.bindparam("limit", type_=sa.Integer)
+        return Statement(query.limit(limit).with_for_update(skip_locked=True))

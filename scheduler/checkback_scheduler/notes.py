@@ -8,17 +8,20 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from checkback_scheduler.database import Database
 from checkback_scheduler.rows import upsert
+from checkback_scheduler.statements import ForEach
 from checkback_scheduler.tables import notes
 from checkback_scheduler.values import FollowUp, Json
+
+_ADD = ForEach(
+    [notes.c.key, notes.c.created_at],
+    lambda given: given.inserted_into(notes).on_conflict_do_nothing().returning(notes.c.key),
+)
 
 
 async def add_keys(connection: AsyncConnection, keys: Sequence[str], now: datetime) -> bool:
     """Whether all of them were new."""
     rows = [{"key": key, "created_at": now} for key in sorted(set(keys))]
-    if not rows:
-        return True
-    insert = upsert(connection, notes).values(rows).on_conflict_do_nothing()
-    return len((await connection.execute(insert.returning(notes.c.key))).all()) == len(rows)
+    return len(await _ADD.run(connection, rows)) == len(rows)
 
 
 async def note_holds(connection: AsyncConnection, items: Sequence[FollowUp], now: datetime) -> None:

@@ -1,8 +1,9 @@
 """A post's way through the outbox: claimed, marked as being sent, and settled."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -10,12 +11,14 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from checkback_scheduler import threads
 from checkback_scheduler.backoff import backoff
 from checkback_scheduler.cancelling import end_posts
+from checkback_scheduler.columns import NOW, among
 from checkback_scheduler.leases import SEND, Queue
 from checkback_scheduler.progress import ended, held
 from checkback_scheduler.rows import OUTBOX, THREADS
+from checkback_scheduler.statements import ForEach, Statement
 from checkback_scheduler.tables import follow_ups, outbox
 from checkback_scheduler.tables import threads as thread_rows
-from checkback_scheduler.values import Outgoing, Status, Thread
+from checkback_scheduler.values import Outgoing, Status, Thread, replace
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,41 @@ class End:
 
 Outcome = Sent | Later | Unsure | Hold | End
 
+_TAKE = Statement(SEND.taking.returning(*THREADS.columns))
+_heads = sa.select(threads.NEXT_POST.scalar_subquery()).where(among(thread_rows.c.id))
+_HEADS = Statement(OUTBOX.select.where(outbox.c.position.in_(_heads)).order_by(threads.POST_ORDER))
+_START = Statement(
+    outbox.update()
+    .where(among(outbox.c.id), outbox.c.finished_at.is_(None))
+    .values(
+        status="running",
+        attempts=outbox.c.attempts + 1,
+        first_sent_at=sa.func.coalesce(outbox.c.first_sent_at, NOW),
+    )
+    .returning(*OUTBOX.columns)
+)
+_RELEASE = Statement(
+    thread_rows.update()
+    .where(among(thread_rows.c.id))
+    .values(send_token=None, send_until=None, **threads.DUE_TIMES)
+)
+# Follow-ups that wait for nothing but their posts.
+_delivering = follow_ups.c.next_at.is_(None) & follow_ups.c.held_under.is_(None)
+_more_to_send = sa.exists().where(
+    outbox.c.thread == follow_ups.c.thread,
+    outbox.c.finished_at.is_(None),
+    outbox.c.turn == follow_ups.c.turn,
+)
+_reason = sa.case((follow_ups.c.status == "held", None), else_=follow_ups.c.reason)
+_DELIVERED = ForEach(
+    outbox.c["thread", "turn", "finished_at"],
+    lambda post: (
+        _behind(post["thread"], post["turn"])
+        .where(_delivering, ~_more_to_send)
+        .values(status="done", reason=_reason, finished_at=post["finished_at"])
+    ),
+)
+
 
 def queue_of(channel: str) -> Queue:
     return Queue(SEND, thread_rows.c.send_at, [thread_rows.c.channel == channel])
@@ -69,34 +107,22 @@ async def claim(
     ids = await queue.lock_due(connection, now, limit)
     if not ids:
         return []
-    token, take = SEND.taking(ids, lease_seconds)
-    leased = {t.id: t for t in await THREADS.read(connection, take.returning(*THREADS.columns))}
-    heads = sa.select(threads.NEXT_POST.scalar_subquery()).where(thread_rows.c.id.in_(ids))
-    query = OUTBOX.select.where(outbox.c.position.in_(heads)).order_by(outbox.c.position)
-    return [Delivery(leased[p.thread], token, p) for p in await OUTBOX.read(connection, query)]
+    token, rows = await SEND.take(connection, _TAKE, ids, lease_seconds)
+    leased = {thread.id: thread for thread in map(THREADS.value, rows)}
+    posts = await OUTBOX.fetch(connection, _HEADS, ids=ids)
+    return [Delivery(leased[post.thread], token, post) for post in posts]
 
 
 async def begin(
     connection: AsyncConnection, batch: Sequence[Delivery], lease_seconds: float
 ) -> list[Outgoing | None]:
     """Record that a send starts. None where the lease was lost or the post was dropped."""
-    locked = await threads.lock(connection, {d.thread.id for d in batch})
-    ours = [d for d in batch if locked[d.thread.id].send_token == d.token]
-    await connection.execute(SEND.extending([d.thread.id for d in ours], lease_seconds))
-    real_now = sa.literal(datetime.now(UTC), outbox.c.first_sent_at.type)
-    start = (
-        outbox.update()
-        .where(outbox.c.id.in_([d.post.id for d in ours]), outbox.c.finished_at.is_(None))
-        .values(
-            status="running",
-            attempts=outbox.c.attempts + 1,
-            first_sent_at=sa.func.coalesce(outbox.c.first_sent_at, real_now),
-        )
-    )
-    started = {p.id: p for p in await OUTBOX.read(connection, start.returning(*OUTBOX.columns))}
-    return [
-        started.get(d.post.id) if locked[d.thread.id].send_token == d.token else None for d in batch
-    ]
+    tokens = await threads.lock_for_sending(connection, {d.thread.id for d in batch})
+    ours = [d for d in batch if tokens[d.thread.id] == d.token]
+    await SEND.extend(connection, [d.thread.id for d in ours], lease_seconds)
+    ids, real_now = [d.post.id for d in ours], datetime.now(UTC)
+    started = {p.id: p for p in await OUTBOX.fetch(connection, _START, ids=ids, now=real_now)}
+    return [started.get(d.post.id) if tokens[d.thread.id] == d.token else None for d in batch]
 
 
 async def settle(
@@ -106,12 +132,12 @@ async def settle(
     send_timeout: float,
 ) -> None:
     """Store each outcome and release the thread. No outcome only releases it."""
-    locked = await threads.lock(connection, {d.thread.id for d, _ in batch})
-    ours = [(d, outcome) for d, outcome in batch if locked[d.thread.id].send_token == d.token]
+    tokens = await threads.lock_for_sending(connection, {d.thread.id for d, _ in batch})
+    ours = [(d, outcome) for d, outcome in batch if tokens[d.thread.id] == d.token]
     cleanups = [
         _cleanup(d.post, now + timedelta(seconds=send_timeout if isinstance(o, Unsure) else 0))
         for d, o in batch
-        if locked[d.thread.id].send_token != d.token and isinstance(o, Sent | Unsure)
+        if tokens[d.thread.id] != d.token and isinstance(o, Sent | Unsure)
         if d.post.role != "cleanup"
     ]
     await OUTBOX.insert(connection, cleanups)
@@ -124,8 +150,9 @@ async def settle(
     # A request that timed out may still land, so nobody reads the thread for it until then.
     unsure = {d.thread.id for d, outcome in ours if isinstance(outcome, Unsure)}
     await SEND.release(connection, unsure, rest_seconds=send_timeout)
-    await SEND.release(connection, {d.thread.id for d, _ in ours} - unsure)
-    await threads.refresh_due(connection, locked)
+    free = {d.thread.id for d, _ in ours} - unsure
+    await _RELEASE.run(connection, ids=free)
+    await threads.refresh_due(connection, tokens.keys() - free)
 
 
 def _cleanup(post: Outgoing, at: datetime) -> Outgoing:
@@ -136,21 +163,9 @@ def _cleanup(post: Outgoing, at: datetime) -> Outgoing:
 async def _record_sent(
     connection: AsyncConnection, sent: Sequence[tuple[Outgoing, Sent]], now: datetime
 ) -> None:
-    if not sent:
-        return
-    await OUTBOX.save(connection, [replace(ended(p, now), receipt=s.receipt) for p, s in sent])
-    more_to_send = sa.exists().where(
-        outbox.c.thread == follow_ups.c.thread,
-        outbox.c.finished_at.is_(None),
-        outbox.c.turn == follow_ups.c.turn,
-    )
-    was_held = follow_ups.c.status == "held"
-    reason = sa.case((was_held, None), else_=follow_ups.c.reason)
-    await connection.execute(
-        _delivering([post for post, _ in sent])
-        .where(~more_to_send)
-        .values(status="done", reason=reason, finished_at=now)
-    )
+    posts = [replace(ended(post, now), receipt=outcome.receipt) for post, outcome in sent]
+    await OUTBOX.save(connection, posts)
+    await _DELIVERED.run(connection, [vars(post) for post in posts if post.turn])
 
 
 async def _keep(
@@ -160,7 +175,8 @@ async def _keep(
         return  # dropped meanwhile
     if isinstance(outcome, Hold):
         post = held(post, outcome.reason, outcome.policy_version)
-        await connection.execute(_delivering([post]).values(status="held", reason=outcome.reason))
+        waiting = _behind(post.thread, post.turn).where(_delivering)
+        await connection.execute(waiting.values(status="held", reason=outcome.reason))
         await _hold_later_parts(connection, post)
     elif isinstance(outcome, Later):
         # Waiting as long again as it has waited backs off whichever step is failing.
@@ -188,25 +204,18 @@ async def _hold_later_parts(connection: AsyncConnection, post: Outgoing) -> None
 async def _end(connection: AsyncConnection, post: Outgoing, end: End, now: datetime) -> None:
     await end_posts(connection, post.thread, {post.turn} - {None}, now, end.status, end.reason)
     await OUTBOX.save(connection, [ended(post, now, end.status, end.reason)])
+    behind = _behind(post.thread, post.turn).values(reason=end.reason, finished_at=now)
     if end.status == "cancelled":
-        await connection.execute(
-            _delivering([post]).values(status="done", reason=end.reason, finished_at=now)
-        )
+        await connection.execute(behind.where(_delivering).values(status="done"))
     else:  # a repeat ends too: its next post would fare no better
-        final = {"next_at": None, "held_under": None, "check_at": None, "finished_at": now}
-        await connection.execute(
-            _behind([post]).values(status=end.status, reason=end.reason, **final)
-        )
+        final = {"next_at": None, "held_under": None, "check_at": None}
+        await connection.execute(behind.values(status=end.status, **final))
 
 
-def _behind(posts: Sequence[Outgoing]) -> sa.Update:
-    """The active follow-ups whose latest turn wrote these posts."""
+def _behind(thread: Any, turn: Any) -> sa.Update:
+    """The active follow-ups whose latest turn this is."""
     return follow_ups.update().where(
-        follow_ups.c.thread.in_([post.thread for post in posts]),
+        follow_ups.c.thread == thread,
         follow_ups.c.finished_at.is_(None),
-        follow_ups.c.turn.in_([post.turn for post in posts if post.turn]),
+        follow_ups.c.turn.is_not(None) & (follow_ups.c.turn == turn),
     )
-
-
-def _delivering(posts: Sequence[Outgoing]) -> sa.Update:
-    return _behind(posts).where(follow_ups.c.next_at.is_(None), follow_ups.c.held_under.is_(None))

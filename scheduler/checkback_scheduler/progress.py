@@ -1,10 +1,9 @@
 """The ways in which an input can leave a turn. Each returns the row as it should be stored."""
 
-from dataclasses import replace
 from datetime import datetime
 from typing import TypeVar
 
-from checkback_scheduler.values import FollowUp, Incoming, Outgoing, Status
+from checkback_scheduler.values import FollowUp, Incoming, Outgoing, Status, replace
 
 Work = TypeVar("Work", Incoming, FollowUp, Outgoing)
 

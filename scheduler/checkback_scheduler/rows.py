@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import sqlalchemy as sa
@@ -9,6 +10,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from checkback_scheduler import tables, values
+from checkback_scheduler.statements import ForEach, Given, Statement
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -29,7 +31,18 @@ class Rows(Generic[V]):
         self.kind = kind
         self.columns = [table.c[field.name] for field in fields(kind)]
         self.select = sa.select(*self.columns)
+        self._names = [column.name for column in self.columns]
         self._changing = changing.split()
+        self._insert = ForEach(self.columns, lambda given: given.inserted_into(table))
+
+    def value(self, row: Iterable[Any]) -> V:
+        """As `kind(*row)`, which takes three times as long for a frozen dataclass."""
+        value = object.__new__(self.kind)
+        vars(value).update(zip(self._names, row, strict=False))
+        return value
+
+    async def fetch(self, connection: AsyncConnection, query: Statement, **given: Any) -> list[V]:
+        return [self.value(row) for row in await query.run(connection, **given)]
 
     async def read(self, connection: AsyncConnection, query: sa.Executable) -> list[V]:
         return [self.kind(*row) for row in await connection.execute(query)]
@@ -38,18 +51,25 @@ class Rows(Generic[V]):
         return await self.read(connection, self.select.where(*conditions))
 
     async def insert(self, connection: AsyncConnection, items: Iterable[V]) -> None:
-        if rows := [vars(item) for item in items]:
-            await connection.execute(self.table.insert(), rows)
+        await self._insert.run(connection, [vars(item) for item in items])
 
     async def save(self, connection: AsyncConnection, items: Sequence[V]) -> None:
         """Write back the columns that can change, by id."""
-        rows = [
-            {"row_id": vars(item)["id"], **{name: vars(item)[name] for name in self._changing}}
-            for item in items
-        ]
-        if rows:
-            by_id = self.table.update().where(self.table.c.id == sa.bindparam("row_id"))
-            await connection.execute(by_id, rows)
+        latest = {vars(item)["id"]: vars(item) for item in items}
+        await self._save.run(connection, list(latest.values()))
+
+    def saving(self, **more: Any) -> ForEach:
+        """What `save` runs, setting more columns in the same write."""
+
+        def build(given: Given) -> sa.Update:
+            update = self.table.update().where(self.table.c.id == given["id"])
+            return update.values(**{name: given[name] for name in self._changing}, **more)
+
+        return ForEach((self.table.c[name] for name in ["id", *self._changing]), build)
+
+    @cached_property
+    def _save(self) -> ForEach:
+        return self.saving()
 
 
 _PROGRESS = "status reason attempts next_at held_under finished_at"

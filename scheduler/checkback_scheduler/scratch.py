@@ -81,6 +81,7 @@ class _Awaitable:
 
     def __init__(self, connection: sa.Connection) -> None:
         self._connection = connection
+        self.sync_connection = connection
         self.dialect = connection.dialect
 
     async def execute(self, statement: Any, parameters: Any = None) -> Any:

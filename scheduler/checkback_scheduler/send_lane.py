@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Protocol
 
 from checkback_scheduler import outbox
@@ -13,7 +12,7 @@ from checkback_scheduler.lane import Lane, WorkerOptions, log, patiently
 from checkback_scheduler.observer import outcome_name, reason_code
 from checkback_scheduler.outbox import Delivery, End, Hold, Later, Outcome, Sent, Unsure
 from checkback_scheduler.store import Store
-from checkback_scheduler.values import Outgoing
+from checkback_scheduler.values import Outgoing, replace
 
 _MAX_FAULTS = 5
 

@@ -11,10 +11,13 @@ from typing import Any, Literal
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
+from checkback_scheduler.statements import Statement
+
 log = logging.getLogger("checkback.scheduler")
 
 Topic = Literal["work", "stop", "state", "shown"]
 _CHANNEL = "checkback"
+_NOTIFY = Statement(sa.select(sa.func.pg_notify(_CHANNEL, sa.bindparam("payload", type_=sa.Text))))
 
 
 class Signals:
@@ -41,7 +44,7 @@ class Signals:
     async def send_to_replicas(self, connection: AsyncConnection, topics: Sequence[Topic]) -> None:
         if topics:
             payload = " ".join([self._sender, *topics])
-            await connection.execute(sa.select(sa.func.pg_notify(_CHANNEL, payload)))
+            await _NOTIFY.run(connection, payload=payload)
 
     async def hear_replicas(self, engine: AsyncEngine) -> None:
         while True:

@@ -9,13 +9,23 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from checkback_scheduler import follow_ups
 from checkback_scheduler.claims import Claim
+from checkback_scheduler.columns import among
 from checkback_scheduler.rows import PEOPLE, TRANSCRIPT
+from checkback_scheduler.statements import Statement
 from checkback_scheduler.tables import people, threads, transcript
 from checkback_scheduler.values import Entry, FollowUp, Person
 
 HISTORY_ENTRIES = 60
 # The window's start moves in steps, so that a provider's cached prefix lasts several turns.
 _WINDOW_STEP = 20
+_window_start = (threads.c.last_entry - HISTORY_ENTRIES) // _WINDOW_STEP * _WINDOW_STEP
+_RECENT = Statement(
+    sa.select(*TRANSCRIPT.columns, transcript.c.thread)
+    .join_from(threads, transcript, transcript.c.thread == threads.c.id)
+    .where(among(threads.c.id), transcript.c.number > _window_start)
+    .order_by(transcript.c.number)
+)
+_PEOPLE = Statement(PEOPLE.select.where(among(people.c.id)))
 
 
 @dataclass(frozen=True)
@@ -34,7 +44,7 @@ async def load(connection: AsyncConnection, claims: Sequence[Claim]) -> list[Sit
     for follow_up in await follow_ups.active_in(connection, ids):
         active[follow_up.thread].append(follow_up)
     persons = {item.person for claim in claims for item in claim.inputs if item.person}
-    known = await PEOPLE.where(connection, people.c.id.in_(persons)) if persons else []
+    known = await PEOPLE.fetch(connection, _PEOPLE, ids=persons) if persons else []
     by_id = {person.id: person for person in known}
     return [Situation(history[id], active[id], by_id) for id in ids]
 
@@ -44,13 +54,6 @@ async def _recent_entries(
 ) -> dict[str, list[Entry]]:
     entries = defaultdict(list)
     if ids:
-        start = (threads.c.last_entry - HISTORY_ENTRIES) // _WINDOW_STEP * _WINDOW_STEP
-        query = (
-            sa.select(transcript.c.thread, *TRANSCRIPT.columns)
-            .join_from(threads, transcript, transcript.c.thread == threads.c.id)
-            .where(threads.c.id.in_(ids), transcript.c.number > start)
-            .order_by(transcript.c.number)
-        )
-        for row in await connection.execute(query):
-            entries[row[0]].append(Entry(*row[1:]))
+        for row in await _RECENT.run(connection, ids=ids):
+            entries[row[-1]].append(TRANSCRIPT.value(row))
     return entries

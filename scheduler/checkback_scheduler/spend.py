@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -9,7 +10,7 @@ import sqlalchemy as sa
 from checkback_scheduler.batcher import Batcher
 from checkback_scheduler.clock import Clock
 from checkback_scheduler.database import Database
-from checkback_scheduler.rows import upsert
+from checkback_scheduler.statements import ForEach
 from checkback_scheduler.tables import spend
 
 
@@ -40,6 +41,19 @@ class Charged:
 
 
 _BALANCES = sa.select(spend.c.account, spend.c.microdollars, spend.c.tokens, spend.c.requests)
+# Opens the accounts that are new, and locks them all in one order.
+_OPEN = ForEach(
+    spend.c,
+    lambda given: (
+        given.inserted_into(spend)
+        .on_conflict_do_update(index_elements=["account"], set_={"requests": spend.c.requests})
+        .returning(*_BALANCES.selected_columns)
+    ),
+)
+_SAVE = ForEach(
+    spend.c,
+    lambda given: spend.update().where(spend.c.account == given.pop("account")).values(given),
+)
 
 
 class Ledger:
@@ -55,22 +69,17 @@ class Ledger:
 
     async def _charge_all(self, batch: Sequence[Charge]) -> list[Charged]:
         accounts = sorted({account for charge in batch for account in charge.caps})
-        touched = {"updated_at": self._clock.now()}
+        now = self._clock.now()
         async with self._database.write() as connection:
-            # Opens the accounts that are new, and locks them all in one order.
-            opened = (
-                upsert(connection, spend)
-                .on_conflict_do_update(index_elements=["account"], set_=touched)
-                .returning(*_BALANCES.selected_columns)
-            )
-            empty = [{"account": name, **Amount()._asdict(), **touched} for name in accounts]
-            balances = {row[0]: Amount(*row[1:]) for row in await connection.execute(opened, empty)}
+            opened = await _OPEN.run(connection, _rows(dict.fromkeys(accounts, Amount()), now))
+            balances = {row[0]: Amount(*row[1:]) for row in opened}
             answers = [_apply(charge, balances) for charge in batch]
-            await connection.execute(
-                spend.update().where(spend.c.account == sa.bindparam("name")),
-                [{"name": name, **amount._asdict()} for name, amount in balances.items()],
-            )
+            await _SAVE.run(connection, _rows(balances, now))
         return answers
+
+
+def _rows(balances: Mapping[str, Amount], now: datetime) -> list[dict[str, object]]:
+    return [{"account": name, "updated_at": now, **has._asdict()} for name, has in balances.items()]
 
 
 def _apply(charge: Charge, balances: dict[str, Amount]) -> Charged:

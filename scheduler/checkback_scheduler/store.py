@@ -17,7 +17,7 @@ from checkback_scheduler.notes import Notes
 from checkback_scheduler.observer import Observer
 from checkback_scheduler.passes import Passes
 from checkback_scheduler.records import RecordStore
-from checkback_scheduler.rows import AUDIT, OUTBOX, PEOPLE, THREADS, TURNS, upsert
+from checkback_scheduler.rows import AUDIT, OUTBOX, PEOPLE, THREADS, TURNS
 from checkback_scheduler.signals import Topic
 from checkback_scheduler.spend import Ledger
 from checkback_scheduler.state import SharedState
@@ -51,14 +51,12 @@ class Store:
             locked = await threads.lock(connection, [thread_id])
             if not locked:
                 new = Thread(thread_id, thread_id.partition(":")[0], self.clock.now())
-                insert = upsert(connection, THREADS.table).on_conflict_do_nothing()
-                await connection.execute(insert, vars(new))
+                await threads.create(connection, new)
                 locked = await threads.lock(connection, [thread_id])
             [row] = locked.values()
             edit = ThreadEdit(connection, row.thread, self.clock.now())
             yield edit
-            await THREADS.save(connection, [edit.thread] if edit.thread != row.thread else [])
-            await threads.refresh_due(connection, [thread_id])
+            await threads.save(connection, edit.thread)
 
     async def claim_turns(self, queue: Queue, limit: int, lease_seconds: float) -> list[Claim]:
         async with self.database.write() as connection:

@@ -74,7 +74,7 @@ threads = _table(
 _sparse_index(threads, "message_at")
 _sparse_index(threads, "wake_at")
 _index(threads, "channel send_at", "send_at IS NOT NULL")
-_index(threads, "turn_until", "crashes > 0")
+_index(threads, "crashes", "crashes > 0")
 _sparse_index(threads, "owner")
 
 inbox = _table(

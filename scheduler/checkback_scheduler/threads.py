@@ -4,14 +4,16 @@ Every write to a thread's rows locks the thread first and calls `refresh_due` la
 lock, PostgreSQL loses a wake-up when one transaction schedules while another recomputes.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from checkback_scheduler.columns import ONE, among
 from checkback_scheduler.rows import THREADS
+from checkback_scheduler.statements import ForEach, Statement
 from checkback_scheduler.tables import follow_ups, inbox, outbox, threads
 from checkback_scheduler.values import Thread
 
@@ -20,7 +22,6 @@ from checkback_scheduler.values import Thread
 class Locked:
     thread: Thread
     turn_token: str | None
-    send_token: str | None
     message_waiting: bool
 
 
@@ -30,11 +31,11 @@ def _active(table: sa.Table, column: Any, *conditions: Any) -> sa.Select[Any]:
     return query.correlate(threads)
 
 
+# The `+ 0` keeps a planner from walking the whole outbox for the sake of its order.
+POST_ORDER = outbox.c.position + sa.literal_column("0")
 # A held post steps aside; any other keeps those behind it waiting.
 NEXT_POST = (
-    _active(outbox, outbox.c.position, outbox.c.status != "held")
-    .order_by(outbox.c.position)
-    .limit(1)
+    _active(outbox, outbox.c.position, outbox.c.status != "held").order_by(POST_ORDER).limit(ONE)
 )
 
 # A held message must not keep the thread's follow-ups waiting behind it.
@@ -42,32 +43,57 @@ _goes_first = (inbox.c.kind == "message") & (inbox.c.status != "held")
 _message_at = _active(inbox, sa.func.min(inbox.c.next_at), _goes_first)
 _notified_at = _active(inbox, sa.func.min(inbox.c.next_at), ~_goes_first).scalar_subquery()
 _follow_up_at = _active(follow_ups, sa.func.min(follow_ups.c.next_at)).scalar_subquery()
-_IDS = threads.c.id.in_(sa.bindparam("ids", expanding=True))
-_REFRESH = (
-    threads.update()
-    .where(_IDS)
-    .values(
-        message_at=_message_at.scalar_subquery(),
-        wake_at=sa.case(
-            (_notified_at < _follow_up_at, _notified_at),
-            else_=sa.func.coalesce(_follow_up_at, _notified_at),
-        ),
-        send_at=NEXT_POST.with_only_columns(outbox.c.next_at).scalar_subquery(),
-    )
-)
-# Always in the order of ids, so that two batches cannot deadlock.
-_LOCK = (
-    sa.select(threads.c.turn_token, threads.c.send_token, threads.c.message_at, *THREADS.columns)
-    .where(_IDS)
-    .order_by(threads.c.id)
-    .with_for_update()
-)
+DUE_TIMES = {
+    "message_at": _message_at.scalar_subquery(),
+    "wake_at": sa.case(
+        (_notified_at < _follow_up_at, _notified_at),
+        else_=sa.func.coalesce(_follow_up_at, _notified_at),
+    ),
+    "send_at": NEXT_POST.with_only_columns(outbox.c.next_at).scalar_subquery(),
+}
+_REFRESH = Statement(threads.update().where(among(threads.c.id)).values(DUE_TIMES))
+_CREATE = ForEach(THREADS.columns, lambda new: new.inserted_into(threads).on_conflict_do_nothing())
+_SAVE = THREADS.saving(**DUE_TIMES)
+_SAVE_AND_RELEASE = THREADS.saving(turn_token=sa.null(), turn_until=sa.null(), **DUE_TIMES)
+
+
+def _locking(*columns: sa.Column[Any]) -> Statement:
+    """Always in the order of ids, so that two batches cannot deadlock."""
+    query = sa.select(threads.c.id, *columns).where(among(threads.c.id))
+    return Statement(query.order_by(threads.c.id).with_for_update())
+
+
+_LOCK = _locking(*THREADS.columns[1:], threads.c.turn_token, threads.c.message_at)
+_LOCK_FOR_SENDING = _locking(threads.c.send_token)
 
 
 async def lock(connection: AsyncConnection, ids: Collection[str]) -> dict[str, Locked]:
-    rows = await connection.execute(_LOCK, {"ids": list(ids)})
-    return {row.id: Locked(Thread(*row[3:]), row[0], row[1], row[2] is not None) for row in rows}
+    rows = await _LOCK.run(connection, ids=ids)
+    return {row[0]: Locked(THREADS.value(row), row[-2], row[-1] is not None) for row in rows}
+
+
+async def lock_for_sending(
+    connection: AsyncConnection, ids: Collection[str]
+) -> dict[str, str | None]:
+    """The same lock. Returns each thread's send token."""
+    return {row[0]: row[1] for row in await _LOCK_FOR_SENDING.run(connection, ids=ids)}
 
 
 async def refresh_due(connection: AsyncConnection, ids: Collection[str]) -> None:
-    await connection.execute(_REFRESH, {"ids": list(ids)})
+    if ids:
+        await _REFRESH.run(connection, ids=ids)
+
+
+async def create(connection: AsyncConnection, thread: Thread) -> None:
+    """Unless it is there."""
+    await _CREATE.run(connection, [vars(thread)])
+
+
+async def save(connection: AsyncConnection, thread: Thread) -> None:
+    """Includes `refresh_due`."""
+    await _SAVE.run(connection, [vars(thread)])
+
+
+async def save_and_release(connection: AsyncConnection, changed: Sequence[Thread]) -> None:
+    """Also gives up the turn's lease."""
+    await _SAVE_AND_RELEASE.run(connection, [vars(thread) for thread in changed])

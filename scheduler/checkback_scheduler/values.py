@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 Json = Mapping[str, Any]
 Status = Literal["pending", "running", "held", "done", "cancelled", "blocked", "failed"]
@@ -38,6 +38,19 @@ def new_follow_up_id() -> str:
 
 def new_id() -> str:
     return str(uuid.UUID(bytes=_chance.get().randbytes(16), version=4))
+
+
+if TYPE_CHECKING:
+    from dataclasses import replace as replace
+else:
+
+    def replace(value, /, **changes):
+        """`dataclasses.replace` for these values, at a tenth of its cost."""
+        copy = object.__new__(type(value))
+        vars(copy).update(vars(value), **changes)
+        if len(vars(copy)) != len(vars(value)):
+            raise TypeError(f"{type(value).__name__} has no {changes.keys() - vars(value).keys()}")
+        return copy
 
 
 @dataclass(frozen=True)

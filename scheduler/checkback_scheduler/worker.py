@@ -13,6 +13,7 @@ from checkback_scheduler.database import DatabaseUnavailable
 from checkback_scheduler.lane import Lane, WorkerOptions, log
 from checkback_scheduler.send_lane import Courier, SendLane
 from checkback_scheduler.signals import wait_for
+from checkback_scheduler.statements import Statement
 from checkback_scheduler.store import Store
 from checkback_scheduler.turn_lane import RunTurn, TurnLane
 
@@ -39,7 +40,7 @@ class Worker:
             TurnLane(store, claims.UNPROMPTED, options.unprompted_slots, lease, run_turn),
             TurnLane(store, claims.SUSPECTS, 1, lease, run_turn),
         ]
-        self._due_times = sa.select(*(lane.queue.next_due() for lane in self._lanes))
+        self._due_times = Statement(sa.select(*(lane.queue.next_due() for lane in self._lanes)))
         self._claiming: asyncio.Task[None] | None = None
         self._renewing: asyncio.Task[None] | None = None
         self._stopping = False
@@ -83,7 +84,7 @@ class Worker:
 
     async def _due_by_lane(self) -> dict[Lane[Any], datetime]:
         async with self._store.database.read() as connection:
-            times = (await connection.execute(self._due_times)).one()
+            [times] = await self._due_times.run(connection)
         return {lane: at for lane, at in zip(self._lanes, times, strict=True) if at}
 
     def _jobs(self) -> list[asyncio.Task[None]]:

@@ -3,8 +3,8 @@
 import asyncio
 from datetime import timedelta
 
+import asyncpg
 import pytest
-import sqlalchemy as sa
 
 from checkback_scheduler import claims, tables
 from checkback_scheduler.values import Entry
@@ -147,7 +147,7 @@ async def test_a_value_that_cannot_be_stored_is_not_mistaken_for_an_outage(rig):
     """An outage is waited out, so the turn would hold its thread for ever."""
     await rig.schedule(A, "timer")
     [claim] = await rig.claim()
-    with pytest.raises((OverflowError, sa.exc.StatementError)):
+    with pytest.raises((OverflowError, asyncpg.DataError)):
         await rig.finish(claim, entries=[Entry("agent", "x", START, times=2**70)])
 
 

@@ -71,7 +71,7 @@ def _create_threads() -> None:
     _index("checkback_threads", "channel send_at", "send_at IS NOT NULL")
     _index("checkback_threads", "message_at", "message_at IS NOT NULL")
     _index("checkback_threads", "owner", "owner IS NOT NULL")
-    _index("checkback_threads", "turn_until", "crashes > 0")
+    _index("checkback_threads", "crashes", "crashes > 0")
     _index("checkback_threads", "wake_at", "wake_at IS NOT NULL")
 
 
