@@ -91,6 +91,7 @@ function showPanel(id) {
 
 function offline() {
   $("offline").hidden = false;
+  $("working").hidden = true;
 }
 
 function missing() {
