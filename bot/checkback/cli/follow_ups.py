@@ -96,7 +96,7 @@ def cancel(
         async with opened(app, config, dev) as bot:
             item = (await _find(bot, id)).follow_up
             async with bot.runtime.store.edit(item.thread) as edit:
-                cancelled = await edit.cancel([item.id], "cancelled_by_admin")
+                cancelled = await edit.cancel([item.id], "cancelled_by_person")
             if cancelled:
                 await bot.runtime.store.log(ACTOR, "cancel", item.id)
             after = await _find(bot, id)

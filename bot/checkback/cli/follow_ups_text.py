@@ -1,6 +1,5 @@
 """Follow-ups as lines for a terminal."""
 
-import json
 from collections.abc import Iterator, Sequence
 from datetime import datetime, tzinfo
 
@@ -46,6 +45,8 @@ def story(view: View, zone: tzinfo) -> Iterator[str]:
 
 def _facts(view: View, zone: tzinfo) -> dict[str, object]:
     cost, minutes = view["cost"], view["every_minutes"]
+    watch = view["watch"] or {}
+    watched = [view["event"], *map(watch.get, ("url", "check", "argument"))]
     return {
         "Follow-up": f"{view['id']} ({view['kind']})",
         "Instruction": _words(view["instruction"], 10_000),
@@ -54,7 +55,8 @@ def _facts(view: View, zone: tzinfo) -> dict[str, object]:
         "Due": f"{_time(view['due_at'], zone)} {zone}",
         "Repeats": f"every {minutes} minutes" if minutes else view["cron"],
         "Until": view["until"] and _time(view["until"], zone),
-        "Watches": view["event"] or (view["watch"] and _words(json.dumps(view["watch"]))),
+        "Watches": " ".join(filter(None, watched)),
+        "Waits for": " or ".join(watch.get("words") or ()),
         "Next check": view["check_at"] and _time(view["check_at"], zone),
         "Thread": view["thread"],
         "Where": view["destination"],
@@ -69,6 +71,13 @@ def _events(view: View) -> Iterator[tuple[datetime, str]]:
     for message in view["asked"]:
         yield message["created_at"], f"{message['person']} asked: {_words(message['text'])}"
     yield view["created_at"], "set by code" if view["set_by"] == "code" else "set by the agent"
+    for check in view["checks"]:
+        yield (
+            check["first_at"],
+            f"{check['times']} × check {check['result']}: {_words(check['text'])}",
+        )
+    for hold in view["holds"]:
+        yield hold["at"], f"held: {hold['reason']}"
     for turn in view["turns"]:
         at, detail = turn["created_at"], turn["detail"]
         for call in turn["calls"]:

@@ -14,9 +14,12 @@ REVISIONS = sorted(path.name[:4] for path in (_FOLDER / "versions").glob("[0-9]*
 
 
 async def migrate(database: Database) -> None:
-    async with database.read() as connection:
-        if await _is_current(connection):
-            return
+    try:
+        async with database.read() as connection:
+            if await _is_current(connection):
+                return
+    except sa.exc.DBAPIError as error:  # a wrong name or password, or another kind of file
+        raise DatabaseRefused(f"cannot use the database ({error.orig}). Check its URL.") from None
     async with database.write() as connection:
         if not database.is_sqlite:  # replicas that start together take turns
             await connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")

@@ -1,8 +1,9 @@
 """Settings that load, but that would stop the start or are unwise."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 
 from checkback.bot import tools_of
@@ -33,14 +34,13 @@ def examine(runtime: Runtime, config: Path) -> list[Finding]:
 
 def _refusals(runtime: Runtime) -> Iterator[Finding]:
     settings = runtime.settings
-    checks = [
-        lambda: check_declarations(runtime),
-        lambda: [tools_of(agent, runtime) for agent in runtime.router.agents.values()],
-        lambda: runtime.dev or check_for_serving(settings, settings.port, settings.webhook_port),
-    ]
+    checks: list[Callable[[], object]] = [partial(check_declarations, runtime)]
+    checks += [partial(tools_of, agent, runtime) for agent in runtime.router.agents.values()]
+    if not runtime.dev:
+        checks.append(partial(check_for_serving, settings, settings.port, settings.webhook_port))
     for check in checks:
         try:
-            check()  # type: ignore[no-untyped-call]
+            check()
         except SettingsError as error:
             yield fault(_SUBJECT, "the bot would not start", str(error))
 
