@@ -156,7 +156,8 @@ def _load(text: str, path: str | Path) -> tuple[dict[str, Any], dict[KeyPath, in
 
 def _plain_value(text: str) -> object:
     if number := _NUMBER.fullmatch(text):
-        return float(text) if number[2] else int(text)
+        value = float(text) if number[2] else int(text)
+        return value if str(value) == text else text  # version 3.10 is not version 3.1
     return _WORDS.get(text.lower(), text)
 
 
