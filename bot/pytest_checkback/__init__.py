@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 try:
     from pytest_asyncio import fixture
 except ImportError:  # anyio's plugin takes plain fixtures
-    from pytest import fixture  # type: ignore[assignment]
+    from pytest import fixture  # type: ignore[no-redef]
 
 
 @fixture

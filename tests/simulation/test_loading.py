@@ -9,6 +9,9 @@ HEAD = "timezone: Europe/Berlin\nstart: 2027-03-15 09:00\n"
 WHOLE = f"""{HEAD}policy:
   enabled: no
   quiet_hours: 22:00-07:00
+  max_dollars_per_turn: 0.10
+world:
+  version: 3.10
 person_messages:
   - at: 22:00
     from: Zoë
@@ -32,6 +35,7 @@ def test_a_file_loads_as_windows_saves_it(load, encoding):
     first, second = scenario.person_messages
     assert (first.at, first.sender) == (datetime(2027, 3, 15, 21, tzinfo=UTC), "Zoë")
     assert (first.text, second.text, scenario.policy.enabled) == ("no", "Grüße", False)
+    assert (scenario.policy.max_dollars_per_turn, scenario.world) == (0.1, {"version": "3.10"})
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from itertools import groupby
+from textwrap import indent
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -14,7 +15,7 @@ from checkback.text import one_line
 from checkback.times import local
 from checkback_scheduler.values import FollowUp
 
-_WIDTH = 160
+_WIDTH = 120
 _MARGIN = " " * 23
 _SOURCES = {
     "person": "message from",
@@ -112,7 +113,7 @@ class Report:
             yield f"\n{day:%a %Y-%m-%d}"
             for event in events:
                 place = f"[{event.thread}] " if several and event.thread else ""
-                words = _in_words(event).replace("\n", f"\n{_MARGIN}")
+                words = indent(_in_words(event), _MARGIN).lstrip()
                 yield f"  {event.at.astimezone(self.zone):%H:%M}  {event.kind:<14}{place}{words}"
 
 

@@ -1,12 +1,13 @@
 """A scenario, and loading one."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import Field, TypeAdapter, ValidationError, ValidationInfo, field_validator
 
 from checkback import files
 from checkback.proactivity.policy import Policy
@@ -24,7 +25,6 @@ ModelChoice = Literal["configured", "rules", "script"]
 Destination = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]*(:\S{1,200})?$")]
 
 SOMEONE = "user"
-_SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
 
 
 class PersonMessage(Part):
@@ -119,15 +119,11 @@ class Scenario(Part):
 
     @field_validator("policy", mode="before")
     @classmethod
-    def _yes_and_no(cls, policy: object) -> object:
-        """The policy takes only true and false from the API, but YAML has more spellings."""
+    def _as_yaml_spells_it(cls, policy: object) -> object:
+        """The policy is strict for the API's sake, but here `no` and "0.50" have one meaning."""
         if not isinstance(policy, Mapping):
             return policy
-        switches = [name for name, field in Policy.model_fields.items() if field.annotation is bool]
-        return {
-            key: _SWITCHES.get(str(value).lower(), value) if key in switches else value
-            for key, value in policy.items()
-        }
+        return {key: _policy_value(key, value) for key, value in policy.items()}
 
     @field_validator("expect")
     @classmethod
@@ -144,3 +140,11 @@ class Scenario(Part):
 def _share(info: ValidationInfo, **known: object) -> None:
     if info.context is not None:
         info.context.update(known)
+
+
+def _policy_value(key: str, value: object) -> object:
+    field = Policy.model_fields.get(key)
+    if field and field.annotation in (bool, int, float) and isinstance(value, str):
+        with suppress(ValidationError):
+            return TypeAdapter(field.annotation).validate_python(value)
+    return value
