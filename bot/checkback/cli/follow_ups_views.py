@@ -28,7 +28,7 @@ def whole(story: Story, link: str | None, reveal: bool) -> View:
     view = summary(story.follow_up, story.thread, reveal)
     hidden, is_watch, watch = view["hidden"], view["kind"] == "watch", Watch.of(story.follow_up)
     return view | {
-        "link": link,
+        "link": link if link and "://" in link else None,  # the web chat's is relative to a page
         **_fields(story.follow_up, "check_at"),
         **_fields(story.follow_up, "event", hidden),
         "watch": _fields(watch, "url check argument words", hidden) if is_watch else None,
