@@ -59,6 +59,8 @@ class MeteredModel(WrapperModel):
         await self._meter.settle(estimate, self._used(response, sent))
         if not response.tool_calls and not (response.text or "").strip():
             raise Finished(None)
+        if silence := self._tools.only_silence(response.tool_calls):
+            raise Finished(silence)
         return response
 
     def _output_allowance(self, sent: int, settings: ModelSettings) -> int:

@@ -1,8 +1,10 @@
 """A turn's tools, as pydantic-ai takes them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from pydantic_ai import RunContext
+from pydantic_ai.messages import ToolCallPart
 from pydantic_ai.tools import ToolDefinition
 from pydantic_ai.toolsets import AbstractToolset, ToolsetTool
 from pydantic_core import SchemaValidator, core_schema
@@ -49,6 +51,12 @@ class TurnToolset(AbstractToolset[Any]):
             return "Nothing will be posted."
         call = await self._turn.call(name, tool_args)
         return result_for_model(call)
+
+    def only_silence(self, calls: Sequence[ToolCallPart]) -> Silence | None:
+        """If that is all that they ask for, the run can end without another step."""
+        if self._turn.human_initiated or [call.tool_name for call in calls] != [STAY_SILENT.name]:
+            return None
+        return Silence(str(calls[0].args_as_dict().get("reason") or ""))
 
     def _offer(self, spec: ToolSpec) -> ToolsetTool[Any]:
         definition = ToolDefinition(
