@@ -51,6 +51,14 @@ async def test_each_kind_of_trouble_is_named(start, database_url):
         assert expected in text
 
 
+async def test_an_undelivered_answer_to_a_notification_needs_attention(desk):
+    desk.team.answers = [Refused("the room is archived")]
+    await desk.bot.notify("team:a:1", "The build failed.")
+    await desk.bed.advance(minutes=1)
+
+    assert "1 post not delivered The room is archived." in (await desk.open("/admin")).text
+
+
 async def test_a_failing_model_shows_before_any_follow_up_has_failed(start):
     async def run(turn):
         raise AgentFailed("401 from the provider")

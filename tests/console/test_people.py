@@ -27,7 +27,7 @@ async def test_a_persons_page_has_their_follow_ups_preferences_and_records(desk)
 async def test_forget_asks_first_then_deletes_only_that_person(desk):
     other = await desk.ask("remind me in 5 minutes to water plants", person="team:bo")
     question = await desk.open((await meet_ada(desk)).link("/forget"))
-    assert "Follow ups 2" in question.text
+    assert "Follow-ups 2" in question.text
     assert len(await desk.bot.follow_ups.list()) == 3
 
     after = await desk.submit(question, "/forget")

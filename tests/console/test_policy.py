@@ -43,7 +43,7 @@ async def test_changes_are_saved_and_logged_with_who_and_when(desk, form):
         max_active_per_thread=3,
     )
     log = (await desk.open("/admin/log", action="policy", actor="web:admin")).text
-    for part in ("Dollars a day: 200 → 12.5", "every agent → support", "Tue 2 Mar, 12:03"):
+    for part in ("Dollars per day: 200 → 12.5", "every agent → support", "Tue 2 Mar, 12:03"):
         assert part in log
 
 
@@ -70,8 +70,8 @@ async def test_ticking_every_agent_admits_later_ones_only_if_asked(desk, form):
         ("allowed_agent_ids", "suport", "no agent 'suport'. Did you mean support?"),
         ("allowed_destinations", "web\r\nNot_one", "Allowed destinations:"),
         ("quiet_hours", "at night", "Default quiet hours: write quiet hours as 22:00-07:00"),
-        ("max_dollars_per_day", "nan", "Dollars a day:"),
-        ("max_tokens_per_day", "", "Tokens a day: give a whole number."),
+        ("max_dollars_per_day", "nan", "Dollars per day:"),
+        ("max_tokens_per_day", "", "Tokens per day: give a whole number."),
         ("max_delay_days", "-1", "Longest delay, in days:"),
     ],
 )
@@ -93,7 +93,7 @@ async def test_a_second_admin_is_told_of_the_first_and_loses_neither_change(desk
     assert (conflict.status, desk.bot.policy.current.quiet_hours) == (409, None)
     warning = conflict.text.partition("Switches")[0]
     assert "web:grace" in warning
-    assert "Dollars a day: 200 → 5" in warning
+    assert "Dollars per day: 200 → 5" in warning
     await desk.submit(conflict, "/policy")
     policy = desk.bot.policy.current
     assert (policy.max_dollars_per_day, policy.paused) == (5, True)

@@ -25,14 +25,14 @@ async def test_a_story_tells_who_asked_where_each_turn_and_the_cost(start):
 
     assert in_order(
         page.text,
+        "Asked by ada",
+        "Cost $0.50 2 turns, 2 requests, 2,400 tokens",
         "The agent set it Tue 2 Mar, 13:00:00 ada wrote: keep an eye on the build",
         "The agent checked, and stayed silent Tue 2 Mar, 13:10:00 On time · $0.25",
         "Called run_check",
         "Its reason: kiwi reason",
         "The agent replied",
         "kiwi post Delivered",
-        "Asked by ada",
-        "Cost $0.50 2 turns, 2 requests, 2,400 tokens",
     )
     assert "https://team.example/team:deploys:1" in page.links
 
@@ -70,13 +70,23 @@ async def test_a_watch_tells_its_checks_with_alike_ones_together(start):
 
     assert in_order(
         (await desk.story(item)).text,
+        "Checks 7",
         "Checked: not yet Tue 2 Mar, 12:01:00 4 times in a row, until Tue 2 Mar, 12:04 running",
         "The check failed Tue 2 Mar, 12:05:00 2 times in a row",
         "The build server is down.",
         "Checked: it changed",
         "The agent replied",
-        "Checks 7",
     )
+
+
+async def test_a_watch_tells_that_its_checks_were_held(start):
+    desk = await start(agents=[Agent(run=checker("kiwi"))])
+    item = await desk.ask("watch the build")
+    for paused in (True, False):
+        await desk.bot.policy.update({"paused": paused})
+        await desk.bed.advance(minutes=2)
+
+    assert in_order((await desk.story(item)).text, "It was held", "has paused", "Checked: not yet")
 
 
 async def test_a_watch_keeps_a_bounded_history_and_says_so(start):

@@ -9,15 +9,19 @@ from checkback_scheduler.tables import follow_ups, inbox, people, records
 
 
 async def known(database: Database, limit: int, after: str = "", text: str = "") -> list[str]:
-    """The ids, in order, of those with a message, a follow-up, a record or a preference."""
+    """The ids, in order, of those with a message, a follow-up, a record or a preference.
+
+    `text` is part of an id, or of a name that they wrote under.
+    """
+    sources = [(c, c) for c in (inbox.c.person, follow_ups.c.person, records.c.owner, people.c.id)]
     pages = [
         sa.select(column.label("id"))
-        .where(column > after, column.icontains(text, autoescape=True))
+        .where(column > after, *([searched.icontains(text, autoescape=True)] if text else []))
         .distinct()
         .order_by(column)
         .limit(limit)
         .subquery()
-        for column in (inbox.c.person, follow_ups.c.person, records.c.owner, people.c.id)
+        for column, searched in sources + ([(inbox.c.person, inbox.c.name)] if text else [])
     ]
     [id] = sa.union(*map(sa.select, pages)).subquery().c
     async with database.read() as connection:

@@ -18,7 +18,7 @@ class Trouble:
     """Rows of one kind that ended the same way."""
 
     kind: str
-    """`follow_up`, `message`, `notification`, or `reply` for a post that answers a person."""
+    """`follow_up`, `message`, `notification`, or `reply` for a post with no failed follow-up."""
     status: str
     reason: str
     count: int
@@ -30,11 +30,9 @@ async def troubles(database: Database, since: datetime, at_most: int = AT_MOST) 
     sources = [
         _ended_badly(follow_ups, since).add_columns(sa.literal("follow_up").label("kind")),
         _ended_badly(inbox, since).add_columns(inbox.c.kind),
-        _ended_badly(outbox, since)
-        .add_columns(sa.literal("reply").label("kind"))
-        .where(outbox.c.human_initiated),
     ]
-    rows = sa.union_all(*(sa.select(query.limit(at_most).subquery()) for query in sources))
+    latest = [sa.select(query.limit(at_most).subquery()) for query in sources]
+    rows = sa.union_all(*latest, _lost_replies(since, at_most))
     c = rows.subquery().c
     same, last_at = (c.kind, c.status, c.reason), sa.func.max(c.finished_at)
     query = sa.select(*same, sa.func.count(), last_at).group_by(*same).order_by(last_at.desc())
@@ -50,6 +48,19 @@ async def failed_posts(database: Database, limit: int) -> list[tuple[Outgoing, T
         posts = await OUTBOX.read(connection, query)
         homes = await threads_by_id(connection, [post.thread for post in posts])
     return [(post, homes[post.thread]) for post in posts]
+
+
+def _lost_replies(since: datetime, at_most: int) -> sa.Select[str, str, datetime, str]:
+    """A post that took its follow-up down with it is counted there."""
+    posts = _ended_badly(outbox, since).add_columns(outbox.c.thread, outbox.c.turn)
+    c = posts.where(outbox.c.role != "cleanup").limit(at_most).subquery().c
+    counted = sa.exists().where(
+        follow_ups.c.thread == c.thread,
+        follow_ups.c.finished_at == c.finished_at,
+        follow_ups.c.turn == c.turn,
+    )
+    query = sa.select(c.status, c.reason, c.finished_at, sa.literal("reply"))
+    return query.where(c.status == "failed", ~counted)
 
 
 def _ended_badly(table: sa.Table, since: datetime | None = None) -> sa.Select[str, str, datetime]:

@@ -75,7 +75,7 @@ def of_troubles(troubles: Sequence[Trouble]) -> Iterator[Concern]:
                 "danger", title, why, path_to("follow-ups", status=trouble.status), "See which"
             )
         elif trouble.kind == "reply":
-            title = f"{some(count, 'reply', 'replies')} not delivered"
+            title = f"{some(count, 'post')} not delivered"
             yield Concern("danger", title, why, path_to("undelivered"), "See which")
         else:
             yield Concern("danger", f"{some(count, trouble.kind)} not answered", why)

@@ -42,7 +42,7 @@ def duration(seconds: float) -> str:
 
 def dollars(amount: float) -> str:
     """One turn can cost a fraction of a cent."""
-    return f"${amount:.4f}" if 0 < amount < 0.01 else f"${amount:,.2f}".removesuffix(".00")
+    return f"${amount:.4f}" if 0 < amount < 0.1 else f"${amount:,.2f}".removesuffix(".00")
 
 
 def compact(number: float) -> str:

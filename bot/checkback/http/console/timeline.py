@@ -30,8 +30,7 @@ def events(story: Story, has_older: bool, has_newer: bool) -> list[Event]:
     if turns and has_newer:
         others = [event for event in others if event.at <= turns[-1].at]
     end = [Event(item.finished_at, "end")] if item.finished_at and not has_newer else []
-    first_turn = turns[0].at if turns else None
-    seen = _seen(watch, first_turn or item.due_at, turns[-1].at if turns else None)
+    seen = _seen(watch, item.due_at, turns[-1].at if turns else None)
     return sorted([*others, *seen, *turns, *end], key=lambda event: event.at)
 
 

@@ -34,6 +34,7 @@ _REASONS = {
     "quiet_hours": "It waits for the end of quiet hours.",
     "platform_unavailable": "The platform could not be reached.",
     "timeout": "The platform did not answer in time.",
+    "stalled": "The bot was too slow to start the send, and tries again.",
     "shut_down": "The bot shut down while sending.",
     "agent_error": "The agent or its model failed.",
     "error": "Something went wrong inside the bot. The log has the cause.",
