@@ -22,10 +22,11 @@ _SHORT = {
     "lease_seconds": 3,
     "rest_seconds": 1.5,
     "clock_speed": 10,
+    "patience_seconds": 15,
 }
 PLANS = {
     "postgresql": Plan("PostgreSQL"),
-    "sqlite": Plan("SQLite", "sqlite", replicas=1, faults=PROCESS_FAULTS),
+    "sqlite": Plan("SQLite", "sqlite", replicas=1, faults=PROCESS_FAULTS, rest_seconds=8),
     "no-fencing": Plan("Fencing removed", sabotage="fencing", faults=("freeze",), **_SHORT),
     "no-reconciling": Plan("Reconciling removed", sabotage="reconciling", **_SHORT),
 }

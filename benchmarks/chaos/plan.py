@@ -21,6 +21,8 @@ class Plan:
     lease_seconds: float = 6
     rest_seconds: float = 3
     """Between one fault's end and the next, on average."""
+    patience_seconds: float = 90
+    """Longer than the longest wait between tries of a post."""
     clock_speed: float = 1
     """Short runs cannot wait a real minute for a follow-up. Leases and timeouts stay real."""
     sabotage: str = ""

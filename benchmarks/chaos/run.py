@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import math
 import os
 import time
 from collections import Counter
@@ -24,8 +25,9 @@ from tests.support.postgresql import Cluster
 from tests.support.process import Processes
 
 _SECONDS_TO_ACKNOWLEDGE = 3
-_SECONDS_TO_SETTLE = 120
 _MOST_DELIVERIES = 200
+# Unbounded retries would bury a slow machine, and test nothing but that.
+_WEBHOOKS_AT_ONCE = 12
 
 
 @dataclass
@@ -78,6 +80,7 @@ class Run:
             [f"t{thread}m{number}" for number in range(MESSAGES_A_THREAD)]
             for thread in range(plan.threads)
         ]
+        self._webhooks = asyncio.Semaphore(_WEBHOOKS_AT_ONCE)
 
     async def play(self):
         await self.fleet.start()
@@ -89,6 +92,7 @@ class Run:
             suffering = tasks.create_task(self.fleet.suffer_until(calm))
             await asyncio.gather(*map(self._talk, range(self.plan.threads)))
             await asyncio.sleep(60 / self.plan.clock_speed)  # until the last follow-ups come due
+            await self._wait_for_answers(all_but=self.plan.threads // 2)
             calm.set()
             await suffering
             self.platforms.trouble = self.script.trouble = 0
@@ -105,7 +109,8 @@ class Run:
             await asyncio.sleep(started + at - time.monotonic())
             offer = self.platforms.write(thread, name)
             for _ in range(2 if random.random() < 0.1 else 1):  # platforms repeat themselves
-                await self._deliver(offer, random)
+                async with self._webhooks:
+                    await self._deliver(offer, random)
 
     async def _deliver(self, offer, random):
         """As a platform behind a load balancer, but it gives up much later."""
@@ -123,17 +128,17 @@ class Run:
 
     async def _settle(self):
         """Until all is answered, and for long enough after it that a second copy would show."""
-        deadline = time.monotonic() + _SECONDS_TO_SETTLE / (4 if self.plan.sabotage else 1)
-        while time.monotonic() < deadline and (
-            self._judge().faults["Lost"] or await self._delivering()
-        ):
-            await asyncio.sleep(1)
-        await asyncio.sleep(self.plan.lease_seconds + 1)
+        await self._wait_for_answers(all_but=0)
+        await asyncio.sleep(self.plan.lease_seconds * 2)
 
-    async def _delivering(self):
-        with suppress(AssertionError):  # a 503 from a connection that the restart broke
-            return await self.fleet.servers[0].follow_ups(status="running")
-        return True
+    async def _wait_for_answers(self, all_but):
+        """Gives up once no answer has come for a long time."""
+        fewest, since = math.inf, time.monotonic()
+        while fewest > all_but and time.monotonic() - since < self.plan.patience_seconds:
+            if (missing := len(self._judge().faults["Lost"])) < fewest:
+                fewest, since = missing, time.monotonic()
+            else:
+                await asyncio.sleep(1)
 
     def _judge(self):
         messages = list(itertools.chain(*self.messages))
