@@ -1,5 +1,6 @@
 """The words that an agent reads."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -29,6 +30,7 @@ _SOURCES = {
     "unsent": "your draft, which was never posted",
     "silence": "you stayed silent",
 }
+_MARK = re.compile(r"\A\s*\[\w{3} \d{4}-\d\d-\d\d \d\d:\d\d \S+ · [^\]\n]*\]\s*")
 _MARK_CHARACTERS = str.maketrans("[]·", "()-")
 
 
@@ -42,6 +44,11 @@ def render(line: Line, zone: ZoneInfo) -> str:
 
 def system_line(now: datetime, zone: ZoneInfo, text: str) -> str:
     return f"[{local(now, zone)} · system] {_indent(text)}"
+
+
+def without_mark(reply: str) -> str:
+    """Models imitate the marks that they read, whatever they are told."""
+    return _MARK.sub("", reply)
 
 
 def briefing(

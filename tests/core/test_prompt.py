@@ -38,8 +38,8 @@ async def test_what_changes_comes_after_what_does_not(bed, model):
     earlier, later = model.requests[-2:]
     assert later["tools"] == earlier["tools"]
     assert later["messages"][:3] == earlier["messages"][:3]
-    assert "12:07" not in str(later["messages"][:-2])
-    assert "Check the deploy." in later["messages"][-2]["content"]
+    assert "12:07" not in str(later["messages"][:-1])
+    assert "Check the deploy." in later["messages"][-1]["content"]
 
 
 async def test_waiting_messages_share_one_turn_in_order(bed, model):
@@ -56,3 +56,21 @@ async def test_nul_and_lone_surrogates_break_neither_database(start, model, data
     assert texts(await bed.advance(minutes=1)) == ["Later \ufffd."]
     assert "a\ufffdb" in model.requests[-1].last
     assert "e\ufffdf\ufffd" in model.requests[-1].prompt
+
+
+async def test_roles_alternate(bed, model):
+    await ask(bed, model, "Stretch!", delay_minutes=5, post_as_is=True)
+    await bed.advance(minutes=5)
+    await bed.say("Thanks")
+    assert [m["role"] for m in model.requests[-1]["messages"]] == [
+        "system",
+        "user",
+        "assistant",
+        "user",
+    ]
+    assert "· you] Stretch!" in model.requests[-1].prompt
+
+
+async def test_a_mark_that_the_model_imitates_is_not_posted(bed, model):
+    model.will("[Tue 2027-03-02 12:00 UTC · you] Hello [there].")
+    assert texts(await bed.say("Hello")) == ["Hello [there]."]

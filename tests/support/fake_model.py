@@ -3,6 +3,7 @@
 import inspect
 import itertools
 import json
+import re
 from collections import deque
 from dataclasses import dataclass
 
@@ -40,7 +41,8 @@ class Request(dict):
 
     @property
     def last(self):
-        return self["messages"][-1]["content"]
+        """A tool's result, a correction, or the inputs that follow the briefing."""
+        return re.split(r"· system\] It is now .*\n(?: .*\n)*", self["messages"][-1]["content"])[-1]
 
     @property
     def after_tool(self):

@@ -1,6 +1,5 @@
 """An agent that runs on a model, through pydantic-ai."""
 
-from itertools import groupby
 from typing import Any
 
 import pydantic_ai
@@ -22,7 +21,7 @@ from checkback.agents.metered import Finished, MeteredModel
 from checkback.agents.pricing import Pricing
 from checkback.agents.providers import build_model
 from checkback.agents.toolset import TurnToolset, result_for_model
-from checkback.prompt import render, system_line
+from checkback.prompt import render, system_line, without_mark
 from checkback.settings import Settings
 from checkback.turn import AgentFailed, OutOfQuota, Reply, Turn
 
@@ -62,7 +61,9 @@ class ModelAgent:
         except AgentRunError as error:
             raise _failure(error) from error
         output = result.output
-        return tools.silence or (output if isinstance(output, str) else to_json(output).decode())
+        return tools.silence or without_mark(
+            output if isinstance(output, str) else to_json(output).decode()
+        )
 
     async def _system_prompts(self) -> list[ModelMessage]:
         """pydantic-ai leaves an agent's own system prompts out of a run that has a history."""
@@ -72,14 +73,17 @@ class ModelAgent:
 
 def _conversation(turn: Turn) -> list[ModelMessage]:
     """History first and what changes last, so that providers can cache the start."""
+    # Some servers' chat templates insist that roles alternate, and that the user starts.
     messages: list[ModelMessage] = []
-    for own, lines in groupby(turn.history, lambda line: line.source == "agent"):
-        if own and messages:
-            messages.append(ModelResponse([TextPart("\n\n".join(line.text for line in lines))]))
+    heard: list[str] = []
+    for line in turn.history:
+        if line.source == "agent" and heard:
+            messages += [_said("\n".join(heard)), ModelResponse([TextPart(line.text)])]
+            heard = []
         else:
-            messages.append(_said("\n".join(render(line, turn.zone) for line in lines)))
-    messages.append(_said(turn.briefing))
-    messages.append(_said("\n".join(render(line, turn.zone) for line in turn.inputs)))
+            heard.append(render(line, turn.zone))
+    inputs = [render(line, turn.zone) for line in turn.inputs]
+    messages.append(_said("\n".join([*heard, turn.briefing, *inputs])))
     if turn.correction:
         messages += _first_try(turn)
         messages.append(_said(system_line(turn.now, turn.zone, turn.correction.note)))
