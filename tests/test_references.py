@@ -1,0 +1,121 @@
+"""The reference pages agree with the code."""
+
+import json
+import re
+import tomllib
+
+import pytest
+import typer.main
+from pydantic import BaseModel
+
+from checkback import Bot, Policy, Settings
+from checkback.cli import app
+from checkback.http.app import ENDPOINTS
+from checkback.proactivity.command_words import _FORMS
+from checkback.settings import ENVIRONMENT, AgentSettings, RouteSettings
+from checkback.testing import Testbed
+from tests.support.shared import ROOT
+
+PAGES = [
+    ROOT / "README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("examples/**/*.md")),
+]
+
+
+def rows(page, *header):
+    """The rows of the page's tables whose header starts like this, by their first cell."""
+    found = {}
+    for table in re.findall(r"(?:^\|.*\n)+", (ROOT / "docs" / page).read_text(), re.M):
+        names, _, *lines = [re.split(r" ?(?<!\\)\| ?", line)[1:-1] for line in table.splitlines()]
+        if tuple(names[: len(header)]) == header:
+            found |= {line[0].strip("`"): dict(zip(names, line, strict=True)) for line in lines}
+    return found
+
+
+def quoted(cell):
+    return re.findall(r"`([^`]+)`", cell)
+
+
+def defaults(model, prefix=""):
+    tables = {"agents": AgentSettings, "routes": RouteSettings}
+    found = {}
+    for name, field in model.model_fields.items():
+        if isinstance(field.default, BaseModel) or name in tables:
+            found |= defaults(tables.get(name, field.annotation), f"{name}.")
+        else:
+            found[prefix + name] = None if field.is_required() else field.default
+    return found
+
+
+def documented_defaults(page):
+    return {k: json.loads(r["Default"].strip("` ") or "null") for k, r in rows(page, "Key").items()}
+
+
+def test_the_policy():
+    assert documented_defaults("policy.md") == Policy().model_dump()
+
+
+def test_the_settings():
+    assert documented_defaults("settings.md") == defaults(Settings)
+    listed = rows("settings.md", "Key", "Default", "Variable")
+    assert {v: key for key, row in listed.items() for v in quoted(row["Variable"])} == ENVIRONMENT
+
+
+def test_the_commands():
+    def options(group, prefix=""):
+        for name, command in group.commands.items():
+            if hasattr(command, "commands"):
+                yield from options(command, f"{name} ")
+            else:
+                flags = [flag for p in command.params for flag in p.opts + p.secondary_opts]
+                yield prefix + name, {flag for flag in flags if flag.startswith("--")}
+
+    listed = {
+        re.sub(r" \[?[A-Z]+\]?$", "", name): set(quoted(row["Options"]))
+        for name, row in rows("commands.md", "Command").items()
+    }
+    assert listed == dict(options(typer.main.get_command(app)))
+
+
+def test_the_commands_in_a_thread():
+    listed = {re.match(r"run now|\w+", name)[0] for name in rows("follow-ups.md", "Command")}
+    assert listed == {name.replace("_", " ") for name in _FORMS}
+
+
+def test_the_api():
+    listed = {route: row["Who"] for route, row in rows("api.md", "Route").items()}
+    assert listed == {f"{e.method} {e.path}": e.access for e in ENDPOINTS if not e.page}
+
+
+async def test_the_tools(model):
+    async with Testbed(Bot(settings=Settings(model="m", model_base_url=model.url))) as bed:
+        await bed.say("Hello")
+        await bed.bot.notify("web:test", "News")
+        await bed.settle()
+    offered = {
+        name: [*t["parameters"]["properties"]] for name, t in model.requests[-1].tools.items()
+    }
+    assert {n: quoted(row["Parameters"]) for n, row in rows("tools.md", "Tool").items()} == offered
+
+
+def test_every_toml_example_is_valid():
+    examples = [
+        e for page in PAGES for e in re.findall(r"```toml\n(.*?)```", page.read_text(), re.S)
+    ]
+    assert [Settings.model_validate(tomllib.loads(example)) for example in examples]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"docs/{page.name}" not in readme] == []
