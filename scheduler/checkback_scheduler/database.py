@@ -3,14 +3,14 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from checkback_scheduler.signals import Signals, Topic
-from checkback_scheduler.statements import driver_of
+from checkback_scheduler.statements import driver_of, plain_sqlite
 
 _DRIVERS = {
     "sqlite": "sqlite+aiosqlite",
@@ -20,6 +20,7 @@ _DRIVERS = {
 # Lost connection, rollback by the server, out of resources, shut down, I/O, lock or idle timeout.
 _POSTGRESQL_OUTAGES = ("08", "40", "53", "57", "58", "55P03", "25P03", "25006")
 _SQLITE_OUTAGES = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "READONLY", "NOMEM")
+_SQLITE_WAIT_SECONDS = 10
 # Every write finds its few rows through an index. Told so, the planner need not plan each
 # statement afresh, and statistics from when a table was small cannot mislead it.
 _BEGIN_POSTGRESQL = "BEGIN ISOLATION LEVEL READ COMMITTED" + "".join(
@@ -70,7 +71,10 @@ class Database:
         """One transaction. Once it commits, every replica hears of the topics."""
         async with self._writer, self.read() as connection:
             driver = driver_of(connection)
-            await driver.execute("BEGIN IMMEDIATE" if self.is_sqlite else _BEGIN_POSTGRESQL)
+            if not self.is_sqlite:
+                await driver.execute(_BEGIN_POSTGRESQL)
+            elif not _begin_at_once(plain_sqlite(connection)):
+                await driver.execute("BEGIN IMMEDIATE")
             yield connection
             if not self.is_sqlite:
                 await self.signals.send_to_replicas(connection, topics)
@@ -85,6 +89,15 @@ class Database:
 
     async def close(self) -> None:
         await self.engine.dispose()
+
+
+def _begin_at_once(connection: sqlite3.Connection) -> bool:
+    """False if another process is writing. Only waiting for that needs SQLite's thread."""
+    connection.execute("PRAGMA busy_timeout = 0")
+    with suppress(sqlite3.OperationalError):
+        connection.execute("BEGIN IMMEDIATE")
+    connection.execute(f"PRAGMA busy_timeout = {_SQLITE_WAIT_SECONDS * 1000}")
+    return connection.in_transaction
 
 
 async def _recover(connection: AsyncConnection, error: BaseException) -> None:
@@ -123,7 +136,7 @@ def _parse(text: str) -> sa.URL:
 def _sqlite(url: sa.URL) -> AsyncEngine:
     engine = create_async_engine(
         url,
-        connect_args={"timeout": 10, "isolation_level": None},
+        connect_args={"timeout": _SQLITE_WAIT_SECONDS, "isolation_level": None},
         pool_reset_on_return=None,
         pool_use_lifo=True,  # the connection that wrote last has the pages in its cache
         hide_parameters=True,

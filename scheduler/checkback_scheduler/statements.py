@@ -21,7 +21,7 @@ def driver_of(connection: AsyncConnection) -> Any:
     return cast(sa.Connection, connection.sync_connection).connection.driver_connection
 
 
-def _plain_sqlite(connection: AsyncConnection) -> sqlite3.Connection:
+def plain_sqlite(connection: AsyncConnection) -> sqlite3.Connection:
     driver = driver_of(connection)
     return cast(sqlite3.Connection, getattr(driver, "_conn", driver))
 
@@ -69,7 +69,7 @@ class Statement:
         compiled = self._compiled[dialect.name]
         arguments = compiled.arguments(given)
         if dialect.name == "sqlite":
-            return compiled.decode(_plain_sqlite(connection).execute(compiled.sql, arguments))
+            return compiled.decode(plain_sqlite(connection).execute(compiled.sql, arguments))
         return compiled.decode(await driver_of(connection).fetch(compiled.sql, *arguments))
 
 
@@ -118,7 +118,7 @@ class ForEach:
         lists = (
             given.get(name) or [bind.value] * len(rows) for name, bind, _ in compiled.parameters
         )
-        execute = _plain_sqlite(connection).execute
+        execute = plain_sqlite(connection).execute
         return compiled.decode(
             row for values in zip(*lists, strict=True) for row in execute(compiled.sql, values)
         )

@@ -1,6 +1,7 @@
 """`checkback dev` and `checkback serve`."""
 
 import asyncio
+import gc
 import signal
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
@@ -89,6 +90,7 @@ async def _run(bot: Bot, host: str, port: int, webhook_port: int | None = None) 
             host, hooks = bot.runtime.settings.webhook_host or host, make_webhook_app(bot)
             listening = _listening(bot, hooks, host, webhook_port, "--webhook-port")
             where += f" and takes webhooks at {await servers.enter_async_context(listening)}"
+        gc.freeze()  # or every full collection walks all that was imported, and stalls the loop
         print(f"Checkback is ready at {where}", flush=True)
         logs.started()
         await stopping.wait()

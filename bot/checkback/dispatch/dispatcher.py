@@ -10,6 +10,7 @@ from functools import partial
 from checkback.dispatch import endings, screening
 from checkback.dispatch.conversation import Conversation
 from checkback.dispatch.draft import Draft
+from checkback.dispatch.pacing import Pacer
 from checkback.dispatch.patience import Patience
 from checkback.dispatch.scene import Scene, Speaker
 from checkback.proactivity.budget import OverCap
@@ -42,6 +43,7 @@ class Dispatcher:
         self._runtime = runtime
         self._agents = agents
         self._tools = tools
+        self._pacers = {True: Pacer(), False: Pacer()}  # people do not queue behind a backlog
         self._patience = Patience(runtime.settings.worker)
         self._channel_tools = {
             name: [lookup_tool(lookup) for lookup in channel.tools()]
@@ -115,6 +117,7 @@ class Dispatcher:
         lent, advice = await self._runtime.mcp.tools_for(draft.scene.agent.id)
         if advice:
             news = replace(news, guidance=f"{news.guidance}\n{advice}".strip())
+        await self._pacers[draft.scene.claim.human_initiated].wait()
         tools = self._own_tools(draft, lent)
         talk = Conversation(self._runtime, draft, speaker, tools, news, remarks)
         try:

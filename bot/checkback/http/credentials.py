@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
-import jwt
-
 from checkback.runtime import Runtime
 from checkback.settings import reveal
 from checkback.text import one_line
@@ -56,6 +54,8 @@ def digest(token: str, key: str = "") -> str:
 
 
 def read_jwt(runtime: Runtime, token: str) -> Identity:
+    import jwt  # with cryptography it takes 8 MB, and most bots never see a JWT
+
     secret = reveal(runtime.settings.secret)
     if not secret:
         raise Refused("Signed links are off, because CHECKBACK_SECRET is not set.")
