@@ -19,11 +19,11 @@ from benchmarks.speed.bench import ROOT, Bench, clean_environment
 from tests.support.postgresql import Cluster
 
 
-def script(name: str) -> Callable[[Bench], str]:
+def script(name: str, *arguments: str) -> Callable[[Bench], str]:
     """A benchmark that stands alone, and prints its own figures."""
 
     def run(_: Bench) -> str:
-        command = [sys.executable, "-m", f"benchmarks.{name}"]
+        command = [sys.executable, "-m", f"benchmarks.{name}", *arguments]
         output = subprocess.check_output(command, cwd=ROOT, env=clean_environment(), text=True)
         return f"### {name.capitalize()}\n\n{output}"
 
@@ -37,7 +37,9 @@ PARTS = {
     "turns": turns.turns,
     "webhooks": serving.webhooks,
     "idle": serving.idle,
-    **{name: script(name) for name in ("watches", "simulator", "console")},
+    "watches": script("watches", "--seconds", "60"),
+    "simulator": script("simulator"),
+    "console": script("console"),
 }
 
 
@@ -46,8 +48,8 @@ def machine() -> str:
     peers = ", ".join(f"{name} {version(name)}" for name in ("dbos", "procrastinate", "pgqueuer"))
     return (
         f"{os.cpu_count()} cores ({processor()}), {psutil.virtual_memory().total / 2**30:.0f} GiB, "
-        f"{platform.system()}, Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, "
-        f"PostgreSQL {server}; {peers}.\n"
+        f"{platform.system()}, Python {platform.python_version()}, "
+        f"SQLite {sqlite3.sqlite_version}, PostgreSQL {server}; {peers}.\n"
     )
 
 

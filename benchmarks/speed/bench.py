@@ -20,8 +20,11 @@ _LONGEST_RUN_SECONDS = 600
 
 
 def clean_environment() -> dict[str, str]:
-    """Without the operator's own settings, so that no run reaches a real service."""
-    own = ("CHECKBACK_", "SLACK_", "LINEAR_", "DBOS", "PG")
+    """Without the operator's own settings, so that no run reaches a real service.
+
+    Bytecode is cached, as it is for an installed package.
+    """
+    own = ("CHECKBACK_", "SLACK_", "LINEAR_", "DBOS", "PG", "PYTHONDONTWRITEBYTECODE")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(own)}
     path = os.pathsep.join(filter(None, [kept.get("PYTHONPATH"), str(ROOT)]))
     return kept | {

@@ -18,14 +18,15 @@ from checkback_scheduler.store import Store
 from tests.support.fake_slack import FakeSlack
 
 _BURST_TURNS = 1500
-_WEBHOOKS_A_SECOND = 20
+_WEBHOOKS_A_SECOND = 10
 _IDLE_SECONDS = 10
 _STARTS = 3
+_SETTINGS = {"CHECKBACK_ADMIN_TOKEN": "only-for-benchmarks", "CHECKBACK_LOG_LEVEL": "warning"}
 _SERVE = ("-m", "checkback", "serve", "--port", "0")
 # What a bot with Slack and a chat-completions model cannot do without.
 _LIBRARIES = (
     "aiohttp.web, jinja2, markdown_it, nh3, prometheus_client, pydantic, typer, "
-    "sqlalchemy.ext.asyncio, slack_bolt.async_app, pydantic_ai.models.openai"
+    "sqlalchemy.ext.asyncio, slack_bolt.async_app, pydantic_ai.models.openai, genai_prices.data"
 )
 
 
@@ -45,7 +46,7 @@ async def _python(bench: Bench, *arguments: str, **environment: str) -> AsyncIte
         sys.executable,
         *arguments,
         cwd=bench.folder,
-        env=clean_environment() | {"CHECKBACK_ADMIN_TOKEN": "only-for-benchmarks"} | environment,
+        env=clean_environment() | _SETTINGS | environment,
         stdout=asyncio.subprocess.PIPE,
     )
     try:
@@ -84,7 +85,7 @@ async def _acknowledgements(bench: Bench, url: str) -> list[float]:
         threads = await seeding.add_follow_ups(store, schedule)
         sent = []  # at a fixed rate, so that a stall shows in every webhook that it holds up
         while len(sent) < 2 or await store.follow_ups(person="web:dana", active=True, limit=1):
-            for _ in range(10):
+            for _ in range(_WEBHOOKS_A_SECOND):
                 sent.append(asyncio.create_task(_mention(slack, len(sent))))
                 await asyncio.sleep(1 / _WEBHOOKS_A_SECOND)
         waits = await asyncio.gather(*sent)
@@ -108,7 +109,11 @@ def idle(bench: Bench) -> str:
 
 
 async def _idle(bench: Bench, kind: str) -> list[list[str]]:
-    driver = "aiosqlite" if kind == SQLITE else "asyncpg"
+    driver = (
+        "aiosqlite, sqlalchemy.dialects.sqlite"
+        if kind == SQLITE
+        else "asyncpg, sqlalchemy.dialects.postgresql"
+    )
     imports = f"import time, {_LIBRARIES}, {driver}; print('ready', flush=True); time.sleep(60)"
     bare, ours = [], []
     async with FakeSlack() as slack:

@@ -51,17 +51,21 @@ def cpu_seconds(pid: int | None) -> float:
 
 
 class Stopwatch:
-    """Runs from the start of the first job, so that nobody pays for starting up."""
+    """Runs from the start of the first job, so that nobody pays for starting up.
+
+    The option `warm_up` leaves out that many jobs, which import and compile what the rest use.
+    """
 
     def __init__(self, workload: Workload) -> None:
         self._workload = workload
+        self._warm_up = workload.options.get("warm_up", 0)
         self._lateness: list[float] = []
         self._all_started = asyncio.Event()
         self._loop = asyncio.get_running_loop()
 
     def job_started(self, due: float) -> None:
         self._lateness.append(time.time() - due)
-        if len(self._lateness) == 1:
+        if len(self._lateness) == self._warm_up + 1:
             self._start = self._read()
         if len(self._lateness) == self._workload.jobs:
             self._loop.call_soon_threadsafe(self._all_started.set)  # DBOS has its own threads
@@ -75,6 +79,7 @@ class Stopwatch:
         jobs = self._workload.jobs
         if len(self._lateness) != jobs:
             raise RuntimeError(f"{jobs} jobs ran {len(self._lateness)} times")
+        jobs -= self._warm_up
         return {
             "per_second": jobs / seconds,
             "cpu_ms": cpu * 1000 / jobs,
