@@ -38,8 +38,10 @@ def follow_ups_of(name):
     return [] if "f" in name else [f"{name}f{n}" for n in range(FOLLOW_UPS_A_MESSAGE)]
 
 
-def text_by(role, request):
-    return [str(m.get("content") or "") for m in request["messages"] if m["role"] == role]
+def inputs_of(request):
+    """They follow the system's briefing, and unlike its list they start at the left margin."""
+    lines = request.prompt.rpartition("· system]")[2].splitlines()
+    return tuple(name for line in lines if line.startswith("[") for name in INPUT.findall(line))
 
 
 class Script:
@@ -50,7 +52,7 @@ class Script:
         self._numbers = itertools.count(1)
 
     async def __call__(self, request):
-        inputs = tuple(INPUT.findall(text_by("user", request)[-1]))
+        inputs = inputs_of(request)
         # Only a first try fails: after three errors the bot rightly apologises and gives up.
         first_try = self._seen.isdisjoint(inputs)
         self._seen.update(inputs)
@@ -61,7 +63,7 @@ class Script:
         if wanted and not request.after_tool:
             # With no key, so that nothing but the single commit keeps a replay from doubling them.
             return [schedule(name, delay_minutes=self.random.uniform(1, 1.2)) for name in wanted]
-        last = Reply.last_in(" ".join(text_by("assistant", request)))
+        last = Reply.last_in(request.prompt)
         return str(Reply(next(self._numbers), last.number if last else 0, inputs))
 
     async def _go_wrong(self):
