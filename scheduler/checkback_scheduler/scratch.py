@@ -11,8 +11,6 @@ from typing import Any, cast
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from checkback_scheduler.claims import Claim
-from checkback_scheduler.commits import Finish, TurnResult, Verdict
 from checkback_scheduler.database import Database
 from checkback_scheduler.migrations import REVISIONS, VERSION_TABLE
 from checkback_scheduler.send_lane import SendLane
@@ -51,19 +49,10 @@ class ScratchDatabase(Database):
 class Stepper:
     """Drives a worker that was not started, so that jobs run in the same order every time."""
 
-    def __init__(self, worker: Worker, on_turn: Callable[[Claim, TurnResult], None]) -> None:
+    def __init__(self, worker: Worker) -> None:
         self._worker = worker
         self.next_due: datetime | None = None
         """As the last `run_next` found it."""
-        finish_turn = worker._store.finish_turn
-
-        async def finish_and_tell(finish: Finish) -> Verdict:
-            verdict = await finish_turn(finish)
-            if verdict == "committed" and finish[1]:
-                on_turn(finish[0], finish[1])
-            return verdict
-
-        worker._store.finish_turn = finish_and_tell  # type: ignore[assignment]
 
     async def run_next(self, *, turns: bool = True) -> bool:
         """Run one job to its end, posts first. False if none is due."""

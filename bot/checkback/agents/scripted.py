@@ -1,5 +1,6 @@
 """A model that answers from a script, and the switch that forbids every real one."""
 
+import re
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -23,6 +24,8 @@ from checkback.text import one_line
 from checkback.turn import Silence
 
 _CHARACTERS_A_TOKEN = 4
+# A turn's inputs share a message with what came before them, and follow the system's briefing.
+_SYSTEM_ENTRY = re.compile(r"^\[[^\]\n]* · system\].*(?:\n .*)*\n?", re.MULTILINE)
 
 
 class Call:
@@ -87,7 +90,8 @@ def _prompt(messages: list[ModelMessage], info: AgentInfo) -> Prompt:
     texts = [str(getattr(part, "content", None) or getattr(part, "args", "")) for part in parts]
     after = parts[-1].tool_name if isinstance(parts[-1], ToolReturnPart | RetryPromptPart) else None
     tools = [tool.name for tool in info.function_tools]
-    return Prompt("\n".join([info.instructions or "", *texts]), texts[-1], after, tools)
+    latest = texts[-1] if after else _SYSTEM_ENTRY.split(texts[-1])[-1] or texts[-1]
+    return Prompt("\n".join([info.instructions or "", *texts]), latest, after, tools)
 
 
 def _part(step: Step, id: str) -> TextPart | ToolCallPart:

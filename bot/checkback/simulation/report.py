@@ -118,7 +118,7 @@ class Report:
 
 
 def _in_words(event: Event) -> str:
-    """Posts in full. The rest is cut to a line, and whole in the JSON."""
+    """Posts in full. The rest is cut to a line; the JSON has more."""
     if event.kind in ("post", "notice", "error"):
         return event.text
     text = one_line(event.text, _WIDTH)

@@ -13,10 +13,10 @@ from checkback.simulation.apps import bot_of
 from checkback.simulation.report import Report
 from checkback.simulation.scenario import SOMEONE, ModelChoice, Scenario
 from checkback.simulation.stage import staged_copy
-from checkback.simulation.timeline import Ending, Event, Kind, Timeline
+from checkback.simulation.timeline import Ending, Timeline
 from checkback.simulation.triggers import Trigger, Triggers
 from checkback.simulation.world import World
-from checkback_channels.values import Message, Post
+from checkback_channels.values import Message
 from checkback_scheduler.clock import FrozenClock
 from checkback_scheduler.scratch import Stepper
 from checkback_scheduler.values import new_id, repeatable_ids
@@ -43,16 +43,19 @@ class Simulation:
         self._scenario = scenario
         self._clock = FrozenClock(scenario.start)
         self._world = World(scenario.world)
-        self._timeline = Timeline()
+        self._timeline = Timeline(self._clock)
         self._triggers = Triggers(scenario.triggers)
         self._world_events = deque(sorted(scenario.world_events, key=lambda event: event.at))
         self._messages = deque(sorted(scenario.person_messages, key=lambda message: message.at))
         self._destinations = scenario.destinations
         self._jumps = 0
-        self._bot = staged_copy(bot, scenario, choice, self._world, self._clock, self._posted)
+        self._bot = staged_copy(
+            bot, scenario, choice, self._world, self._clock, self._timeline.posted
+        )
 
     async def run(self) -> Report:
-        worker = Stepper(await self._bot._start(work=False), self._timeline.add_turn)
+        worker = Stepper(await self._bot._start(work=False))
+        self._bot.runtime.store.observer = self._timeline
         try:
             await self._set_up()
             while (ending := await self._step(worker)) is None:
@@ -112,23 +115,23 @@ class Simulation:
     def _change_world(self, facts: Mapping[str, str | None]) -> None:
         for name, text in facts.items():
             if self._world.set(name, text):
-                self._note("world", name, "(gone)" if text is None else text)
+                self._timeline.note("world", name, "(gone)" if text is None else text)
 
     async def _answer(self, trigger: Trigger, thread: str) -> None:
         if trigger.say:
             await self._say(trigger.say, trigger.sender or SOMEONE, thread)
         elif trigger.notify:
             source = trigger.sender or "outside"
-            self._note("notification", source, trigger.notify, thread)
+            self._timeline.note("notification", source, trigger.notify, thread)
             await self._bot.notify(self._id(thread, thread), trigger.notify, source=source)
         elif trigger.emit:
-            self._note("event", trigger.emit, trigger.body)
+            self._timeline.note("event", trigger.emit, trigger.body)
             await self._bot.emit(trigger.emit, trigger.body)
         else:
             self._change_world(trigger.set or {})
 
     async def _say(self, text: str, person: str, thread: str) -> None:
-        self._note("person", person, text, thread)
+        self._timeline.note("person", person, text, thread)
         message = Message(
             self._id(thread, thread),
             self._id(person, thread),
@@ -138,12 +141,6 @@ class Simulation:
             private=self._destinations.get(thread, "web") in ("web", "slack:dm"),
         )
         await intake.receive(self._bot.runtime, message)
-
-    def _posted(self, post: Post) -> None:
-        self._timeline.add_post(self._clock.now(), post)
-
-    def _note(self, kind: Kind, name: str, text: str, thread: str | None = None) -> None:
-        self._timeline.events.append(Event(self._clock.now(), kind, text, name, thread))
 
     def _id(self, label: str, thread: str) -> str:
         """A thread's or a person's id, on that thread's channel."""

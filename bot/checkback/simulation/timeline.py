@@ -7,8 +7,10 @@ from datetime import datetime
 from typing import Literal
 
 from checkback_channels.values import Post
-from checkback_scheduler.claims import Claim, Input
-from checkback_scheduler.commits import TurnResult
+from checkback_scheduler.claims import Input
+from checkback_scheduler.clock import Clock
+from checkback_scheduler.commits import TurnResult, Verdict
+from checkback_scheduler.observer import Observer
 from checkback_scheduler.values import FollowUp, TurnRecord
 
 Kind = Literal[
@@ -40,21 +42,29 @@ class Event:
     unprompted: bool | None = None
 
 
-class Timeline:
-    def __init__(self) -> None:
+class Timeline(Observer):
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
         self.events: list[Event] = []
         self.turns: list[TurnRecord] = []
         self.dollars = 0.0
 
-    def add_post(self, at: datetime, post: Post) -> None:
-        kind: Kind = "post" if post.role == "agent" else "notice"
-        thread, unprompted = label_of(post.thread), not post.human_initiated
-        self.events.append(Event(at, kind, post.text, thread=thread, unprompted=unprompted))
+    def note(self, kind: Kind, name: str, text: str, thread: str | None = None) -> None:
+        self.events.append(Event(self._clock.now(), kind, text, name, thread))
 
-    def add_turn(self, claim: Claim, result: TurnResult) -> None:
-        thread, unprompted = label_of(claim.thread.id), not claim.human_initiated
-        for kind, name, text, answer in _steps(claim, result):
-            self.events.append(Event(claim.now, kind, text, name, thread, answer, unprompted))
+    def posted(self, post: Post) -> None:
+        kind: Kind = "post" if post.role == "agent" else "notice"
+        now, thread = self._clock.now(), label_of(post.thread)
+        self.events.append(Event(now, kind, post.text, "", thread, None, not post.human_initiated))
+
+    def turn_ended(self, result: TurnResult, verdict: Verdict) -> None:
+        inputs: list[Input] = [*result.inbox, *result.follow_ups]
+        if verdict != "committed" or not inputs:
+            return
+        now, thread = self._clock.now(), label_of(inputs[0].thread)
+        unprompted = not any(item.kind == "message" for item in result.inbox)
+        for kind, name, text, answer in _steps(inputs, result.record):
+            self.events.append(Event(now, kind, text, name, thread, answer, unprompted))
         if result.record:
             self.turns.append(result.record)
             self.dollars = round(self.dollars + result.record.dollars, 6)
@@ -65,15 +75,13 @@ def label_of(id: str) -> str:
     return id.partition(":")[2]
 
 
-def _steps(claim: Claim, result: TurnResult) -> Iterator[tuple[Kind, str, str, str | None]]:
-    record = result.record
-    ran = set(record.inputs) if record else set()
-    for item in claim.inputs:
-        if item.id in ran:
+def _steps(
+    inputs: list[Input], record: TurnRecord | None
+) -> Iterator[tuple[Kind, str, str, str | None]]:
+    for item in inputs:
+        if record and item.id in record.inputs:
             yield "wake", *_source(item), None
-    decided: list[Input] = [*result.inbox, *result.follow_ups]
-    for item in decided:
-        if item.id not in ran and item.reason:
+        elif item.reason:
             kind: Kind = "error" if item.reason in ("error", "kept_failing") else "gate"
             yield kind, item.status, f"{item.reason}: {_source(item)[1]}", None
     if record is None:
