@@ -11,7 +11,7 @@ from tests.support.fake_model import Fail, call, schedule, silent
 async def test_the_tools_are_granted_by_policy_alone(start, model):
     bed = await start(policy={"enabled": False})
     await bed.say("Hello")
-    assert list(model.requests[-1].tools) == ["fetch_url"]
+    assert set(model.requests[-1].tools) == {"fetch_url", "run_check"}
     assert "cannot come back later" in model.requests[-1].prompt
     assert "checkback policy --enable" in model.requests[-1].prompt
 
