@@ -12,6 +12,7 @@ from checkback_scheduler.reports.search import Listed, listed
 from checkback_scheduler.tables import follow_ups, inbox, outbox, threads
 
 AT_MOST = 1000
+_REASONS_READ = 20
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class Sending:
 
     waiting: Waiting
     reason: str | None
-    """Why the oldest post has not gone yet."""
+    """Why one of the next posts has not gone yet."""
     last_delivered_at: datetime | None
     """None also if other channels have delivered `at_most` posts since."""
 
@@ -83,12 +84,14 @@ async def sending(database: Database, channel: str, at_most: int = AT_MOST) -> S
     delivered = sa.select(sa.func.max(latest.c.finished_at)).where(
         latest.c.status == "done", latest.c.thread.startswith(f"{channel}:", autoescape=True)
     )
-    unsent = _unsent().add_columns(_of_next_post(outbox.c.reason))
+    unsent = _unsent().where(threads.c.channel == channel).order_by(threads.c.send_at)
+    reasons = unsent.with_only_columns(_of_next_post(outbox.c.reason)).limit(_REASONS_READ)
     async with database.read() as connection:
-        query = unsent.where(threads.c.channel == channel).order_by(threads.c.send_at)
-        rows = (await connection.execute(query.limit(at_most))).all()
-        since, reason = min(rows, key=lambda row: row[0], default=(None, None))
-        return Sending(Waiting(len(rows), since), reason, await connection.scalar(delivered))
+        return Sending(
+            await _waiting(connection, unsent.limit(at_most)),
+            next(filter(None, await connection.scalars(reasons)), None),
+            await connection.scalar(delivered),
+        )
 
 
 def _unsent() -> sa.Select[Any]:

@@ -32,8 +32,7 @@ async def troubles(database: Database, since: datetime, at_most: int = AT_MOST) 
         _ended_badly(inbox, since).add_columns(inbox.c.kind),
     ]
     latest = [sa.select(query.limit(at_most).subquery()) for query in sources]
-    rows = sa.union_all(*latest, _lost_replies(since, at_most))
-    c = rows.subquery().c
+    c = sa.union_all(*latest, _lost_replies(since, at_most)).subquery().c
     same, last_at = (c.kind, c.status, c.reason), sa.func.max(c.finished_at)
     query = sa.select(*same, sa.func.count(), last_at).group_by(*same).order_by(last_at.desc())
     async with database.read() as connection:

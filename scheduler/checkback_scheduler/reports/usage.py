@@ -15,7 +15,7 @@ async def lateness(database: Database, since: datetime, among: int = 2000) -> li
     [late] = latest.order_by(turns.c.created_at.desc()).limit(among).subquery().c
     async with database.read() as connection:
         found = await connection.scalars(sa.select(late).where(late.is_not(None)))
-        return sorted(max(seconds, 0.0) for seconds in found)
+        return sorted(max(seconds, 0.0) for seconds in found.all())
 
 
 async def outcomes(database: Database, since: datetime, among: int = 2000) -> dict[str, int]:
