@@ -48,9 +48,8 @@ def tool(
     inner = function.func if isinstance(function, partial) else function
     fixed = function.keywords if isinstance(function, partial) else {}
     name = name or getattr(inner, "__name__", type(inner).__name__)
-    hints = get_type_hints(
-        inner if inspect.isroutine(inner) else inner.__call__, include_extras=True
-    )  # type: ignore[operator]
+    annotated = inner if inspect.isroutine(inner) else type(inner).__call__
+    hints = get_type_hints(annotated, include_extras=True)
     context_names = [key for key, hint in hints.items() if hint is ToolContext]
     fields: dict[str, Any] = {
         key: (hints.get(key, str), ... if spec.default is spec.empty else spec.default)
