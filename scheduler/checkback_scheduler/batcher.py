@@ -9,12 +9,11 @@ from checkback_scheduler.database import DatabaseUnavailable
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
+_LARGEST_BATCH = 500
+
 
 class Batcher(Generic[Item, Answer]):
-    def __init__(
-        self, handle: Callable[[Sequence[Item]], Awaitable[Sequence[Answer]]], largest: int = 500
-    ) -> None:
-        self._largest = largest
+    def __init__(self, handle: Callable[[Sequence[Item]], Awaitable[Sequence[Answer]]]) -> None:
         self._handle = handle
         self._waiting: list[tuple[Item, asyncio.Future[Answer]]] = []
         self._draining: asyncio.Task[None] | None = None
@@ -29,7 +28,7 @@ class Batcher(Generic[Item, Answer]):
 
     async def _drain(self) -> None:
         while self._waiting:
-            batch, self._waiting = self._waiting[: self._largest], self._waiting[self._largest :]
+            batch, self._waiting = self._waiting[:_LARGEST_BATCH], self._waiting[_LARGEST_BATCH:]
             await self._answer(batch)
 
     async def _answer(self, batch: list[tuple[Item, asyncio.Future[Answer]]]) -> None:

@@ -160,8 +160,8 @@ def _postgresql(url: sa.URL, lease_seconds: float) -> AsyncEngine:
     engine = create_async_engine(
         url,
         isolation_level="AUTOCOMMIT",
-        pool_size=10,
-        max_overflow=5,
+        pool_size=15,
+        max_overflow=0,  # one that is closed after use would prepare its statements every time
         pool_timeout=10,
         pool_use_lifo=True,
         hide_parameters=True,

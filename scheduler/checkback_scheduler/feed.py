@@ -1,18 +1,22 @@
 """What the web channel has shown. Rows are added under the thread's lock, so in order."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 import sqlalchemy as sa
 
 from checkback_scheduler import threads
+from checkback_scheduler.batcher import Batcher
 from checkback_scheduler.database import Database
-from checkback_scheduler.rows import FOLLOW_UPS, SHOWN, THREADS, upsert
+from checkback_scheduler.rows import FOLLOW_UPS, SHOWN, THREADS
+from checkback_scheduler.statements import ForEach
 from checkback_scheduler.tables import shown
 from checkback_scheduler.values import FollowUp, Shown, Thread
 
 _t = THREADS.table.c
 _f = FOLLOW_UPS.table.c
+_ADD = ForEach(SHOWN.columns, lambda new: new.inserted_into(shown).on_conflict_do_nothing())
 
 
 @dataclass(frozen=True)
@@ -29,13 +33,14 @@ class Listed:
 class Feed:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.add = Batcher(self._add_all)
 
-    async def add(self, message: Shown) -> None:
+    async def _add_all(self, messages: Sequence[Shown]) -> list[None]:
         """Adding the same id again changes nothing."""
         async with self._database.write("shown") as connection:
-            await threads.lock(connection, [message.thread])
-            insert = upsert(connection, shown).on_conflict_do_nothing()
-            await connection.execute(insert, vars(message))
+            await threads.lock(connection, {message.thread for message in messages})
+            await _ADD.run(connection, [vars(message) for message in messages])
+        return [None] * len(messages)
 
     async def after(self, thread: str, position: int, limit: int) -> list[tuple[int, Shown]]:
         query = sa.select(shown.c.position, *SHOWN.columns).where(

@@ -117,11 +117,11 @@ class Dispatcher:
         lent, advice = await self._runtime.mcp.tools_for(draft.scene.agent.id)
         if advice:
             news = replace(news, guidance=f"{news.guidance}\n{advice}".strip())
-        await self._pacers[draft.scene.claim.human_initiated].wait()
         tools = self._own_tools(draft, lent)
         talk = Conversation(self._runtime, draft, speaker, tools, news, remarks)
+        pacer = self._pacers[draft.scene.claim.human_initiated]
         try:
-            async with asyncio.timeout(self._runtime.settings.turn_timeout_seconds):
+            async with pacer.run(), asyncio.timeout(self._runtime.settings.turn_timeout_seconds):
                 reply = await talk.run(self._agents[draft.scene.agent.id])
         except DatabaseUnavailable:
             raise

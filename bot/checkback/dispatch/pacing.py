@@ -1,35 +1,36 @@
 """Starting agents no faster than the event loop can run them."""
 
 import asyncio
-import time
-from collections.abc import Sequence
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
-from checkback_scheduler.batcher import Batcher
-
-# Runs that start together share their commits, so one at a time would cost more.
-_GROUP = 16
-_QUIET_PASS_SECONDS = 0.0005
-_MOST_PASSES = 100
+_YOUNG_RUNS = 16
+_YOUNG_SECONDS = 0.25
 
 
 class Pacer:
     """A hundred runs started at once would keep every webhook waiting for over a second.
 
-    A run that waits for its model keeps nobody waiting, so this limits no concurrency.
+    Only young runs count. An older one is waiting for its model, and keeps nobody waiting.
     """
 
     def __init__(self) -> None:
-        self._admit = Batcher(_after_a_quiet_pass, largest=_GROUP)
+        self._young = asyncio.Semaphore(_YOUNG_RUNS)
 
-    async def wait(self) -> None:
-        await self._admit(None)
+    @asynccontextmanager
+    async def run(self) -> AsyncIterator[None]:
+        await self._young.acquire()
+        counted = True
 
+        def stop_counting() -> None:
+            nonlocal counted
+            if counted:
+                counted = False
+                self._young.release()
 
-async def _after_a_quiet_pass(group: Sequence[None]) -> Sequence[None]:
-    """The count is bounded, so that a host's busy loop cannot stop all turns."""
-    for _ in range(_MOST_PASSES):
-        start = time.thread_time()
-        await asyncio.sleep(0)
-        if time.thread_time() - start < _QUIET_PASS_SECONDS:
-            break
-    return group
+        ageing = asyncio.get_running_loop().call_later(_YOUNG_SECONDS, stop_counting)
+        try:
+            yield
+        finally:
+            ageing.cancel()
+            stop_counting()
