@@ -8,13 +8,18 @@ from pathlib import Path
 from checkback import Agent, Bot
 
 
+async def wait_for(file):
+    while not Path(file).exists():
+        await asyncio.sleep(0.02)
+
+
 async def obey(turn):
     with Path("started").open("a") as started:
         print(turn.text, file=started)
     if turn.text.startswith("wait for "):
-        while not Path(turn.text.split()[-1]).exists():
-            await asyncio.sleep(0.02)
+        await wait_for(turn.text.split()[-1])
     if "poison" in turn.text:
+        await wait_for(f"ready-{os.getpid()}")
         os.kill(os.getpid(), signal.SIGKILL)
     return f"Did: {turn.text}"
 

@@ -2,24 +2,29 @@
 
 import asyncio
 import resource
+import shutil
 import signal
 import sys
+from contextlib import suppress
+from pathlib import Path
 
+import aiohttp
 import pytest
 
 from tests.support.fake_slack import FakeSlack
 from tests.support.postgresql import Cluster
 from tests.support.process import eventually
-from tests.support.shared import ROOT
 
 
 @pytest.fixture
 def serve(processes, tmp_path):
     async def start(worker="", **environment):
         (tmp_path / "checkback.toml").write_text(f"[worker]\n{worker}")
-        return await processes.start("serve", "app:bot", **environment)
+        server = await processes.start("serve", "app:bot", **environment)
+        (tmp_path / f"ready-{server.process.pid}").touch()
+        return server
 
-    (tmp_path / "app.py").write_text((ROOT / "tests/faults/app.py").read_text())
+    shutil.copy(Path(__file__).with_name("app.py"), tmp_path)
     (tmp_path / "started").touch()
     return start
 
@@ -49,10 +54,12 @@ async def test_an_input_that_kills_every_process_fails_and_those_beside_it_finis
     assert await server.process.wait() == -signal.SIGKILL
 
     (tmp_path / "second-life").touch()
-    for _ in range(4):
+    for _ in range(5):
         server = await serve("lease_seconds = 1")
+        with suppress(aiohttp.ClientError):
+            await answers(server, poisoned, 3)
+            break
         assert await server.process.wait() == -signal.SIGKILL
-    server = await serve()
     _, apology, last = await answers(server, poisoned, 3)
     assert "kept failing" in apology
     assert last == "Did: after it"
