@@ -1,6 +1,8 @@
 """Opt-in, by `make smoke`: real replies pass through the product. It judges no quality."""
 
 import os
+import shutil
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -16,9 +18,12 @@ async def test_a_real_model_schedules_and_its_follow_up_is_posted(processes):
     assert urlsplit(url).hostname in ("127.0.0.1", "localhost", "::1"), "give a loopback URL"
     (processes.folder / "checkback.toml").write_text(
         f"model_timeout_seconds = {PATIENCE}\nturn_timeout_seconds = {PATIENCE}\n"
-        "max_output_tokens = 200\n"
+        'max_output_tokens = 200\nchecks = [{name = "tls_certificate", destinations = []}]\n'
     )
-    server = await processes.start(CHECKBACK_MODEL=name, CHECKBACK_MODEL_BASE_URL=url)
+    shutil.copy(Path(__file__).with_name("app.py"), processes.folder)
+    server = await processes.start(
+        "dev", "app:bot", CHECKBACK_MODEL=name, CHECKBACK_MODEL_BASE_URL=url
+    )
     thread = await server.new_thread()
 
     async def posts(human_initiated):
