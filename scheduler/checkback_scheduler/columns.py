@@ -117,6 +117,11 @@ def among(column: sa.ColumnElement[str], name: str = "ids") -> sa.ColumnElement[
     return _Among(column, sa.bindparam(name, type_=Texts))
 
 
+def unindexed(column: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
+    """The same number, but a planner will not walk a whole index for its sake."""
+    return column + sa.literal_column("0")
+
+
 class RealNow(sa.FunctionElement[int]):
     """The database's own time in milliseconds. Leases go by it, so replicas need not agree."""
 

@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from checkback_scheduler import threads
 from checkback_scheduler.backoff import backoff
 from checkback_scheduler.cancelling import end_posts
-from checkback_scheduler.columns import NOW, among
+from checkback_scheduler.columns import NOW, among, unindexed
 from checkback_scheduler.leases import SEND, Queue
 from checkback_scheduler.progress import ended, held
 from checkback_scheduler.rows import OUTBOX, THREADS
@@ -66,7 +66,7 @@ _heads = sa.select(threads.NEXT_POST.scalar_subquery()).where(among(thread_rows.
 _HEADS = Statement(OUTBOX.select.where(outbox.c.position.in_(_heads)).order_by(threads.POST_ORDER))
 _START = Statement(
     outbox.update()
-    .where(among(outbox.c.id), outbox.c.finished_at.is_(None))
+    .where(among(outbox.c.id), unindexed(outbox.c.finished_at).is_(None))
     .values(
         status="running",
         attempts=outbox.c.attempts + 1,
@@ -77,7 +77,7 @@ _START = Statement(
 _RELEASE = Statement(
     thread_rows.update()
     .where(among(thread_rows.c.id))
-    .values(send_token=None, send_until=None, **threads.DUE_TIMES)
+    .values(send_token=None, send_until=None, send_at=threads.DUE_TIMES["send_at"])
 )
 # Follow-ups that wait for nothing but their posts.
 _delivering = follow_ups.c.next_at.is_(None) & follow_ups.c.held_under.is_(None)
@@ -150,9 +150,10 @@ async def settle(
     # A request that timed out may still land, so nobody reads the thread for it until then.
     unsure = {d.thread.id for d, outcome in ours if isinstance(outcome, Unsure)}
     await SEND.release(connection, unsure, rest_seconds=send_timeout)
-    free = {d.thread.id for d, _ in ours} - unsure
-    await _RELEASE.run(connection, ids=free)
-    await threads.refresh_due(connection, tokens.keys() - free)
+    await _RELEASE.run(connection, ids={d.thread.id for d, _ in ours} - unsure)
+    # After a plain delivery only `send_at` has changed, and the release has set it.
+    delivered = {d.thread.id for d, outcome in ours if isinstance(outcome, Sent)}
+    await threads.refresh_due(connection, tokens.keys() - delivered)
 
 
 def _cleanup(post: Outgoing, at: datetime) -> Outgoing:

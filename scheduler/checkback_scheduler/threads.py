@@ -11,7 +11,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from checkback_scheduler.columns import ONE, among
+from checkback_scheduler.columns import ONE, among, unindexed
 from checkback_scheduler.rows import THREADS
 from checkback_scheduler.statements import ForEach, Statement
 from checkback_scheduler.tables import follow_ups, inbox, outbox, threads
@@ -31,8 +31,7 @@ def _active(table: sa.Table, column: Any, *conditions: Any) -> sa.Select[Any]:
     return query.correlate(threads)
 
 
-# The `+ 0` keeps a planner from walking the whole outbox for the sake of its order.
-POST_ORDER = outbox.c.position + sa.literal_column("0")
+POST_ORDER = unindexed(outbox.c.position)
 # A held post steps aside; any other keeps those behind it waiting.
 NEXT_POST = (
     _active(outbox, outbox.c.position, outbox.c.status != "held").order_by(POST_ORDER).limit(ONE)
@@ -41,14 +40,12 @@ NEXT_POST = (
 # A held message must not keep the thread's follow-ups waiting behind it.
 _goes_first = (inbox.c.kind == "message") & (inbox.c.status != "held")
 _message_at = _active(inbox, sa.func.min(inbox.c.next_at), _goes_first)
-_notified_at = _active(inbox, sa.func.min(inbox.c.next_at), ~_goes_first).scalar_subquery()
-_follow_up_at = _active(follow_ups, sa.func.min(follow_ups.c.next_at)).scalar_subquery()
+_wakes = sa.union_all(
+    _active(inbox, inbox.c.next_at, ~_goes_first), _active(follow_ups, follow_ups.c.next_at)
+).subquery()
 DUE_TIMES = {
     "message_at": _message_at.scalar_subquery(),
-    "wake_at": sa.case(
-        (_notified_at < _follow_up_at, _notified_at),
-        else_=sa.func.coalesce(_follow_up_at, _notified_at),
-    ),
+    "wake_at": sa.select(sa.func.min(_wakes.c.next_at)).scalar_subquery(),
     "send_at": NEXT_POST.with_only_columns(outbox.c.next_at).scalar_subquery(),
 }
 _REFRESH = Statement(threads.update().where(among(threads.c.id)).values(DUE_TIMES))
