@@ -39,25 +39,26 @@ async def add_backlog(url: str, count: int) -> None:
     await store.open()
     [model] = await add_follow_ups(store, [(0, time.time() + timedelta(days=1).total_seconds())])
     numbers = sa.select(sa.literal(0).label("n")).cte(recursive=True)
-    n = numbers.union_all(sa.select(numbers.c.n + 1).where(numbers.c.n < count - 1)).c.n
+    each = numbers.union_all(sa.select(numbers.c.n + 1).where(numbers.c.n < count - 1))
+    n = each.c.n
     thread = "web:" + _scattered(n // 2)
     due = sa.cast(tables.follow_ups.c.due_at, sa.BigInteger) + n * 1000
     wake = sa.cast(tables.threads.c.wake_at, sa.BigInteger) + n * 1000
-    copies = [
-        _copies(
-            tables.threads, [tables.threads.c.id == model, n % 2 == 0], id=thread, wake_at=wake
-        ),
-        _copies(
-            tables.follow_ups,
-            [tables.follow_ups.c.thread == model, n >= 0],
-            id="f" + _scattered(n),
-            thread=thread,
-            **dict.fromkeys(["slot_at", "due_at", "next_at"], due),
-        ),
-    ]
-    for insert in copies:
-        async with store.database.write() as connection:
-            await connection.execute(insert)
+    times = dict.fromkeys(["slot_at", "due_at", "next_at"], due)
+    of_model = tables.follow_ups.c.thread == model
+    async with store.database.write() as connection:
+        await connection.execute(
+            _copy(
+                tables.threads,
+                each,
+                (tables.threads.c.id == model) & (n % 2 == 0),
+                id=thread,
+                wake_at=wake,
+            )
+        )
+        await connection.execute(
+            _copy(tables.follow_ups, each, of_model, id="f" + _scattered(n), thread=thread, **times)
+        )
     await settle(store, "VACUUM ANALYZE", "CHECKPOINT")
     await store.close()
 
@@ -104,6 +105,7 @@ def _scattered(number: sa.ColumnElement) -> sa.ColumnElement:
     return sa.cast(sa.cast(number, sa.BigInteger) * 48271 % 2147483647, sa.Text)
 
 
-def _copies(table: sa.Table, conditions: list, **changes: sa.ColumnElement) -> sa.Insert:
+def _copy(table: sa.Table, each: sa.CTE, model: sa.ColumnElement, **changes: object) -> sa.Insert:
+    """The model row again, for each of some numbers."""
     copy = sa.select(*(changes.get(column.name, column) for column in table.c))
-    return table.insert().from_select(list(table.c), copy.where(*conditions))
+    return table.insert().from_select(list(table.c), copy.join_from(table, each, model))

@@ -1,6 +1,7 @@
 """The jobs that every contender is given, and how a run of them is measured."""
 
 import asyncio
+import gc
 import json
 import sys
 import time
@@ -66,6 +67,7 @@ class Stopwatch:
     def job_started(self, due: float) -> None:
         self._lateness.append(time.time() - due)
         if len(self._lateness) == self._warm_up + 1:
+            gc.freeze()  # as `checkback serve` does, and so for every contender
             self._start = self._read()
         if len(self._lateness) == self._workload.jobs:
             self._loop.call_soon_threadsafe(self._all_started.set)  # DBOS has its own threads
