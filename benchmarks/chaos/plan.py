@@ -14,7 +14,7 @@ class Plan:
     replicas: int = 3
     faults: tuple[str, ...] = (*PROCESS_FAULTS, "database restart")
     threads: int = 250
-    talk_seconds: float = 90
+    talk_seconds: float = 70
     """People's messages are spread over this time."""
     trouble: float = 0.06
     """The share of requests to the platforms and the model that go wrong."""

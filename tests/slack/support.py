@@ -19,6 +19,7 @@ DUE = datetime(2027, 3, 2, 17, tzinfo=UTC)
 
 class RecordingHost:
     def __init__(self):
+        self.notes = {}
         self.rules = Rules()
         self.messages = []
         self.controls = []
@@ -34,6 +35,12 @@ class RecordingHost:
         }
         self.away = False
         self._seen = set()
+
+    async def remember(self, key, value):
+        self.notes[key] = value
+
+    async def recall(self, key):
+        return self.notes.get(key)
 
     async def receive(self, message):
         self._be_there()

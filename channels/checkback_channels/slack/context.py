@@ -38,7 +38,6 @@ class Context:
         self._directory = directory
         self.unprompted_reads = Allowance(UNPROMPTED_READS_A_MINUTE)
         self._heard: Recent[Mapping[str, str]] = Recent()
-        self._waiting_since: Recent[float] = Recent()
 
     def hear(self, thread: str, people: Mapping[str, str]) -> None:
         """Note the people in an incoming message, in case its turn cannot read the thread."""
@@ -58,25 +57,25 @@ class Context:
         except errors.Gone as error:
             return CatchUp(gone=str(error))
         except errors.SlackError as error:
-            if not human_initiated and self._worth_waiting(place, error):
+            if not human_initiated and await self._worth_waiting(place, error):
                 raise Unavailable(str(error)) from None
             return self._result(state, notes=(_unread(error),))
-        self._waiting_since.pop(place.thread, None)
         if reading.root_deleted:
             return CatchUp(gone=str(errors.gone("thread_not_found")))
         return await self._digest(place, state, reading, me)
 
-    def _worth_waiting(self, place: ids.Place, error: errors.SlackError) -> bool:
+    async def _worth_waiting(self, place: ids.Place, error: errors.SlackError) -> bool:
         if isinstance(error, errors.BrokenToken | errors.Unreachable):
             return True  # The answer could not be posted either, and would only go stale.
-        now = time.monotonic()
-        since = self._waiting_since.pop(place.thread, now)
-        if now - since > PATIENCE + 180:
-            since = now  # That was another turn, which was cancelled or ran on another replica.
-        if not isinstance(error, errors.Passing) or now - since >= PATIENCE:
+        if not isinstance(error, errors.Passing):
             return False
-        self._waiting_since[place.thread] = since
-        return True
+        # Stored, or each replica and each restart would begin the wait again.
+        key, now = f"{place.thread}/waiting", time.time()
+        since: float = (await self._api.host.recall(key) or {}).get("since", 0)
+        if now - since > PATIENCE + 180:  # That was another turn's wait.
+            since = now
+            await self._api.host.remember(key, {"since": since})
+        return now - since < PATIENCE
 
     async def _digest(
         self, place: ids.Place, state: Json, reading: history.Reading, me: Identity
