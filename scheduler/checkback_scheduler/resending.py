@@ -1,7 +1,7 @@
 """Undoing a failed delivery. The caller holds the thread's lock."""
 
-from dataclasses import replace
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -30,7 +30,9 @@ def _again(post: Outgoing, now: datetime) -> Outgoing:
     return replace(waiting, status="running" if post.first_sent_at else "pending")
 
 
-async def _unmark(connection: AsyncConnection, thread: str, turn: str, roles: Sequence[str]) -> None:
+async def _unmark(
+    connection: AsyncConnection, thread: str, turn: str, roles: Sequence[str]
+) -> None:
     """Undoes `end_posts`. The turn wrote one entry for each text, in the order of its posts."""
     c = transcript.c
     unsent = [c.thread == thread, c.turn == turn, c.source == "unsent"]

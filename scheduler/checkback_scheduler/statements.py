@@ -22,6 +22,7 @@ def driver_of(connection: AsyncConnection) -> Any:
 
 
 def plain_sqlite(connection: AsyncConnection) -> sqlite3.Connection:
+    """For use in this thread. aiosqlite has no public way to it."""
     driver = driver_of(connection)
     return cast(sqlite3.Connection, getattr(driver, "_conn", driver))
 
@@ -30,21 +31,23 @@ class _Compiled:
     def __init__(self, clause: Any, dialect: sa.Dialect) -> None:
         compiled = clause.compile(dialect=dialect)
         self.sql: str = compiled.string
-        self.parameters = [
-            (name, compiled.binds[name], encoder_of(compiled.binds[name].type, dialect))
-            for name in compiled.positiontup
-        ]
+        self.order: list[str] = compiled.positiontup
+        binds = {name: compiled.binds[name] for name in self.order}
+        self._encoders = {name: encoder_of(bind.type, dialect) for name, bind in binds.items()}
+        self.constants = self.encode(
+            {n: bind.value for n, bind in binds.items() if not bind.required}
+        )
         decoders = (decoder_of(column.type) for column in clause.exported_columns)
         self._decoders = [(index, decode) for index, decode in enumerate(decoders) if decode]
 
-    def arguments(self, given: Mapping[str, Any]) -> list[Any]:
-        values = (
-            (given[name] if bind.required else bind.value, encode)
-            for name, bind, encode in self.parameters
-        )
-        return [
-            encode(value) if encode and value is not None else value for value, encode in values
-        ]
+    def encode(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        return {
+            name: encode(value) if (encode := self._encoders[name]) and value is not None else value
+            for name, value in values.items()
+        }
+
+    def arguments(self, encoded: Mapping[str, Any]) -> list[Any]:
+        return [encoded[name] if name in encoded else self.constants[name] for name in self.order]
 
     def decode(self, rows: Iterable[Sequence[Any]]) -> list[list[Any]]:
         decoded = [list(row) for row in rows]
@@ -67,7 +70,7 @@ class Statement:
         if dialect.name not in self._compiled:
             self._compiled[dialect.name] = _Compiled(self._clause, dialect)
         compiled = self._compiled[dialect.name]
-        arguments = compiled.arguments(given)
+        arguments = compiled.arguments(compiled.encode(given))
         if dialect.name == "sqlite":
             return compiled.decode(plain_sqlite(connection).execute(compiled.sql, arguments))
         return compiled.decode(await driver_of(connection).fetch(compiled.sql, *arguments))
@@ -113,15 +116,12 @@ class ForEach:
         compiled = self._compiled[dialect.name]
         given = {f"given_{c.name}": _encode(c, rows, dialect) for c in self._columns}
         if dialect.name != "sqlite":
-            arrays = (given.get(name, bind.value) for name, bind, _ in compiled.parameters)
+            arrays = compiled.arguments(given)
             return compiled.decode(await driver_of(connection).fetch(compiled.sql, *arrays))
-        lists = (
-            given.get(name) or [bind.value] * len(rows) for name, bind, _ in compiled.parameters
-        )
+        constants = {name: [value] * len(rows) for name, value in compiled.constants.items()}
+        each = zip(*compiled.arguments(given | constants), strict=True)
         execute = plain_sqlite(connection).execute
-        return compiled.decode(
-            row for values in zip(*lists, strict=True) for row in execute(compiled.sql, values)
-        )
+        return compiled.decode(row for values in each for row in execute(compiled.sql, values))
 
 
 def _encode(
