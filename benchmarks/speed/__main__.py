@@ -24,8 +24,14 @@ def script(name: str, *arguments: str) -> Callable[[Bench], str]:
 
     def run(_: Bench) -> str:
         command = [sys.executable, "-m", f"benchmarks.{name}", *arguments]
-        output = subprocess.check_output(command, cwd=ROOT, env=clean_environment(), text=True)
-        return f"### {name.capitalize()}\n\n{output}"
+        done = subprocess.run(
+            command, cwd=ROOT, env=clean_environment(), stdout=subprocess.PIPE, text=True
+        )
+        output = done.stdout.strip()
+        output = output if "|---" in output else f"```\n{output}\n```"
+        if done.returncode:
+            raise RuntimeError(f"it exited with {done.returncode}, after:\n{output}")
+        return f"### {name.capitalize()}\n\n{output}\n"
 
     return run
 
