@@ -3,6 +3,7 @@
 import asyncio
 
 from checkback.posts import post_notice
+from checkback.proactivity import controls
 from checkback.proactivity.command_words import Command, parse_command
 from checkback.proactivity.commands import Commands
 from checkback.runtime import Runtime, message_key
@@ -76,6 +77,8 @@ async def _obey(runtime: Runtime, message: Message, command: Command) -> bool:
         await _answer(runtime, edit, message, await commands.run(command))
         if command.name not in ("list", "help"):
             await edit.log(message.person, command.name, command.id or message.thread)
+    if command.name in ("quiet", "timezone") and command.argument:
+        await controls.apply_quiet_hours(runtime.store, person, runtime.policy.current)
     for item in commands.called_off:
         runtime.acknowledge(item, working=False)
     return True

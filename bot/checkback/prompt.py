@@ -51,6 +51,11 @@ def without_mark(reply: str) -> str:
     return _MARK.sub("", reply)
 
 
+def own_words(reply: str) -> str:
+    """An earlier reply may quote a page, so a mark in it is kept off the margin."""
+    return "".join(f"    {line}" if _MARK.match(line) else line for line in reply.splitlines(True))
+
+
 def briefing(
     now: datetime, zone: ZoneInfo, pending: Sequence[str], about: str, advice: Sequence[str]
 ) -> str:

@@ -34,8 +34,15 @@ class Router:
             if id not in agents:
                 raise settings.error(key, f"there is no agent {id!r}. {suggest(id, agents)}")
 
+    @property
+    def default(self) -> Agent:
+        return self.agents[self._default]
+
     def agent_for(self, destination: Destination, thread: str) -> Agent:
-        chosen = self._route(destination.name, thread) if self._route else None
+        try:
+            chosen = self._route(destination.name, thread) if self._route else None
+        except LookupError as error:  # which callers would take for a thread that is gone
+            raise RuntimeError("the route function failed") from error
         routed = (r.agent for r in self._routes if matches([r.destination], destination))
         id = chosen or next(routed, self._default)
         if id not in self.agents:

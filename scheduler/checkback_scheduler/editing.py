@@ -9,10 +9,10 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from checkback_scheduler import cancelling, follow_ups, notes, people, resending
-from checkback_scheduler.rows import AUDIT, FOLLOW_UPS, INBOX, OUTBOX, SHOWN
+from checkback_scheduler.rows import AUDIT, FOLLOW_UPS, INBOX, OUTBOX, PEOPLE, SHOWN
 from checkback_scheduler.statements import Statement
 from checkback_scheduler.tables import inbox
-from checkback_scheduler.values import Action, FollowUp, Incoming, Outgoing, Shown, Thread
+from checkback_scheduler.values import Action, FollowUp, Incoming, Outgoing, Person, Shown, Thread
 
 _MESSAGES_FROM = Statement(
     sa.select(sa.func.count()).where(
@@ -51,6 +51,10 @@ class ThreadEdit:
 
     async def log(self, actor: str, action: str, subject: str) -> None:
         await AUDIT.insert(self._connection, [Action(self.now, actor, action, subject)])
+
+    async def person(self, id: str | None) -> Person | None:
+        """None for someone with no preferences."""
+        return next(iter(await PEOPLE.where(self._connection, PEOPLE.table.c.id == id)), None)
 
     async def change_person(self, person: str, **changes: Any) -> None:
         await people.change(self._connection, person, changes)

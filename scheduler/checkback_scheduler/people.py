@@ -7,9 +7,9 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from checkback_scheduler import tables, threads
+from checkback_scheduler import progress, tables, threads
 from checkback_scheduler.cancelling import cancel_follow_ups
-from checkback_scheduler.rows import upsert
+from checkback_scheduler.rows import FOLLOW_UPS, upsert
 from checkback_scheduler.tables import follow_ups, people
 
 # A post, a turn or a transcript row carries the person whom it answered, and may quote them.
@@ -22,6 +22,12 @@ _THEIRS = {
     "turns": tables.turns.c.person,
     "records": tables.records.c.owner,
 }
+# A notice that belongs to someone else, such as the answer to `list`, may quote their follow-ups.
+_NOTICES = {
+    "transcript_entries": tables.transcript.c.source.in_(["notice", "unsent"]),
+    "web_messages": tables.shown.c.role == "notice",
+    "posts": tables.outbox.c.role == "notice",
+}
 
 
 async def change(connection: AsyncConnection, person: str, changes: Mapping[str, Any]) -> None:
@@ -32,7 +38,12 @@ async def change(connection: AsyncConnection, person: str, changes: Mapping[str,
 async def count_traces(connection: AsyncConnection, person: str) -> dict[str, int]:
     counts = {}
     for name, column in _THEIRS.items():
-        counts[name] = await connection.scalar(sa.select(sa.func.count()).where(column == person))
+        counts[name] = (
+            await connection.scalar(sa.select(sa.func.count()).where(column == person)) or 0
+        )
+    for name in _NOTICES:
+        quoting = sa.select(sa.func.count()).select_from(_THEIRS[name].table)
+        counts[name] += await connection.scalar(quoting.where(_quoting(name, person))) or 0
     preferences = sa.func.count(people.c.timezone) + sa.func.count(people.c.quiet_hours)
     counts["preferences"] = await connection.scalar(
         sa.select(preferences).where(people.c.id == person)
@@ -58,8 +69,11 @@ async def forget(connection: AsyncConnection, person: str, now: datetime) -> dic
     )
     for thread, id in (await connection.execute(active)).all():
         await cancel_follow_ups(connection, thread, [id], now, "forgotten")
+    for name in _NOTICES:
+        await connection.execute(sa.delete(_THEIRS[name].table).where(_quoting(name, person)))
     for column in _THEIRS.values():
         await connection.execute(sa.delete(column.table).where(column == person))
+    await _free_stranded(connection, ids, now)
     await connection.execute(tables.passes.delete().where(tables.passes.c.person == person))
     # A turn that is running has read their text, and must not write it back.
     interrupted = thread_rows.update().values(stops=thread_rows.c.stops + 1)
@@ -70,3 +84,31 @@ async def forget(connection: AsyncConnection, person: str, now: datetime) -> dic
     await change(connection, person, {**blank, "forgotten_at": now})
     await threads.refresh_due(connection, ids)
     return counts
+
+
+def _quoting(name: str, person: str) -> sa.ColumnElement[bool]:
+    notices, theirs = _THEIRS[name].table.c, follow_ups.c.person == person
+    names_one = sa.exists().where(
+        theirs, follow_ups.c.thread == notices.thread, notices.text.contains(follow_ups.c.id)
+    )
+    nearby = notices.thread.in_(sa.select(follow_ups.c.thread).where(theirs))
+    return nearby & _NOTICES[name] & notices.person.is_distinct_from(person) & names_one
+
+
+async def _free_stranded(connection: AsyncConnection, thread_ids: list[str], now: datetime) -> None:
+    """Others' follow-ups may have been waiting for a post that was deleted."""
+    outbox, c = tables.outbox.c, follow_ups.c
+    unsent = sa.exists().where(
+        outbox.thread == c.thread, outbox.finished_at.is_(None), outbox.turn == c.turn
+    )
+    found = await FOLLOW_UPS.where(
+        connection, c.thread.in_(thread_ids), c.finished_at.is_(None), ~unsent
+    )
+    freed = [
+        progress.ended(item, now, "done", item.reason)  # it had a post of its own
+        if item.post_as_is
+        else progress.rescheduled(item, item.slot_at, now)
+        for item in found
+        if item.delivering
+    ]
+    await FOLLOW_UPS.save(connection, freed)

@@ -21,7 +21,7 @@ from checkback.agents.metered import Finished, MeteredModel
 from checkback.agents.pricing import Pricing
 from checkback.agents.providers import build_model
 from checkback.agents.toolset import TurnToolset, result_for_model
-from checkback.prompt import render, system_line, without_mark
+from checkback.prompt import own_words, render, system_line, without_mark
 from checkback.settings import Settings
 from checkback.turn import AgentFailed, OutOfQuota, Reply, Turn
 
@@ -78,7 +78,7 @@ def _conversation(turn: Turn) -> list[ModelMessage]:
     heard: list[str] = []
     for line in turn.history:
         if line.source == "agent" and heard:
-            messages += [_said("\n".join(heard)), ModelResponse([TextPart(line.text)])]
+            messages += [_said("\n".join(heard)), ModelResponse([TextPart(own_words(line.text))])]
             heard = []
         else:
             heard.append(render(line, turn.zone))

@@ -58,8 +58,8 @@ def _turn(turn: TurnRecord, hidden: bool) -> View:
         | {part: None if hidden else call.get(part) for part in ("arguments", "result")}
         for call in turn.calls
     ]
-    # The reason for a silence is in the model's words. That of an error or a cap is in ours.
-    detail = _fields(turn, "detail", hidden and turn.outcome not in ("error", "capped"))
+    # A model writes the reason for a silence, and an agent's error may quote the prompt.
+    detail = _fields(turn, "detail", hidden and turn.outcome != "capped")
     facts = _fields(turn, "id created_at outcome late_seconds dollars tokens")
     return facts | detail | {"calls": calls}
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from checkback import prompt
-from checkback.dispatch.draft import Draft, by_agent
+from checkback.dispatch.draft import Draft, by_agent, waited
 from checkback.dispatch.lines import history_lines, input_lines
 from checkback.dispatch.scene import Speaker
 from checkback.proactivity import describe, gate
@@ -58,7 +58,9 @@ class Conversation:
         watching = Watching(runtime, planner, scene.agent, draft.open, claim.human_initiated)
         self.staged = Staged(runtime.store, watching, scene.situation.active)
         self.records = Records(runtime.store.records, staged=True)
-        self.meter = TurnMeter(runtime, claim.thread, scene.agent.id, claim.human_initiated)
+        self.meter = TurnMeter(
+            runtime, claim.thread, scene.agent.id, claim.human_initiated, waited(claim)
+        )
         context = ToolContext(
             claim.thread.id,
             speaker.person.id if speaker.person else None,

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from checkback.dispatch.scene import Scene
 from checkback.posts import posts_of
 from checkback.text import one_line
 from checkback_scheduler import progress
-from checkback_scheduler.claims import Input
+from checkback_scheduler.claims import Claim, Input
 from checkback_scheduler.commits import TurnResult
 from checkback_scheduler.recurrence import remaining_slots
 from checkback_scheduler.values import Entry, FollowUp, Incoming, Status, TurnRecord, new_id
@@ -138,5 +138,11 @@ class Draft:
             self.end([item], "done", reason)
 
 
-def label(follow_up: FollowUp) -> str:
-    return f"Follow-up `{follow_up.id}` (“{one_line(follow_up.instruction)}”)"
+def label(*follow_ups: FollowUp) -> str:
+    named = ", ".join(f"`{item.id}` (“{one_line(item.instruction)}”)" for item in follow_ups)
+    return f"Follow-up{'s' if len(follow_ups) > 1 else ''} {named}"
+
+
+def waited(claim: Claim) -> timedelta:
+    since = [item.due_at for item in claim.follow_ups] + [item.created_at for item in claim.inbox]
+    return claim.now - min(since)

@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from checkback.dispatch.conversation import Conversation
-from checkback.dispatch.draft import Draft, label
+from checkback.dispatch.draft import Draft, by_code, label, waited
 from checkback.dispatch.lines import entry_of
 from checkback.dispatch.screening import stop_at_thread_cap
 from checkback.proactivity.budget import OverCap
@@ -19,7 +19,6 @@ from checkback_scheduler.claims import MAX_ATTEMPTS, Claim
 from checkback_scheduler.values import Entry
 
 _ATTEMPTS_WHILE_A_PERSON_WAITS = 3
-# Reservations in flight count against a cap too, so it can free up before the day ends.
 _DAILY_CAP_RECHECK = timedelta(minutes=15)
 _FINDING_CHARS = 600
 
@@ -51,7 +50,7 @@ def silent(draft: Draft, talk: Conversation, silence: Silence, remarks: Sequence
     )
     told = False
     if owed := talk.owed:
-        told = draft.notice(f"{label(owed[0])} ran, but I have no answer to give.", owed)
+        told = draft.notice(f"{label(*owed)} ran, but I have no answer to give.", owed)
     _succeed(draft, talk, "silent" if checks else "silent_unchecked", reason, posted=told)
 
 
@@ -60,8 +59,10 @@ def capped(draft: Draft, talk: Conversation, over: OverCap) -> None:
     if over.cap == "thread_cap":
         stop_at_thread_cap(draft)
     elif over.cap == "turn_cap":
-        draft.result.counts_as_unprompted = not talk.turn.human_initiated
         give_up(draft, "turn_cap", "it would have passed the spending cap for one turn")
+    elif over.may_clear:
+        wait = waited_so_far(draft.scene.claim, timedelta(seconds=2), timedelta(minutes=1))
+        draft.hold(draft.open, "daily_cap", draft.now + wait)
     else:
         text = "Today's budget is spent, so this waits until tomorrow or until an admin raises it."
         draft.notice(text, draft.open, once="daily_cap")
@@ -95,7 +96,9 @@ def give_up(draft: Draft, reason: str, why: str, repeats_go_on: bool = True) -> 
         ]
         draft.notice(f"Sorry, I could not answer: {why}. Please try again.", inputs)
     else:
-        what = label(follow_ups[0]) if follow_ups else "A notification"
+        draft.result.counts_as_unprompted = True
+        named = [item for item in follow_ups if not by_code(item)]
+        what = label(*named) if named else "A notification"
         lasting = all(item.repeats for item in follow_ups)
         draft.notice(
             f"{what} could not be handled: {why}.", inputs, once=reason if lasting else None
@@ -107,8 +110,7 @@ def give_up(draft: Draft, reason: str, why: str, repeats_go_on: bool = True) -> 
 
 def waited_so_far(claim: Claim, least: timedelta, most: timedelta) -> timedelta:
     """Waiting as long again backs off, with no attempts to count."""
-    since = [item.due_at for item in claim.follow_ups] + [item.created_at for item in claim.inbox]
-    return min(max(claim.now - min(since), least), most)
+    return min(max(waited(claim), least), most)
 
 
 def _succeed(draft: Draft, talk: Conversation, outcome: str, detail: str, posted: bool) -> None:
@@ -127,7 +129,18 @@ def _succeed(draft: Draft, talk: Conversation, outcome: str, detail: str, posted
     result.cancelled = sorted(cancelled - claimed.keys())
     result.records = list(talk.records.changes.values())
     result.counts_as_unprompted = not talk.turn.human_initiated
-    result.thread_changes["last_notice"] = None
+    if not _another_repeat_is_failing(draft):
+        result.thread_changes["last_notice"] = None
+
+
+def _another_repeat_is_failing(draft: Draft) -> bool:
+    """With the trouble that the thread was last told of."""
+    claim = draft.scene.claim
+    trouble, ran = claim.thread.last_notice, {item.id for item in claim.follow_ups}
+    return trouble is not None and any(
+        item.repeats and item.reason == trouble and item.id not in ran
+        for item in draft.scene.situation.active
+    )
 
 
 def _work_done(talk: Conversation) -> dict[str, Any]:

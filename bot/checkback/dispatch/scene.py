@@ -29,7 +29,11 @@ class Scene:
     async def look_up(cls, runtime: Runtime, claim: Claim, patience: Patience) -> "Scene":
         channel = runtime.channel_of(claim.thread.id)
         destination = await patience.ask(claim, lambda: channel.destination(claim.thread.id))
-        agent = runtime.router.agent_for(destination, claim.thread.id)
+        # No agent runs on an exhausted claim, and the routing may be what keeps failing.
+        router = runtime.router
+        agent = (
+            router.default if claim.exhausted else router.agent_for(destination, claim.thread.id)
+        )
         situation = await runtime.store.situation(claim)
         policy = runtime.policy
         return cls(claim, channel, destination, agent, situation, policy.current, policy.version)

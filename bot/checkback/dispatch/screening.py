@@ -44,7 +44,8 @@ def apply_gate(draft: Draft, known_agents: set[str]) -> None:
 
 def stop_at_thread_cap(draft: Draft) -> None:
     repeats = [item for item in draft.open_follow_ups if item.repeats]
-    how = "Say `renew` to continue." if repeats else "Write here if you want me to go on."
+    renewable = any(item.repeats for item in draft.scene.situation.active)
+    how = "Say `renew` to continue." if renewable else "Write here if you want me to go on."
     draft.notice(
         f"I have stopped: this thread reached its cap on work that nobody has replied to. {how}",
         draft.open,

@@ -1,6 +1,7 @@
 """The caps on money, tokens and requests. Spend is reserved before a request and settled after."""
 
-from datetime import datetime
+import asyncio
+from datetime import datetime, timedelta
 from math import ceil
 from typing import Literal
 
@@ -13,11 +14,15 @@ from checkback_scheduler.values import Thread
 Cap = Literal["turn_cap", "thread_cap", "daily_cap"]
 WARN_AT = 0.8
 _UNLIMITED = 2**62
+# A reservation that a crash or a timeout cut off is never settled, so waiting for one must end.
+_WAIT_FOR_RESERVATIONS = timedelta(minutes=5)
 
 
 class OverCap(Exception):
-    def __init__(self, cap: Cap) -> None:
+    def __init__(self, cap: Cap, may_clear: bool = False) -> None:
         self.cap = cap
+        self.may_clear = may_clear
+        """Only other turns' reservations are in the way."""
 
 
 def day_account(runtime: Runtime, moment: datetime) -> str:
@@ -26,8 +31,12 @@ def day_account(runtime: Runtime, moment: datetime) -> str:
 
 
 class TurnMeter:
-    def __init__(self, runtime: Runtime, thread: Thread, agent: str, human_initiated: bool) -> None:
+    def __init__(
+        self, runtime: Runtime, thread: Thread, agent: str, human_initiated: bool, waited: timedelta
+    ) -> None:
+        """`waited` is how long the turn's inputs have been due."""
         self._runtime = runtime
+        self._patient = waited < _WAIT_FOR_RESERVATIONS
         policy = runtime.policy.current
         self._turn_cap = _cap(
             policy.max_dollars_per_turn, policy.max_tokens_per_turn, policy.max_requests_per_turn
@@ -52,6 +61,8 @@ class TurnMeter:
             raise OverCap("turn_cap")
         charged = await self._runtime.store.ledger.charge(Charge(amount, self._caps))
         if charged.refused_by in self._daily:
+            if self._patient and await self._would_fit(amount):
+                raise OverCap("daily_cap", may_clear=True)
             await self._warn(charged.refused_by)
             raise OverCap("daily_cap")
         if charged.refused_by:
@@ -61,12 +72,25 @@ class TurnMeter:
     async def settle(self, estimate: Usage, actual: Usage) -> None:
         difference = _amount(actual).plus(Amount(*(-part for part in _amount(estimate))))
         self.used = self.used.plus(difference)
-        charged = await self._runtime.store.ledger.charge(
-            Charge(difference, dict.fromkeys(self._caps))
+        charge = self._runtime.store.ledger.charge
+        _, charged = await asyncio.gather(  # in one batch
+            charge(Charge(difference, dict.fromkeys(self._caps))),
+            charge(Charge(_amount(actual), dict.fromkeys(map(_settled, self._daily)))),
         )
         for account, cap in self._daily.items():
-            if charged.balances[account].exceeds(Amount(*(int(part * WARN_AT) for part in cap))):
+            if charged.balances[_settled(account)].exceeds(
+                Amount(*(int(part * WARN_AT) for part in cap))
+            ):
                 await self._warn(account)
+
+    async def _would_fit(self, amount: Amount) -> bool:
+        """Under the daily caps, were nothing reserved."""
+        nothing = Charge(Amount(), dict.fromkeys(map(_settled, self._daily)))
+        spent = (await self._runtime.store.ledger.charge(nothing)).balances
+        return not any(
+            spent[_settled(account)].plus(amount).exceeds(cap)
+            for account, cap in self._daily.items()
+        )
 
     async def _warn(self, account: str) -> None:
         what = "unprompted turns" if account.endswith("unprompted") else "all turns"
@@ -76,6 +100,11 @@ class TurnMeter:
             f"(${self._daily[account].microdollars / 1e6:,.2f}, or its tokens or requests). "
             "Work over the cap is held until tomorrow, or until an admin raises it.",
         )
+
+
+def _settled(account: str) -> str:
+    """The same account without its reservations."""
+    return f"settled/{account}"
 
 
 def _daily_caps(day: str, policy: Policy, human_initiated: bool) -> dict[str, Amount]:

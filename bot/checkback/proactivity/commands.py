@@ -1,7 +1,6 @@
 """What each command does, and what it answers. No model is involved."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import timedelta
 
 from checkback.proactivity import controls, describe
@@ -116,8 +115,6 @@ class Commands:
         if command.argument:
             hours = "off" if command.argument == "off" else parse_quiet_hours(command.argument)
             await self._edit.change_person(self._person.id, quiet_hours=hours)
-            person = replace(self._person, quiet_hours=hours)
-            await controls.apply_quiet_hours(self._edit, person, self._policy)
         if hours in (None, "off"):
             return "You have no quiet hours."
         return f"Your quiet hours are {hours} ({self._zone.key}). Follow-ups wait for their end."

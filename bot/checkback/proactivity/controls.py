@@ -48,34 +48,48 @@ async def snooze(edit: ThreadEdit, follow_up: FollowUp, by: timedelta, policy: P
     at = max(follow_up.due_at if follow_up.active else edit.now, edit.now) + by
     if by > timedelta(days=policy.max_delay_days):
         raise CannotChange(f"A snooze can last at most {policy.max_delay_days} days.")
-    return await move(edit, follow_up, at, by_person=True)
+    if not follow_up.active:
+        await _check_room(edit, policy)
+    moved = await move(edit, follow_up, at, by_person=True)
+    due = await _after_quiet_hours(edit, moved, at, policy)
+    await edit.move(moved := rescheduled(moved, moved.slot_at, due))
+    return moved
 
 
 async def renew(edit: ThreadEdit, repeat: FollowUp, policy: Policy) -> FollowUp:
     """Let a repeat go on for a whole horizon from now."""
     if not repeat.repeats:
         raise CannotChange(f"`{repeat.id}` does not repeat. To run it again, use `snooze`.")
-    renewed = replace(repeat, until=edit.now + timedelta(days=policy.max_repeat_days))
+    horizon = edit.now + timedelta(days=policy.max_repeat_days)
+    renewed = replace(repeat, until=max(horizon, repeat.until or horizon))
     if not repeat.armed:
         await _check_key_is_free(edit, repeat)
+        await _check_room(edit, policy)
         slot = next(remaining_slots(renewed, edit.now), None)
         if slot is None:
             raise CannotChange(f"`{repeat.id}` has no run within {policy.max_repeat_days} days.")
-        renewed = rescheduled(renewed, slot, slot)
-    await edit.move(renewed)
+        renewed = rescheduled(renewed, slot, await _after_quiet_hours(edit, renewed, slot, policy))
+    edit.interrupt()
+    await edit.save(renewed)
     return renewed
 
 
-async def apply_quiet_hours(edit: ThreadEdit, person: Person, policy: Policy) -> None:
-    """Give the person's follow-ups in this thread the times that their new hours mean."""
-    destination = Destination(edit.thread.destination or "")
-    for item in await edit.active_follow_ups():
-        if item.person == person.id and item.status == "pending":
-            snoozed = item.repeats and item.asked_at and item.asked_at > item.created_at
-            start = item.due_at if snoozed else max(item.slot_at, edit.now)
-            due = policy.due_time(item, start, person, destination)
-            if due != item.due_at and edit.now < item.due_at:
-                await edit.move(rescheduled(item, item.slot_at, due))
+async def apply_quiet_hours(store: Store, before: Person, policy: Policy) -> None:
+    """Give a person's follow-ups, in every thread, the times that their new hours or zone mean."""
+    person = (await store.people([before.id]))[before.id]
+    for thread in {item.thread for item in await store.follow_ups(person=person.id, active=True)}:
+        async with store.edit(thread) as edit:
+            here = Destination(edit.thread.destination or "")
+            for item in await edit.follow_ups(person=person.id, status="pending"):
+                # A repeat that was moved keeps its old slot.
+                moved = item.repeats and item.due_at != policy.due_time(
+                    item, item.slot_at, before, here
+                )
+                start = item.due_at if moved else max(item.slot_at, edit.now)
+                due = policy.due_time(item, start, person, here)
+                if due != item.due_at and edit.now < item.due_at:
+                    edit.interrupt()
+                    await edit.save(rescheduled(item, item.slot_at, due, item.reason))
 
 
 async def stop(edit: ThreadEdit) -> tuple[list[FollowUp], list[Incoming]]:
@@ -89,6 +103,9 @@ async def stop(edit: ThreadEdit) -> tuple[list[FollowUp], list[Incoming]]:
 async def pause(edit: ThreadEdit, until: datetime | None) -> None:
     edit.interrupt()
     await edit.drop_waiting("pause_end", "replaced")
+    for item in [] if edit.thread.paused_at else await edit.active_follow_ups():
+        if item.reason == MUTED:  # by an earlier pause, which has listed it
+            await edit.save(replace(item, reason=None))
     edit.change(paused_at=edit.thread.paused_at or edit.now, paused_until=until)
     if until:
         await edit.receive(Incoming(edit.thread.id, "pause_end", "", edit.now, until))
@@ -104,12 +121,36 @@ async def resume(edit: ThreadEdit) -> str:
 
 def came_due_while_paused(thread: Thread, follow_ups: list[FollowUp]) -> str:
     since = thread.paused_at
-    lines = [
-        f"- `{item.id}`: {one_line(item.instruction)}"
-        for item in follow_ups
-        if since and item.reason == MUTED and (item.finished_at or since) >= since
-    ]
+    lines = [_missed(item) for item in follow_ups if since and _came_due(item, since)]
     return "\n".join(["These came due while this thread was paused:", *lines]) if lines else ""
+
+
+def _came_due(item: FollowUp, since: datetime) -> bool:
+    if item.reason == MUTED:
+        return (item.finished_at or since) >= since
+    ended_untold = item.status == "failed" or item.reason in RAN_OUT
+    return ended_untold and (item.finished_at or since) > since
+
+
+def _missed(item: FollowUp) -> str:
+    line = f"- `{item.id}`: {one_line(item.instruction)}"
+    if item.status == "failed":
+        return f"{line} (it failed)"
+    return (
+        f"{line} (it has ended; `renew {item.id}` continues it)" if item.reason in RAN_OUT else line
+    )
+
+
+async def _after_quiet_hours(
+    edit: ThreadEdit, item: FollowUp, at: datetime, policy: Policy
+) -> datetime:
+    here = Destination(edit.thread.destination or "")
+    return policy.due_time(item, at, await edit.person(item.person), here)
+
+
+async def _check_room(edit: ThreadEdit, policy: Policy) -> None:
+    if sum(item.armed for item in await edit.active_follow_ups()) >= policy.max_active_per_thread:
+        raise CannotChange("This thread has as many follow-ups as it may. Cancel one first.")
 
 
 async def _check_key_is_free(edit: ThreadEdit, follow_up: FollowUp) -> None:
