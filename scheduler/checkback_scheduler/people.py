@@ -36,14 +36,12 @@ async def change(connection: AsyncConnection, person: str, changes: Mapping[str,
 
 
 async def count_traces(connection: AsyncConnection, person: str) -> dict[str, int]:
-    counts = {}
+    counts: dict[str, Any] = {}
     for name, column in _THEIRS.items():
-        counts[name] = (
-            await connection.scalar(sa.select(sa.func.count()).where(column == person)) or 0
-        )
+        counts[name] = await connection.scalar(sa.select(sa.func.count()).where(column == person))
     for name in _NOTICES:
         quoting = sa.select(sa.func.count()).select_from(_THEIRS[name].table)
-        counts[name] += await connection.scalar(quoting.where(_quoting(name, person))) or 0
+        counts[name] += await connection.scalar(quoting.where(_quoting(name, person)))
     preferences = sa.func.count(people.c.timezone) + sa.func.count(people.c.quiet_hours)
     counts["preferences"] = await connection.scalar(
         sa.select(preferences).where(people.c.id == person)

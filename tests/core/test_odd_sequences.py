@@ -5,7 +5,8 @@ from datetime import timedelta
 import pytest
 
 from checkback.channels import RetryLater
-from tests.core.steps import active, ask, state, texts
+from tests.core.steps import active, ask, state, texts, tool_result
+from tests.support.fake_model import schedule
 
 
 def refuse_unprompted_posts(bed, monkeypatch):
@@ -124,3 +125,20 @@ async def test_forgetting_one_asker_of_a_turn_still_answers_the_other(
     monkeypatch.undo()
     posts += await bed.advance(minutes=5)
     assert (len(posts), await state(bed, bens)) == (1, ("done", None))
+
+
+async def test_renew_asks_which_when_a_cap_cut_several_repeats_short(start, model):
+    bed = await start(policy={"max_turns_per_thread": 0})
+    rows = [await ask(bed, model, every_minutes=minutes) for minutes in (30, 45)]
+    await bed.advance(hours=1)
+    [answer] = texts(await bed.say("renew"))
+    assert all(row.id in answer for row in rows)
+
+
+async def test_an_odd_until_is_read_rightly_or_refused(bed, model):
+    for until in (" 1 Day ", "24hrs", "23h 60m", "P1D", "pt24h", "2027-03-03t13:00:00.5+01:00"):
+        told = await tool_result(bed, model, schedule(every_minutes=60, until=until))
+        assert told["ends"] == "Wed 2027-03-03 12:00 UTC"
+    for until in ("P1M", "1 month", "-3d", "0m", "3", "2027-03-05", "PT", "it is issued"):
+        told = await tool_result(bed, model, schedule(every_minutes=60, until=until))
+        assert told.startswith("Error: until")

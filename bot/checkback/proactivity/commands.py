@@ -89,7 +89,8 @@ class Commands:
         everything = self._theirs(await self._edit.follow_ups())
         ran_out = [item for item in everything if item.repeats and item.reason in controls.RAN_OUT]
         running = [item for item in everything if item.armed and (item.repeats or command.id)]
-        candidates = ran_out + running if command.id else ran_out[-1:] or running
+        cut_short = [item for item in ran_out if self._was_cut_short(item)]
+        candidates = ran_out + running if command.id else cut_short or ran_out[-1:] or running
         renewed = await controls.renew(self._edit, self._choose(command, candidates), self._policy)
         return f"Renewed `{renewed.id}`: {describe.card(renewed, self._policy).summary}."
 
@@ -131,6 +132,9 @@ class Commands:
     def _just_ran(self, item: FollowUp) -> bool:
         recent = self._edit.now - (item.finished_at or self._edit.now) < _SNOOZABLE_AFTER_RUNNING
         return item.status == "done" and recent and not item.repeats and not item.watch
+
+    def _was_cut_short(self, item: FollowUp) -> bool:
+        return item.reason == "thread_cap" and bool(item.until and item.until > self._edit.now)
 
     def _choose(self, command: Command, candidates: Sequence[FollowUp]) -> FollowUp:
         found = [item for item in candidates if command.id in (None, item.id)]
