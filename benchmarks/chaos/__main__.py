@@ -33,19 +33,30 @@ PLANS = {
 
 
 async def main(names, seed, folder):
-    outcomes, complaints, lines = [], [], []
-    for name in names:
-        print(f"Running {name}…", file=sys.stderr, flush=True)
-        (folder / name).mkdir()
-        if name == "resume":
-            seconds = await resume.seconds_to_resume(folder / name)
-            lines.append(f"A killed replica's {resume.TURNS} turns resumed within {seconds:.1f} s.")
-            complaints += ["resume: too slow"] if seconds > resume.PROMISED_SECONDS else []
-        else:
-            outcomes.append(await run(replace(PLANS[name], seed=seed), folder / name))
-            complaints += [f"{name}: {text}" for text in report.complaints(outcomes[-1])]
-    print(*([report.table(outcomes)] if outcomes else []), *lines, sep="\n\n")
+    """The sabotaged runs go beside SQLite's, which leaves a core free."""
+    outcomes = {}
+
+    async def play(*these):
+        for name in filter(names.__contains__, these):
+            outcomes[name] = await run(replace(PLANS[name], seed=seed), _begin(name, folder))
+
+    await play("postgresql")
+    await asyncio.gather(play("sqlite"), play("no-fencing", "no-reconciling"))
+    played = [name for name in PLANS if name in outcomes]
+    if played:
+        print(report.table([outcomes[name] for name in played]), flush=True)
+    complaints = [f"{n}: {text}" for n in played for text in report.complaints(outcomes[n])]
+    if "resume" in names:
+        seconds = await resume.seconds_to_resume(_begin("resume", folder))
+        print(f"\nA killed process's {resume.TURNS} turns resumed within {seconds:.1f} s.")
+        complaints += ["resume: too slow"] if seconds > resume.PROMISED_SECONDS else []
     return complaints
+
+
+def _begin(name, folder):
+    print(f"Running {name}…", file=sys.stderr, flush=True)
+    (folder / name).mkdir()
+    return folder / name
 
 
 if __name__ == "__main__":
