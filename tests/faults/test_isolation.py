@@ -10,6 +10,8 @@ from checkback import Agent, Bot, Settings, intake
 from checkback.dispatch import patience
 from checkback.testing.memory_channel import MemoryChannel
 from checkback_channels.values import Message
+from checkback_scheduler.clock import Clock
+from tests.scheduler.rig import Rig
 from tests.support.process import eventually
 
 SLOTS = 4
@@ -88,6 +90,26 @@ async def test_a_backlog_of_follow_ups_never_makes_a_person_wait(tmp_path):
         await say(bot, "web:new", "hello")
         await eventually(lambda: "hello" in texts(web))
         assert len(wakes) == SLOTS
+
+
+async def test_dead_processes_use_up_none_of_the_models_tries(tmp_path):
+    url, web, errors = f"sqlite:///{tmp_path}/bot.db", MemoryChannel(), [TimeoutError()]
+
+    async def fail_once(turn):
+        if errors:
+            raise errors.pop()
+        return turn.text
+
+    rig = Rig(url)
+    await rig.store.open()
+    rig.clock = rig.store.clock = Clock()
+    await rig.say("web:1", "hello")
+    for _ in range(2):
+        await rig.claim_any()
+        await rig.expire()
+    await rig.close()
+    async with running(url, web, agent=fail_once):
+        assert await eventually(lambda: texts(web)) == ["hello"]
 
 
 async def test_every_replica_follows_the_policy(database_url):

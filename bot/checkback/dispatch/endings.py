@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
@@ -74,14 +75,17 @@ def errored(draft: Draft, talk: Conversation, error: Exception) -> None:
     detail = str(error) if isinstance(error, AgentFailed) else type(error).__name__
     draft.record("error", draft.open, detail=detail, **_work_done(talk))
     allowed = _ATTEMPTS_WHILE_A_PERSON_WAITS if claim.human_initiated else MAX_ATTEMPTS
+    # This run lived, so the processes that died before it did not use up the model's tries.
+    tries = max(claim.attempts - claim.thread.crashes, 1)
     if isinstance(error, OutOfQuota) and not claim.human_initiated:
         text = "My model is out of quota, so what is due here is delayed until it is back."
         draft.notice(text, draft.open, once="model_quota")
         wait = waited_so_far(draft.scene.claim, timedelta(minutes=1), timedelta(hours=1))
         draft.hold(draft.open, "model_quota", draft.now + wait)
-    elif claim.attempts < allowed:
+    elif tries < allowed:
         for item in list[Any](draft.open):
-            draft.decide(progress.retried(item, draft.now + backoff(claim.attempts), "agent_error"))
+            counted = replace(item, attempts=min(item.attempts, tries))
+            draft.decide(progress.retried(counted, draft.now + backoff(tries), "agent_error"))
     else:
         give_up(draft, "agent_error", "something went wrong on my side")
 
