@@ -76,9 +76,10 @@ class Database:
             elif not _begin_at_once(plain_sqlite(connection)):
                 await driver.execute("BEGIN IMMEDIATE")
             yield connection
-            if not self.is_sqlite:
-                await self.signals.send_to_replicas(connection, topics)
-            await (driver.commit() if self.is_sqlite else driver.execute("COMMIT"))
+            if self.is_sqlite:
+                await driver.commit()
+            else:
+                await driver.execute(f"{self.signals.notification(topics)}COMMIT")
         for topic in topics:
             self.signals.emit(topic)
 

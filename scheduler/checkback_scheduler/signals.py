@@ -8,16 +8,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, Literal
 
-import sqlalchemy as sa
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
-
-from checkback_scheduler.statements import Statement
+from sqlalchemy.ext.asyncio import AsyncEngine
 
 log = logging.getLogger("checkback.scheduler")
 
 Topic = Literal["work", "stop", "state", "shown"]
 _CHANNEL = "checkback"
-_NOTIFY = Statement(sa.select(sa.func.pg_notify(_CHANNEL, sa.bindparam("payload", type_=sa.Text))))
 
 
 class Signals:
@@ -41,10 +37,9 @@ class Signals:
         for event in self._listeners[topic]:
             event.set()
 
-    async def send_to_replicas(self, connection: AsyncConnection, topics: Sequence[Topic]) -> None:
-        if topics:
-            payload = " ".join([self._sender, *topics])
-            await _NOTIFY.run(connection, payload=payload)
+    def notification(self, topics: Sequence[Topic]) -> str:
+        """SQL that tells the other replicas, to go ahead of a COMMIT in the same request."""
+        return f"NOTIFY {_CHANNEL}, '{self._sender} {' '.join(topics)}'; " if topics else ""
 
     async def hear_replicas(self, engine: AsyncEngine) -> None:
         while True:

@@ -48,13 +48,9 @@ class Store:
     async def edit(self, thread_id: str, *topics: Topic) -> AsyncIterator[ThreadEdit]:
         """Lock a thread, making it if it is new. The block's changes commit together."""
         async with self.database.write("work", *topics) as connection:
-            locked = await threads.lock(connection, [thread_id])
-            if not locked:
-                new = Thread(thread_id, thread_id.partition(":")[0], self.clock.now())
-                await threads.create(connection, new)
-                locked = await threads.lock(connection, [thread_id])
-            [row] = locked.values()
-            edit = ThreadEdit(connection, row.thread, self.clock.now())
+            new = Thread(thread_id, thread_id.partition(":")[0], self.clock.now())
+            thread = await threads.lock_or_create(connection, new)
+            edit = ThreadEdit(connection, thread, self.clock.now())
             yield edit
             await threads.save(connection, edit.thread)
 

@@ -49,7 +49,10 @@ DUE_TIMES = {
     "send_at": NEXT_POST.with_only_columns(outbox.c.next_at).scalar_subquery(),
 }
 _REFRESH = Statement(threads.update().where(among(threads.c.id)).values(DUE_TIMES))
-_CREATE = ForEach(THREADS.columns, lambda new: new.inserted_into(threads).on_conflict_do_nothing())
+_CREATE = ForEach(
+    THREADS.columns,
+    lambda new: new.inserted_into(threads).on_conflict_do_nothing().returning(threads.c.id),
+)
 _SAVE = THREADS.saving(**DUE_TIMES)
 _SAVE_AND_RELEASE = THREADS.saving(turn_token=sa.null(), turn_until=sa.null(), **DUE_TIMES)
 
@@ -81,9 +84,13 @@ async def refresh_due(connection: AsyncConnection, ids: Collection[str]) -> None
         await _REFRESH.run(connection, ids=ids)
 
 
-async def create(connection: AsyncConnection, thread: Thread) -> None:
-    """Unless it is there."""
-    await _CREATE.run(connection, [vars(thread)])
+async def lock_or_create(connection: AsyncConnection, new: Thread) -> Thread:
+    """The stored thread with this one's id, locked. If there is none, this one is stored."""
+    locked = await lock(connection, [new.id])
+    if not locked and await _CREATE.run(connection, [vars(new)]):
+        return new
+    [row] = (locked or await lock(connection, [new.id])).values()
+    return row.thread
 
 
 async def save(connection: AsyncConnection, thread: Thread) -> None:

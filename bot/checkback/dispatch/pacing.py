@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 _YOUNG_RUNS = 16
-_YOUNG_SECONDS = 0.25
+_YOUNG_SECONDS = 0.5
 
 
 class Pacer:
