@@ -1,36 +1,26 @@
-"""The bot: wires the store, the agents and the channels together, and runs them."""
+"""The bot, as an application sees it."""
 
-import asyncio
-import threading
 from collections.abc import Coroutine, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from checkback import housekeeping, notifications
 from checkback.agent import Agent
-from checkback.agents import agent_function
 from checkback.assembly import collect_agents, collect_channels
-from checkback.courier import Courier
-from checkback.dispatch.dispatcher import Dispatcher
 from checkback.follow_ups import FollowUps
 from checkback.host import BotHost
+from checkback.loop_thread import LoopThread
 from checkback.proactivity.policy_keeper import PolicyKeeper
 from checkback.records import Records
 from checkback.routing import Route, Router
 from checkback.runtime import Runtime
 from checkback.settings import Settings
-from checkback.text import suggest
-from checkback.tools.fetch import fetch_url_tool
-from checkback.tools.tool import Tool
-from checkback.tools.toolbox import own_tools
 from checkback.watches import events
 from checkback.watches.check import Check
-from checkback.watches.checker import run_check
 from checkback.watches.startup import check_declarations
+from checkback.wiring import build_worker
 from checkback_channels.protocol import Channel
 from checkback_scheduler.clock import Clock
 from checkback_scheduler.database import Database
-from checkback_scheduler.lane import WorkerOptions
 from checkback_scheduler.store import Store
 from checkback_scheduler.worker import Worker
 
@@ -60,8 +50,7 @@ class Bot:
         self.clock = clock or Clock()
         self._runtime: Runtime | None = None
         self._worker: Worker | None = None
-        self._loop: asyncio.AbstractEventLoop | None = None
-        self._thread: threading.Thread | None = None
+        self._loop: LoopThread | None = None
 
     # What an application calls
 
@@ -104,14 +93,7 @@ class Bot:
         runtime = self._runtime
         if self._worker:
             await self._worker.stop()
-        await runtime.acknowledged()
-        await runtime.cancel_tasks()
-        for channel in runtime.channels.values():
-            await channel.stop()
-        await runtime.fetcher.close()
-        await runtime.catalogue.close()
-        await runtime.mcp.close()
-        await runtime.store.close()
+        await runtime.close()
         self._runtime = self._worker = None
 
     async def __aenter__(self) -> Self:
@@ -131,11 +113,7 @@ class Bot:
         """For a synchronous host: run on an event loop of its own."""
         if self._worker:
             raise RuntimeError("the bot has already started")
-        self._loop = loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(
-            target=_run_loop, args=[loop], name="checkback", daemon=True
-        )
-        self._thread.start()
+        self._loop = LoopThread()
         try:
             self.wait_for(self.start())
         except BaseException:
@@ -147,15 +125,12 @@ class Bot:
         if self._loop is None:
             call.close()
             raise RuntimeError("call bot.start_in_thread() first")
-        if threading.current_thread() is self._thread:
-            call.close()
-            raise RuntimeError("inside the bot's own async code, await the call instead")
-        return asyncio.run_coroutine_threadsafe(call, self._loop).result()
+        return self._loop.wait_for(call)
 
     def stop_in_thread(self) -> None:
         if self._loop:
             self.wait_for(self.stop())
-            self._loop.call_soon_threadsafe(self._loop.stop)
+            self._loop.stop()
             self._loop = None
 
     # For Checkback's own commands, pages and test helpers
@@ -189,7 +164,7 @@ class Bot:
         try:
             if work:
                 check_declarations(runtime)
-            worker = self._worker = _build_worker(runtime)
+            worker = self._worker = build_worker(runtime)
             await runtime.store.open()
             await housekeeping.claim_database(runtime)
             for channel in runtime.channels.values():
@@ -203,36 +178,3 @@ class Bot:
             runtime.spawn(housekeeping.keep_following(runtime))
             runtime.spawn(housekeeping.keep_pruning(runtime))
         return worker
-
-
-def _build_worker(runtime: Runtime) -> Worker:
-    agents, settings = runtime.router.agents, runtime.settings
-    functions = {id: agent_function(agent, settings) for id, agent in agents.items()}
-    tools = {id: tools_of(agent, runtime) for id, agent in agents.items()}
-    return Worker(
-        runtime.store,
-        WorkerOptions(**settings.worker.model_dump()),
-        Dispatcher(runtime, functions, tools),
-        Courier(runtime),
-        list(runtime.channels),
-        partial(run_check, runtime),
-    )
-
-
-def tools_of(agent: Agent, runtime: Runtime) -> list[Tool]:
-    try:
-        tools = own_tools(agent, {"fetch_url": fetch_url_tool(runtime.fetcher)})
-    except ValueError as error:
-        raise runtime.settings.error(f"agent {agent.id!r}, tools", str(error)) from None
-    offered = [lookup.name for channel in runtime.channels.values() for lookup in channel.tools()]
-    names = {"run_check", *offered, *(tool.name for tool in tools)}
-    names = runtime.mcp.add_names(agent.id, names)
-    for name in set(agent.people_only_tools) - names:
-        problem = f"it has no tool {name!r}. {suggest(name, names)}"
-        raise runtime.settings.error(f"agent {agent.id!r}, people_only_tools", problem)
-    return tools
-
-
-def _run_loop(loop: asyncio.AbstractEventLoop) -> None:
-    loop.run_forever()
-    loop.close()

@@ -16,6 +16,7 @@ from checkback.tools.fetch import Fetcher
 from checkback.watches.catalogue import Catalogue
 from checkback.watches.check import Check
 from checkback_channels.protocol import Channel
+from checkback_channels.tasks import cancel_all
 from checkback_channels.values import Message, Unavailable
 from checkback_scheduler.store import Store
 from checkback_scheduler.values import Incoming
@@ -88,7 +89,12 @@ class Runtime:
         if self._acknowledging:
             await asyncio.wait(self._acknowledging.values(), timeout=2)
 
-    async def cancel_tasks(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+    async def close(self) -> None:
+        await self.acknowledged()
+        await cancel_all(self._tasks)
+        for channel in self.channels.values():
+            await channel.stop()
+        await self.fetcher.close()
+        await self.catalogue.close()
+        await self.mcp.close()
+        await self.store.close()

@@ -7,7 +7,9 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
-from checkback.tools.fetch import Fetcher, FetchError, fetch_url_tool
+from checkback.tools.fetch import Fetcher
+from checkback.tools.fetch_url import fetch_url_tool
+from checkback.tools.guard import FetchError
 from checkback.tools.tool import ToolError
 
 NAMES = {

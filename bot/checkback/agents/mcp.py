@@ -6,12 +6,10 @@ from typing import TYPE_CHECKING
 
 from checkback.settings import Settings
 from checkback.text import suggest
-from checkback.tools.tool import Tool
+from checkback.tools.tool import GRANTED_NAMES, Tool
 
 if TYPE_CHECKING:
     from checkback.agents.mcp_server import McpServer
-
-_BUILT_IN = ("schedule_follow_up", "cancel_follow_up", "watch", "run_check", "stay_silent")
 
 
 class McpServers:
@@ -31,7 +29,7 @@ class McpServers:
         names = set(taken)
         for server in self._of(agent):
             for name in server.tool_names:
-                if name in names or name in _BUILT_IN:
+                if name in names or name in GRANTED_NAMES:
                     problem = f"agent {agent!r} already has a tool {name!r}. Remove one."
                     raise self._settings.error(f"MCP server {server.name!r}, tools", problem)
                 names.add(name)

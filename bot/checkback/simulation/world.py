@@ -7,7 +7,8 @@ from typing import Any
 from checkback.simulation.fields import folded
 from checkback.simulation.scenario import DescribedTool
 from checkback.tools.context import ToolContext
-from checkback.tools.fetch import Fetcher, FetchError, Page
+from checkback.tools.fetch import Fetcher, Page
+from checkback.tools.guard import FetchError
 from checkback.tools.tool import Tool, ToolError
 from checkback.turn import ToolSpec
 

@@ -12,7 +12,7 @@ from pydantic import Field
 from checkback.agent import Agent
 from checkback.text import shorten, storable_fields, suggest
 from checkback.tools.context import ToolContext
-from checkback.tools.tool import Tool, ToolError, tool
+from checkback.tools.tool import GRANTED_NAMES, Tool, ToolError, tool
 from checkback.turn import ToolCall, ToolSpec
 from checkback_channels.values import Lookup, Unavailable
 from checkback_scheduler.columns import storable
@@ -21,7 +21,6 @@ from checkback_scheduler.database import DatabaseUnavailable
 log = logging.getLogger("checkback")
 
 MAX_RESULT_CHARS = 20_000
-_GRANTED = ("schedule_follow_up", "cancel_follow_up", "watch", "run_check", "stay_silent")
 
 
 def own_tools(agent: Agent, built_in: Mapping[str, Tool]) -> list[Tool]:
@@ -29,12 +28,12 @@ def own_tools(agent: Agent, built_in: Mapping[str, Tool]) -> list[Tool]:
     tools = []
     for item in agent.tools:
         if isinstance(item, str) and item not in built_in:
-            granted = item in _GRANTED
+            granted = item in GRANTED_NAMES
             hint = "The policy grants it; remove it here." if granted else suggest(item, built_in)
             raise ValueError(f"there is no built-in tool {item!r}. {hint}")
         found = built_in[item] if isinstance(item, str) else item
         tools.append(found if isinstance(found, Tool) else tool(found))
-    names = [*_GRANTED, *(found.name for found in tools)]
+    names = [*GRANTED_NAMES, *(found.name for found in tools)]
     for name in names:
         if names.count(name) > 1:
             raise ValueError(f"the name {name!r} is taken. Rename yours with tool(f, name=...).")

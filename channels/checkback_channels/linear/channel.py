@@ -19,6 +19,7 @@ from checkback_channels.linear.sessions import Sessions
 from checkback_channels.linear.threads import Thread, user_id
 from checkback_channels.linear.workspace import Workspace
 from checkback_channels.protocol import Channel, Host, Webhook
+from checkback_channels.tasks import cancel_all
 from checkback_channels.values import (
     CatchUp,
     Destination,
@@ -73,8 +74,7 @@ class LinearChannel(Channel):
 
     async def stop(self) -> None:
         if self._warming:
-            self._warming.cancel()
-            await asyncio.wait([self._warming])
+            await cancel_all([self._warming])
         await self._api.close()
 
     def webhooks(self) -> Mapping[str, Webhook]:

@@ -26,6 +26,7 @@ from checkback_channels.slack.sender import Sender
 from checkback_channels.slack.socket_mode import SocketMode
 from checkback_channels.slack.split import split
 from checkback_channels.slack.webhook import Webhook
+from checkback_channels.tasks import cancel_all
 
 
 class SlackChannel(protocol.Channel):
@@ -107,9 +108,7 @@ class SlackChannel(protocol.Channel):
         if self._attachment:
             self._attachment.loop = None
         tasks, self._tasks = self._tasks, []
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await cancel_all(tasks)
         await self._inbound.close()
         await self._reaction.close()
         await self._directory.close()

@@ -12,6 +12,7 @@ from checkback_channels.slack.directory import Directory
 from checkback_channels.slack.events import Events, Outsider
 from checkback_channels.slack.home import Home
 from checkback_channels.slack.slash import COMMAND, Slash
+from checkback_channels.tasks import cancel_all
 from checkback_channels.values import Json, Unavailable
 
 log = logging.getLogger(__name__)
@@ -62,9 +63,7 @@ class Inbound:
     async def close(self) -> None:
         if self._tasks:
             await asyncio.wait(self._tasks, timeout=1)
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await cancel_all(self._tasks)
 
     async def _event(self, body: Json) -> None:
         event = body["event"]

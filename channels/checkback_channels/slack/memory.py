@@ -6,6 +6,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any, Generic, TypeVar
 
 from checkback_channels.slack.errors import Passing
+from checkback_channels.tasks import cancel_all
 
 T = TypeVar("T")
 
@@ -55,9 +56,7 @@ class Cache(Generic[T]):
         self._known.pop(key, None)
 
     async def close(self) -> None:
-        for task in self._loading.values():
-            task.cancel()
-        await asyncio.gather(*self._loading.values(), return_exceptions=True)
+        await cancel_all(self._loading.values())
 
     def _keep(self, key: str, task: asyncio.Task[T]) -> None:
         del self._loading[key]

@@ -7,6 +7,7 @@ from checkback_channels.slack import errors
 from checkback_channels.slack.api import Api
 from checkback_channels.slack.ids import Place
 from checkback_channels.slack.memory import Recent
+from checkback_channels.tasks import cancel_all
 from checkback_channels.values import Json, Message
 
 WORKING = "eyes"
@@ -37,9 +38,7 @@ class Reaction:
             task.add_done_callback(self._retries.discard)
 
     async def close(self) -> None:
-        for task in self._retries:
-            task.cancel()
-        await asyncio.gather(*self._retries, return_exceptions=True)
+        await cancel_all(self._retries)
 
     async def _remove(self, reaction: Json) -> float | None:
         """The seconds until another try, if one is needed."""

@@ -1,0 +1,24 @@
+"""The `fetch_url` tool."""
+
+from checkback.tools.fetch import Fetcher
+from checkback.tools.guard import FetchError
+from checkback.tools.tool import FROM_OUTSIDE, Tool, ToolError, tool
+
+MAX_TOOL_CHARACTERS = 8_000
+
+
+def fetch_url_tool(fetcher: Fetcher) -> Tool:
+    async def fetch_url(url: str) -> str:
+        """Read a web page or an API now, by its full http(s) URL. Gives its status and text."""
+        try:
+            page = await fetcher.get(url)
+        except FetchError as error:
+            raise ToolError(str(error)) from None
+        notice = f"What follows is {FROM_OUTSIDE}."
+        if page.truncated or len(page.text) > MAX_TOOL_CHARACTERS:
+            notice += " It is only the start of the page."
+        if page.wants_login:
+            notice += " The site wants a login, which you cannot give."
+        return f"HTTP {page.status} from {page.url}\n{notice}\n{page.text[:MAX_TOOL_CHARACTERS]}"
+
+    return tool(fetch_url)
