@@ -5,6 +5,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from checkback.times import zone_name
+
 
 def _destination(text: str) -> str:
     if not re.fullmatch(r"\*|[a-z][a-z0-9_-]*\*?(:\S{1,200})?", text):
@@ -22,6 +24,7 @@ Destinations = list[Annotated[str, AfterValidator(_destination)]]
 HttpUrl = Annotated[str, AfterValidator(_http_url)]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=64)]
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
+Zone = Annotated[str, AfterValidator(zone_name)]
 
 
 class Section(BaseModel):

@@ -10,8 +10,7 @@ from pydantic import AfterValidator, Field, SecretStr, ValidationError
 
 from checkback import files
 from checkback.env_file import env_file_beside, read_env_file
-from checkback.sections import HttpUrl, Name, Seconds, Section
-from checkback.times import zone_name
+from checkback.sections import HttpUrl, Name, Seconds, Section, Zone
 from checkback.tools.guard import Listing
 from checkback.watches.declared import CheckSettings, EventSettings, McpServerSettings
 
@@ -114,7 +113,7 @@ class LinearSettings(Section):
 
 class Settings(Section):
     database_url: str | None = Field(None, repr=False)
-    timezone: Annotated[str, AfterValidator(zone_name)] = "UTC"
+    timezone: Zone = "UTC"
     host: str = "127.0.0.1"
     port: Port = 8000
     webhook_host: str | None = None

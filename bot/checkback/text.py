@@ -15,6 +15,15 @@ def one_line(text: str, length: int = 80) -> str:
     return shorten(" ".join(text[: length * 4].split()), length)
 
 
+def printable(text: str) -> str:
+    """Keeps text on its line, and from steering the terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def suggest(wrong: str, known: Iterable[str]) -> str:
     names = sorted(known)
     close = difflib.get_close_matches(wrong, names, n=1)

@@ -7,6 +7,8 @@ from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 MINUTE = timedelta(minutes=1)
+WALL_TIME = "%Y-%m-%d %H:%M"
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 _MINUTES_IN = {"w": 10_080, "d": 1440, "h": 60, "m": 1, "s": 1 / 60}
 _AMOUNT = r"(\d{1,9}(?:\.\d+)?)\s*(w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s)"
@@ -20,7 +22,7 @@ def zone_name(text: str) -> str:
     """An IANA zone's proper name, from any letter case."""
     if text == "UTC":  # the usual case, without listing every zone
         return text
-    names = _zones_by_lower_name()
+    names = zones_by_lower_name()
     wanted = text.strip().lower().replace(" ", "_")
     if wanted in names:
         return names[wanted]
@@ -41,7 +43,7 @@ def first_zone(*names: str | None) -> ZoneInfo:
 
 
 @cache
-def _zones_by_lower_name() -> dict[str, str]:
+def zones_by_lower_name() -> dict[str, str]:
     return {name.lower(): name for name in sorted(available_timezones())}
 
 
@@ -83,17 +85,22 @@ def from_wall_time(wall: datetime, zone: ZoneInfo) -> datetime:
 
 def local(moment: datetime, zone: ZoneInfo) -> str:
     """`Tue 2027-03-02 18:00 Europe/Berlin`."""
-    return f"{moment.astimezone(zone):%a %Y-%m-%d %H:%M} {zone.key}"
+    return f"{moment.astimezone(zone):%a {WALL_TIME}} {zone.key}"
 
 
 def short_local(moment: datetime, now: datetime, zone: ZoneInfo) -> str:
     """The time alone if it is today."""
     moment = moment.astimezone(zone)
     today = moment.date() == now.astimezone(zone).date()
-    return f"{moment:%H:%M}" if today else f"{moment:%a %Y-%m-%d %H:%M}"
+    return f"{moment:%H:%M}" if today else f"{moment:%a {WALL_TIME}}"
 
 
 def minutes_in_words(minutes: int) -> str:
     """For after "every": `hour`, `90 minutes`, `2 days`."""
     size, unit = next(u for u in ((1440, "day"), (60, "hour"), (1, "minute")) if not minutes % u[0])
     return unit if minutes == size else f"{minutes // size} {unit}s"
+
+
+def cron_day_name(number: int) -> str:
+    """In cron, Sunday is both 0 and 7."""
+    return WEEKDAYS[number - 1].title()

@@ -11,14 +11,12 @@ import typer
 from checkback.bot import Bot
 from checkback.cli import follow_ups_text as text
 from checkback.cli import follow_ups_views as views
-from checkback.cli.loading import App, Config, Dev, opened
-from checkback.cli.logs import printable
+from checkback.cli.loading import ACTOR, App, Config, Dev, opened
 from checkback.settings import SettingsError
+from checkback.text import printable
 from checkback_scheduler.columns import storable
 from checkback_scheduler.reports.search import Filter, Listed, search
 from checkback_scheduler.reports.story import Story, story
-
-ACTOR = "command line"
 
 commands = typer.Typer(help="List, inspect and cancel follow-ups.", no_args_is_help=True)
 

@@ -5,6 +5,7 @@ from datetime import datetime, tzinfo
 
 from checkback.cli.follow_ups_views import View
 from checkback.text import one_line
+from checkback.times import WALL_TIME
 
 _HIDDEN = "(hidden)"
 _HOW_TO_REVEAL = "Text from DMs and private channels is hidden. --reveal shows it, and is logged."
@@ -99,4 +100,4 @@ def _words(text: str | None, length: int = _LINE_CHARS) -> str:
 
 
 def _time(moment: datetime, zone: tzinfo) -> str:
-    return f"{moment.astimezone(zone):%Y-%m-%d %H:%M}"
+    return f"{moment.astimezone(zone):{WALL_TIME}}"

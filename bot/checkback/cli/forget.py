@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from checkback.cli.loading import App, Config, Dev, opened
+from checkback.cli.loading import ACTOR, App, Config, Dev, opened
 from checkback.settings import SettingsError
 
 
@@ -24,7 +24,7 @@ def forget(
         async with opened(app, config, dev) as bot:
             counts = await bot.forget(person, dry_run=dry_run)
             if not dry_run:
-                await bot.runtime.store.log("command line", "forget", person)
+                await bot.runtime.store.log(ACTOR, "forget", person)
             return counts
 
     typer.echo(f"Stored about {person}:")

@@ -6,13 +6,12 @@ from typing import Annotated
 
 import typer
 
-from checkback.cli.loading import App, Config, opened
+from checkback.cli.loading import ACTOR, App, Config, opened
 from checkback.http import credentials
 from checkback.runtime import Runtime
 from checkback.settings import Settings, SettingsError
 from checkback.times import local
 
-_ACTOR = "command line"
 _WEEK_IN_MINUTES = 7 * 24 * 60
 
 
@@ -51,7 +50,7 @@ async def _invite(runtime: Runtime, name: str, admin: bool, minutes: int) -> Non
     except credentials.Refused as error:
         raise SettingsError(str(error)) from None
     token = await credentials.invite(runtime, who, timedelta(minutes=minutes))
-    await runtime.store.log(_ACTOR, "invite_admin" if admin else "invite", who.person)
+    await runtime.store.log(ACTOR, "invite_admin" if admin else "invite", who.person)
     role = "an admin, " if admin else ""
     about = f"For {who.name} ({role}{who.person}). It works once, within {minutes} min."
     typer.echo(about, err=True)
@@ -72,7 +71,7 @@ async def _revoke(runtime: Runtime, name: str) -> None:
     # As written first: a JWT's subject keeps its capitals.
     for person in (f"web:{name.removeprefix('web:')}", f"web:{_id(name)}"):
         if await runtime.store.passes.revoke(person):
-            await runtime.store.log(_ACTOR, "revoke", person)
+            await runtime.store.log(ACTOR, "revoke", person)
             typer.echo(f"{person} is signed out, and their invites no longer work.")
             return
     raise SettingsError(f"{name} has no invite or session. See `checkback invite --list`.")

@@ -14,6 +14,9 @@ from checkback import housekeeping
 from checkback.bot import Bot
 from checkback.settings import DEFAULT_FILE, ENVIRONMENT, Settings, SettingsError, variables_beside
 
+ACTOR = "command line"
+"""Who the audit log says did it."""
+
 Config = Annotated[
     Path | None, typer.Option(help="The settings file.", show_default="checkback.toml")
 ]

@@ -11,6 +11,7 @@ from typing import Any
 
 from checkback.cli import logs_privacy as privacy
 from checkback.settings import Settings
+from checkback.text import printable
 
 log = logging.getLogger("checkback")
 
@@ -57,11 +58,6 @@ class Readable(JsonLines):
         for error in entry.get("errors", ()):
             lines += [f"  {error['type']}", *(f"    {call}" for call in error["stack"])]
         return "\n".join(map(printable, lines))
-
-
-def printable(text: str) -> str:
-    """Keeps text on its line, and from steering the terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def configure(settings: Settings | None, *, readable: bool) -> None:

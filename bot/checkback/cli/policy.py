@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from checkback.bot import Bot
-from checkback.cli.loading import App, Config, Dev, opened
+from checkback.cli.loading import ACTOR, App, Config, Dev, opened
 from checkback.proactivity.policy import Policy
 from checkback.proactivity.policy_keeper import PolicyError, ticked_agents
 
@@ -40,9 +40,7 @@ def policy(
             changes = direct | await _destinations(bot, allow or [], disallow or [])
             changes |= _agents(bot, allow_agent or [], disallow_agent or [])
             if changes:
-                await bot.policy.update(
-                    changes, actor="command line", if_version=bot.policy.version
-                )
+                await bot.policy.update(changes, actor=ACTOR, if_version=bot.policy.version)
             return bot.policy.current
 
     values = asyncio.run(run()).model_dump()

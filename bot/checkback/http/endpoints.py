@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from checkback import files
 from checkback.http.access import Access, Caller, authorise, check_csrf
-from checkback.http.errors import ApiError, invalid
+from checkback.http.errors import ApiError, invalid, too_large
 from checkback.runtime import Runtime
 from checkback_scheduler.columns import storable
 
@@ -104,15 +104,15 @@ class Endpoints(list[Endpoint]):
 async def read_body(request: web.Request) -> bytes:
     """With our own limit: a host application may allow more."""
     body = bytearray()
-    too_large = (request.content_length or 0) > MAX_BODY_BYTES
+    over = (request.content_length or 0) > MAX_BODY_BYTES
     try:
-        while not too_large and (chunk := await request.content.readany()):
+        while not over and (chunk := await request.content.readany()):
             body += chunk
-            too_large = len(body) > MAX_BODY_BYTES
+            over = len(body) > MAX_BODY_BYTES
     except web.RequestPayloadError:
         raise invalid("The body's encoding is broken.") from None
-    if too_large:
-        raise ApiError(413, "body_too_large", "The body is over 1 MB.")
+    if over:
+        raise too_large()
     return bytes(body)
 
 

@@ -27,11 +27,15 @@ def invalid(message: object) -> ApiError:
     return ApiError(400, "invalid_request", str(message))
 
 
+def too_large() -> ApiError:
+    return ApiError(413, "body_too_large", "The body is over 1 MB.")
+
+
 def as_api_error(error: Exception) -> ApiError:
     if isinstance(error, ApiError):
         return error
     if isinstance(error, web.HTTPRequestEntityTooLarge):
-        return ApiError(413, "body_too_large", "The body is over 1 MB.")
+        return too_large()
     if isinstance(error, web.HTTPError):
         return ApiError(error.status, error.reason.lower().replace(" ", "_"), error.text or "")
     if isinstance(error, DatabaseUnavailable | Unavailable):

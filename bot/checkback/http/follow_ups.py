@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import AliasChoices, Field, StrictBool, StrictInt
 
+from checkback.http import cursors
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import ApiError, invalid, not_found
 from checkback.http.shapes import Id, Minutes, Page, Shape
@@ -88,10 +89,10 @@ async def list_follow_ups(call: Call, query: Filters) -> Page[FollowUpView]:
     filters = query.model_dump(exclude={"cursor", "limit"})
     if not call.caller.admin:
         filters["person"] = call.caller.person
-    after = _read_cursor(query.cursor) if query.cursor else None
+    after = cursors.read(query.cursor)
     found = await call.runtime.store.follow_ups(**filters, after=after, limit=query.limit + 1)
     items = found[: query.limit]
-    more = _cursor_of(items[-1]) if len(found) > query.limit else None
+    more = cursors.after(items[-1]) if len(found) > query.limit else None
     return Page(items=[view(item) for item in items], next=more)
 
 
@@ -158,15 +159,3 @@ def view(follow_up: FollowUp) -> FollowUpView:
 
 def _already_finished() -> ApiError:
     return ApiError(409, "already_finished", "That follow-up is no longer active.")
-
-
-def _cursor_of(last: FollowUp) -> str:
-    return f"{last.due_at:%Y%m%dT%H%M%S.%fZ}_{last.id}"
-
-
-def _read_cursor(cursor: str) -> tuple[datetime, str]:
-    time, _, id = cursor.partition("_")
-    try:
-        return datetime.strptime(time, "%Y%m%dT%H%M%S.%f%z"), id
-    except ValueError:
-        raise invalid("cursor is not the `next` of an earlier page.") from None

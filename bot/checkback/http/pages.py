@@ -17,6 +17,7 @@ from aiohttp.typedefs import Handler, Middleware
 from checkback.http.access import Caller, authorise
 from checkback.http.endpoints import Call, Endpoint, Endpoints
 from checkback.http.errors import ApiError, as_api_error, not_found
+from checkback.text import counted
 
 if TYPE_CHECKING:
     from checkback.bot import Bot
@@ -45,6 +46,7 @@ templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+templates.globals["counted"] = counted
 
 
 def render(call: Call, template: str, status: int = 200, **values: Any) -> web.Response:

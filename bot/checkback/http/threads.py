@@ -1,11 +1,10 @@
 """The API of web threads."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Literal
 from uuid import NAMESPACE_URL, uuid5
 
 from aiohttp import web
-from pydantic import AfterValidator
 
 from checkback import intake
 from checkback.http import streams
@@ -13,13 +12,11 @@ from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import ApiError, invalid, not_found
 from checkback.http.shapes import NumberedPaging, Page, Shape
 from checkback.http.streams import StreamStart
-from checkback.times import zone_name
+from checkback.sections import Zone
 from checkback_channels.values import Message
 from checkback_scheduler.values import Shown, Thread, new_id
 
 routes = Endpoints()
-
-Zone = Annotated[str, AfterValidator(zone_name)]
 
 
 class NewThread(Shape):

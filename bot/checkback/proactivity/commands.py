@@ -8,7 +8,7 @@ from checkback.proactivity.command_words import Command
 from checkback.proactivity.controls import CannotChange
 from checkback.proactivity.policy import Policy
 from checkback.proactivity.quiet import parse_quiet_hours
-from checkback.text import one_line
+from checkback.text import counted, one_line
 from checkback.times import MINUTE, first_zone, local, parse_duration, zone_name
 from checkback.watches.wording import is_waiting
 from checkback_scheduler.editing import ThreadEdit
@@ -106,9 +106,8 @@ class Commands:
 
     async def _stop(self, _: Command) -> str:
         cancelled, self.called_off = await controls.stop(self._edit)
-        count = {0: "Nothing was pending.", 1: "I cancelled 1 follow-up."}.get(
-            len(cancelled), f"I cancelled {len(cancelled)} follow-ups."
-        )
+        number = counted(len(cancelled), "follow-up")
+        count = f"I cancelled {number}." if cancelled else "Nothing was pending."
         return f"Stopped. {count} Nothing more is posted here until someone writes."
 
     async def _quiet(self, command: Command) -> str:

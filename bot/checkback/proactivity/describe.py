@@ -3,17 +3,14 @@
 from itertools import islice
 
 from checkback.proactivity.policy import Policy
-from checkback.times import first_zone, local, minutes_in_words
+from checkback.times import cron_day_name, first_zone, local, minutes_in_words
 from checkback.watches import wording
 from checkback_channels.values import FollowUpCard
 from checkback_scheduler.recurrence import remaining_slots
 from checkback_scheduler.values import FollowUp
 
 _CRON_DAYS = {"*": "day", "1-5": "weekday", "mon-fri": "weekday"} | {
-    str(number): name
-    for number, name in enumerate(
-        ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
-    )
+    str(number): cron_day_name(number) for number in range(8)
 }
 _MOST_SLOTS_COUNTED = 2000
 

@@ -1,16 +1,16 @@
 """Times as people write them in a scenario. Every ValueError here names the likely fix."""
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from zoneinfo import ZoneInfo
 
-from checkback.times import from_wall_time, parse_duration
+from checkback.times import WALL_TIME, WEEKDAYS, from_wall_time, parse_duration
 
 _MONTHS = [
     *("january", "february", "march", "april", "may", "june", "july"),
     *("august", "september", "october", "november", "december"),
 ]
-_WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 _CLOCK = re.compile(
     r"(?:^|,? (?:at )?|(?<=\d)t)(?P<hour>\d\d?)(?=:| ?[ap]\.?m)"
     r"(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?)? ?(?:(?P<half>[ap])\.?m\.?)?"
@@ -47,7 +47,7 @@ def read_moment(text: str, start: datetime, zone: ZoneInfo) -> datetime:
     moment = _instant(found, clock, zone)
     if moment < start:
         raise ValueError(
-            f"{text[:60]} is before the start, {start.astimezone(zone):%Y-%m-%d %H:%M}. "
+            f"{text[:60]} is before the start, {start.astimezone(zone):{WALL_TIME}}. "
             "For a later day, write it as day 2 07:00"
         )
     return moment
@@ -92,7 +92,7 @@ def _date(text: str) -> date | None:
     compact = re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text)
     plain = re.sub(r"(?<=\d)(st|nd|rd|th)\b|\bof\b", "", text)
     words = list(compact.groups()) if compact else re.findall(r"\d+|[^\W\d]+", plain)
-    weekday = _named(words[0], _WEEKDAYS) if words else None
+    weekday = _named(words[0], WEEKDAYS) if words else None
     readings = _readings(words[1:] if weekday else words)
     if readings is None:
         return None
@@ -129,7 +129,7 @@ def _real_date(year: int, month: int, day: int) -> date | None:
         return None
 
 
-def _named(word: str, names: list[str]) -> int | None:
+def _named(word: str, names: Sequence[str]) -> int | None:
     """Its number, from 1, if the word is one of the names or an abbreviation of it."""
     found = (n for n, name in enumerate(names, 1) if len(word) >= 3 and name.startswith(word))
     return next(found, None)

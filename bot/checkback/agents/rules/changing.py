@@ -8,8 +8,10 @@ from datetime import datetime, time
 from checkback.agents.rules.desk import Desk, Refused
 from checkback.agents.rules.requests import Request
 from checkback.agents.rules.scheduling import last_reminder, remind, when
-from checkback.agents.rules.times.resolve import WALL_TIME, Arguments, resolve
+from checkback.agents.rules.times.resolve import Arguments, resolve
 from checkback.agents.rules.times.timing import Timing
+from checkback.text import shorten
+from checkback.times import WALL_TIME
 from checkback.turn import Line
 from checkback_scheduler.values import FollowUp
 
@@ -63,7 +65,7 @@ async def move(desk: Desk, request: Request, earlier: Sequence[Line], person: st
 
 def _title(follow_up: FollowUp) -> str:
     first = re.split(r"\. If it | and report |, and what it says|\n", follow_up.instruction)[0]
-    return first if len(first) <= 120 else f"{first[:120]}…"
+    return shorten(first, 120)
 
 
 def _words(subject: str) -> list[str]:

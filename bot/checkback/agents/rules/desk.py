@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from checkback.agents.rules.times.resolve import WALL_TIME, Arguments
+from checkback.agents.rules.times.resolve import Arguments
+from checkback.times import WALL_TIME
 from checkback.turn import Turn
 from checkback_scheduler.values import FollowUp
 

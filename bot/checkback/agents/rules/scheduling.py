@@ -14,12 +14,11 @@ from checkback.agents.rules.requests import Request
 from checkback.agents.rules.times.durations import HOUR
 from checkback.agents.rules.times.resolve import Arguments, ending, resolve
 from checkback.agents.rules.times.timing import Timing
-from checkback.times import minutes_in_words
+from checkback.times import cron_day_name, minutes_in_words
 from checkback.turn import Line
 
 _NO_SUBJECT = "you asked me to ping you."
 _ISSUE_WORDS = re.compile(r"\b(?:issue|ticket|blocked|assigned|closed|in review|in progress)\b")
-_DAY_NAMES = ("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
 
 
 async def remind(desk: Desk, request: Request, earlier: Sequence[Line], person: str | None) -> str:
@@ -145,7 +144,7 @@ def _cron_in_words(cron: str) -> str:
         return f"on the schedule `{cron}`"
     minute, hour, day, weekdays = fields.groups()
     days = {"*": "day", "1-5": "weekday"}.get(weekdays) or " and ".join(
-        _DAY_NAMES[int(number)] for number in weekdays.split(",")
+        cron_day_name(int(number)) for number in weekdays.split(",")
     )
     if day != "*":
         return f"on day {day} of every month"

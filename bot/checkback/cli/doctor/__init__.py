@@ -13,9 +13,9 @@ from checkback.bot import Bot
 from checkback.cli.doctor import database, models, policy, services, settings
 from checkback.cli.doctor.finding import Finding, fault, warning
 from checkback.cli.loading import App, Config, Dev, load_bot
-from checkback.cli.logs import printable
 from checkback.cli.logs_privacy import Secrets
 from checkback.settings import DEFAULT_FILE, Settings, SettingsError
+from checkback.text import counted, printable
 from checkback_scheduler.database import DatabaseRefused
 
 _COLOURS = {"ok": "green", "warn": "yellow", "FAULT": "red"}
@@ -33,7 +33,7 @@ def doctor(dev: Dev = False, app: App = None, config: Config = None) -> None:
     finally:
         logging.disable(logging.NOTSET)
     faults, warnings = levels.count("FAULT"), levels.count("warn")
-    typer.echo(f"\n{_count(faults, 'fault')}, {_count(warnings, 'warning')}.")
+    typer.echo(f"\n{counted(faults, 'fault')}, {counted(warnings, 'warning')}.")
     raise typer.Exit(1 if faults else 0)
 
 
@@ -80,7 +80,3 @@ def _print(finding: Finding, bot: Bot, options: list[str]) -> None:
         more = "".join(f" {shlex.quote(option)}" for option in options)
         fix = _COMMAND.sub(lambda command: f"{command[1]}{more}`", finding.fix)
         typer.echo(f"       Fix: {printable(secrets.hide(fix))}")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,11 +1,11 @@
 """Finding follow-ups, and reading one's story."""
 
-from datetime import UTC, datetime, timedelta
 from typing import Annotated, Literal
 
 from aiohttp import web
 from pydantic import BaseModel, Field, StringConstraints
 
+from checkback.http import cursors
 from checkback.http.console import privacy, timeline
 from checkback.http.console.frame import PAGE_SIZE, show
 from checkback.http.endpoints import Call, Endpoints
@@ -13,12 +13,10 @@ from checkback.http.errors import not_found
 from checkback.proactivity import describe
 from checkback.watches.state import Watch
 from checkback_scheduler.reports import people, search, story, trouble
-from checkback_scheduler.values import ACTIVE, FINAL, FollowUp, Status, new_id
+from checkback_scheduler.values import ACTIVE, FINAL, Status, new_id
 
 routes = Endpoints()
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MILLISECOND = timedelta(milliseconds=1)
 _UNDELIVERED = 200
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300)]
@@ -32,7 +30,7 @@ class Wanted(BaseModel):
     agent: Words = ""
     person: Words = ""
     thread: Words = ""
-    after: str = Field("", pattern=r"^[0-9]{1,14}\..+$")
+    after: str = ""
 
 
 class TurnPage(BaseModel):
@@ -47,7 +45,7 @@ async def list_page(call: Call, query: Wanted) -> web.Response:
         status="" if query.status == "all" else query.status,
         **query.model_dump(include={"kind", "channel", "agent", "person", "thread"}),
     )
-    found = await search.search(database, wanted, PAGE_SIZE + 1, _position(query.after))
+    found = await search.search(database, wanted, PAGE_SIZE + 1, cursors.read(query.after))
     page = found[:PAGE_SIZE]
     return show(
         call,
@@ -56,7 +54,7 @@ async def list_page(call: Call, query: Wanted) -> web.Response:
         names=await people.names(database, {p for row in page if (p := row.follow_up.person)}),
         query=query,
         filters=query.model_dump(exclude={"after"}, exclude_defaults=True),
-        after=_cursor(page[-1].follow_up) if len(found) > PAGE_SIZE else None,
+        after=cursors.after(page[-1].follow_up) if len(found) > PAGE_SIZE else None,
         statuses=["active", *ACTIVE, *FINAL],
         channels=list(call.runtime.channels),
         agents=list(call.runtime.router.agents),
@@ -124,12 +122,3 @@ async def tell_story(
         once=new_id(),
         problem=problem,
     )
-
-
-def _cursor(last: FollowUp) -> str:
-    return f"{(last.due_at - _EPOCH) // _MILLISECOND}.{last.id}"
-
-
-def _position(cursor: str) -> tuple[datetime, str] | None:
-    milliseconds, _, id = cursor.partition(".")
-    return (_EPOCH + int(milliseconds) * _MILLISECOND, id) if cursor else None

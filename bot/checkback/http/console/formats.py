@@ -61,9 +61,5 @@ def some(count: int, noun: str, plural: str = "") -> str:
     return f"{bounded(count)} {noun if count == 1 else plural or noun + 's'}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def document(value: object) -> str:
     return json.dumps(value, indent=2, ensure_ascii=False)

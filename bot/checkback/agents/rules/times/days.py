@@ -7,8 +7,8 @@ from datetime import date, datetime, time, timedelta
 
 from checkback.agents.rules.times.durations import DAY, DURATION, NUMBER_WORD, minutes_in, number
 from checkback.agents.rules.times.timing import Fields, form
+from checkback.times import WEEKDAYS
 
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 WEEKDAY = rf"(?:{'|'.join(WEEKDAYS)}|mon|tues?|weds?|thu(?:rs?)?|fri|(?<!the )(?:sat|sun))"
 MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"

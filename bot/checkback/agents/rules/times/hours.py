@@ -3,10 +3,10 @@
 import re
 from datetime import datetime, time
 from functools import cache
-from zoneinfo import available_timezones
 
 from checkback.agents.rules.times.durations import NUMBER_WORD, UNIT, number
 from checkback.agents.rules.times.timing import Fields, form
+from checkback.times import zones_by_lower_name
 
 PARTS = {"morning": time(9), "afternoon": time(15), "evening": time(18), "night": time(20)}
 PART = f"(?:{'|'.join(PARTS)})"
@@ -69,8 +69,8 @@ def _zone(found: re.Match[str], _: datetime) -> Fields:
 @cache
 def _zone_names() -> dict[str, str]:
     """By full name and by city."""
-    names = sorted(available_timezones())
-    return {key.lower(): name for name in names for key in (name, name.rpartition("/")[2])}
+    names = zones_by_lower_name()
+    return {key: names[full] for full in names for key in (full, full.rpartition("/")[2])}
 
 
 FORMS = [

@@ -3,7 +3,7 @@
 import re
 from datetime import datetime, timedelta
 
-from checkback.agents.rules.times.days import WEEKDAY, WEEKDAYS, weekday_number
+from checkback.agents.rules.times.days import WEEKDAY, weekday_number
 from checkback.agents.rules.times.durations import (
     DAY,
     DURATION,
@@ -15,6 +15,7 @@ from checkback.agents.rules.times.durations import (
 )
 from checkback.agents.rules.times.hours import PART, PARTS
 from checkback.agents.rules.times.timing import Fields, form
+from checkback.times import WEEKDAYS
 
 _EVERY = r"(?:once )?(?:every|each)(?: single)?"
 _AND = r"(?:,? and |, ?| ?& ?|/| )"

@@ -8,9 +8,9 @@ from zoneinfo import ZoneInfo
 from checkback.agents.rules.times.durations import DAY, WEEK
 from checkback.agents.rules.times.hours import MIDNIGHT, PARTS
 from checkback.agents.rules.times.timing import Timing
+from checkback.times import WALL_TIME
 
 Arguments = dict[str, Any]
-WALL_TIME = "%Y-%m-%d %H:%M"
 _WHEN = "When? For example `in 20 minutes`, `at 17:30` or `tomorrow at 9`."
 _CENTURY = 36500 * DAY
 
