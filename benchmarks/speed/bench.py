@@ -87,13 +87,14 @@ class Bench:
         sizes = self.scaled(jobs), self.scaled(threads)
         workload = Workload(url or self.new_database(kind), *sizes, per_second, server, options)
         module = f"benchmarks.speed.contenders.{contender}"
-        output = subprocess.check_output(
-            [sys.executable, "-m", module, json.dumps(asdict(workload))],
+        result = self.folder / "result.json"
+        subprocess.check_call(
+            [sys.executable, "-m", module, json.dumps(asdict(workload)), result],
             cwd=self.folder,
             env=clean_environment(),
             timeout=_LONGEST_RUN_SECONDS,
         )
-        self.results[name, kind].append(json.loads(output.splitlines()[-1]))
+        self.results[name, kind].append(json.loads(result.read_text()))
         if kind == POSTGRESQL and url is None:  # or its vacuum would run during the next one
             address = ["-h", "127.0.0.1", "-p", str(self._cluster.port), "-U", "postgres"]
             self._cluster.run("dropdb", *address, "--force", workload.url.rpartition("/")[2])

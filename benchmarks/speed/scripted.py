@@ -22,7 +22,7 @@ async def deploy_status(service: str) -> str:
     return f"{service}: finished"
 
 
-def make_model(run_started: Callable[[], None]) -> FunctionModel:
+def make_model(run_started: Callable[[], None] = lambda: None) -> FunctionModel:
     async def answer(messages: list, _: object) -> ModelResponse:
         # Without a usage, FunctionModel would spend its time counting the prompt's words.
         usage = RequestUsage(input_tokens=1000, output_tokens=20)
@@ -34,7 +34,9 @@ def make_model(run_started: Callable[[], None]) -> FunctionModel:
     return FunctionModel(answer)
 
 
-def make_bot(url: str, run_started: Callable[[], None], channels: Sequence[Channel] = ()) -> Bot:
+def make_bot(
+    url: str, run_started: Callable[[], None] = lambda: None, channels: Sequence[Channel] = ()
+) -> Bot:
     worker = WorkerSettings(unprompted_slots=SLOTS, send_slots=SLOTS)
     settings = Settings.load().model_copy(update={"database_url": url, "worker": worker})
     agent = Agent(model=make_model(run_started), tools=[deploy_status])

@@ -26,8 +26,8 @@ async def add_follow_ups(
     async with store.database.write("work") as connection:
         await THREADS.insert(connection, (Thread(id, "web", now, last_entry=history) for id in ids))
         await FOLLOW_UPS.insert(connection, (_follow_up(names[n], now, at) for n, at in schedule))
-        for id in ids if history else ():
-            await connection.execute(tables.transcript.insert(), _messages(id, history, now))
+        if history:
+            await connection.execute(_earlier_messages(ids, history, now))
         for start in range(0, len(ids), _ROWS_AT_ONCE):
             await threads.refresh_due(connection, ids[start : start + _ROWS_AT_ONCE])
     return ids
@@ -38,8 +38,7 @@ async def add_backlog(url: str, count: int) -> None:
     store = Store(url, Clock())
     await store.open()
     [model] = await add_follow_ups(store, [(0, time.time() + timedelta(days=1).total_seconds())])
-    numbers = sa.select(sa.literal(0).label("n")).cte(recursive=True)
-    each = numbers.union_all(sa.select(numbers.c.n + 1).where(numbers.c.n < count - 1))
+    each = _numbers(count)
     n = each.c.n
     thread = "web:" + _scattered(n // 2)
     due = sa.cast(tables.follow_ups.c.due_at, sa.BigInteger) + n * 1000
@@ -94,11 +93,21 @@ def _follow_up(thread: str, now: datetime, due: float) -> FollowUp:
     return FollowUp(thread, INSTRUCTION, now, at, at, at, agent="generalist", person="web:dana")
 
 
-def _messages(thread: str, count: int, now: datetime) -> list[dict]:
-    return [
-        vars(Entry("person" if n % 2 else "agent", INSTRUCTION, now, number=n)) | {"thread": thread}
-        for n in range(1, count + 1)
-    ]
+def _earlier_messages(ids: Sequence[str], count: int, now: datetime) -> sa.Insert:
+    each, rows = _numbers(count), tables.transcript.c
+    row = {
+        name: sa.literal(v, rows[name].type)
+        for name, v in vars(Entry("", INSTRUCTION, now)).items()
+    }
+    source = sa.case((each.c.n % 2 == 0, "person"), else_="agent")
+    row |= {"thread": tables.threads.c.id, "number": each.c.n + 1, "source": source}
+    query = sa.select(*row.values()).join_from(tables.threads, each, tables.threads.c.id.in_(ids))
+    return tables.transcript.insert().from_select(list(row), query)
+
+
+def _numbers(count: int) -> sa.CTE:
+    first = sa.select(sa.literal(0).label("n")).cte(recursive=True)
+    return first.union_all(sa.select(first.c.n + 1).where(first.c.n < count - 1))
 
 
 def _scattered(number: sa.ColumnElement) -> sa.ColumnElement:

@@ -4,4 +4,4 @@ import os
 
 from benchmarks.speed.scripted import make_bot
 
-bot = make_bot(os.environ["CHECKBACK_DATABASE_URL"], run_started=lambda: None)
+bot = make_bot(os.environ["CHECKBACK_DATABASE_URL"])

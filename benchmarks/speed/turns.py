@@ -5,9 +5,9 @@ from benchmarks.speed.bench import DATABASES, SQLITE, Bench
 
 _PACES = {
     "in a burst": ({"jobs": 500, "threads": 500}, 1.5),
-    "alone": ({"jobs": 60, "threads": 60, "per_second": 15, "warm_up": 3}, 2.5),
+    "alone": ({"jobs": 60, "threads": 60, "per_second": 15}, 2.5),
 }
-_IN_LONG_THREADS = {"jobs": 100, "threads": 100}
+_IN_LONG_THREADS = {"jobs": 200, "threads": 200}
 _THE_SAME = 1.1
 
 

@@ -8,6 +8,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -52,23 +53,23 @@ def cpu_seconds(pid: int | None) -> float:
 
 
 class Stopwatch:
-    """Runs from the start of the first job, so that nobody pays for starting up.
-
-    The option `warm_up` leaves out that many jobs, which import and compile what the rest use.
-    """
+    """Runs from `start`, or else from the first job, so that nobody pays for starting up."""
 
     def __init__(self, workload: Workload) -> None:
         self._workload = workload
-        self._warm_up = workload.options.get("warm_up", 0)
+        self._start: tuple[float, ...] = ()
         self._lateness: list[float] = []
         self._all_started = asyncio.Event()
         self._loop = asyncio.get_running_loop()
 
-    def job_started(self, due: float) -> None:
+    def start(self) -> None:
+        gc.freeze()  # as `checkback serve` does, and so for every contender
+        self._start = self._read()
+
+    def job_started(self, due: float = 0) -> None:
         self._lateness.append(time.time() - due)
-        if len(self._lateness) == self._warm_up + 1:
-            gc.freeze()  # as `checkback serve` does, and so for every contender
-            self._start = self._read()
+        if not self._start:
+            self.start()
         if len(self._lateness) == self._workload.jobs:
             self._loop.call_soon_threadsafe(self._all_started.set)  # DBOS has its own threads
 
@@ -81,7 +82,6 @@ class Stopwatch:
         jobs = self._workload.jobs
         if len(self._lateness) != jobs:
             raise RuntimeError(f"{jobs} jobs ran {len(self._lateness)} times")
-        jobs -= self._warm_up
         return {
             "per_second": jobs / seconds,
             "cpu_ms": cpu * 1000 / jobs,
@@ -97,5 +97,6 @@ class Stopwatch:
 def contend(
     run: Callable[[Workload], Awaitable[dict[str, Any]]], loop: Callable[..., Any] = asyncio.run
 ) -> None:
-    """A contender's main: the workload is its argument, and the result its last line."""
-    print(json.dumps(loop(run(Workload(**json.loads(sys.argv[1]))))))
+    """A contender's main. Its arguments are the workload, and a file for the result."""
+    result = loop(run(Workload(**json.loads(sys.argv[1]))))
+    Path(sys.argv[2]).write_text(json.dumps(result))

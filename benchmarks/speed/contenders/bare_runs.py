@@ -12,8 +12,9 @@ from benchmarks.speed.workload import Stopwatch, Workload, contend
 
 async def run(workload: Workload) -> dict:
     stopwatch = Stopwatch(workload)
-    model = scripted.make_model(lambda: stopwatch.job_started(0))
+    model = scripted.make_model(stopwatch.job_started)
     agent = pydantic_ai.Agent(model, name="bare", tools=[scripted.deploy_status])
+    await agent.run(INSTRUCTION, model=scripted.make_model())  # warms up
     slots = asyncio.Semaphore(scripted.SLOTS)
 
     async def one(due: float) -> None:
@@ -25,6 +26,7 @@ async def run(workload: Workload) -> dict:
         await runs
         return True
 
+    stopwatch.start()
     runs = asyncio.gather(*(one(due) for _, due in workload.schedule()))
     return await stopwatch.result(finished)
 
