@@ -7,6 +7,7 @@ from unittest.mock import patch
 
 from checkback import Bot
 from checkback.courier import Courier
+from checkback_channels.slack import context
 from checkback_scheduler import commits, threads
 from checkback_scheduler.clock import Clock
 from checkback_scheduler.lane import Lane
@@ -52,4 +53,6 @@ def remove_reconciling():
 if sabotage := os.environ["CHAOS_SABOTAGE"]:
     {"fencing": remove_fencing, "reconciling": remove_reconciling}[sabotage]()
 
+# In a rush, a follow-up waits a real minute for its turn to read a Slack thread.
+context.PATIENCE /= FastClock.speed
 bot = Bot(clock=FastClock())
