@@ -28,7 +28,7 @@ def load(tmp_path):
         ('[[routes]]\ndestination = "web"\nagent = "general"', ["routes[0].agent", "generalist"]),
         ('model = "claude"', ["model", "anthropic:claude"]),
         ('model = "nobody:claude"', ["model", "nobody"]),
-        ('model = "anthropic:claude-sonnet-5-5"', ["ANTHROPIC_API_KEY"]),
+        ('model = "anthropic:claude-sonnet-5-5"', ["set ANTHROPIC_API_KEY", ".env"]),
         ('model_base_url = "http://127.0.0.1:1"', ["CHECKBACK_MODEL"]),
     ],
 )

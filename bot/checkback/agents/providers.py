@@ -1,5 +1,7 @@
 """From a model's name to a pydantic-ai model."""
 
+import re
+
 from pydantic_ai.exceptions import UserError
 from pydantic_ai.models import Model, infer_model
 
@@ -24,7 +26,13 @@ def _hosted(name: str) -> Model:
             f"write it with its provider, as in anthropic:{name} or openai:{name}, or set "
             "CHECKBACK_MODEL_BASE_URL to a chat-completions server."
         )
-    return infer_model(name)
+    try:
+        return infer_model(name)
+    except UserError as error:
+        # The rest of pydantic-ai's advice is for people who call it from Python.
+        if missing := re.match(r"Set the `(\w+)` environment variable or pass", str(error)):
+            raise ValueError(f"set {missing[1]} in the environment or in .env.") from None
+        raise
 
 
 def _on_own_server(name: str, settings: Settings) -> Model:

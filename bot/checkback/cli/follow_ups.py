@@ -26,7 +26,7 @@ Status = Literal[
 Id = Annotated[str, typer.Argument(help="The follow-up's id.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Reveal = Annotated[
-    bool, typer.Option("--reveal", help="Show text from DMs and private channels. This is logged.")
+    bool, typer.Option("--reveal", help="Show private text, as from DMs. This is logged.")
 ]
 
 

@@ -8,7 +8,7 @@ from checkback.text import one_line
 from checkback.times import WALL_TIME
 
 _HIDDEN = "(hidden)"
-_HOW_TO_REVEAL = "Text from DMs and private channels is hidden. --reveal shows it, and is logged."
+_HOW_TO_REVEAL = "Private text, as from DMs, is hidden. --reveal shows it, and is logged."
 _LINE_CHARS = 300
 
 

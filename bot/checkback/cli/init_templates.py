@@ -16,7 +16,7 @@ CONFIG = """\
 #database_url = "sqlite:///checkback.db"
 
 # Without a model, a rule-based agent answers. The provider's key goes in .env.
-#model = "anthropic:claude-sonnet-4-5"
+#model = "anthropic:claude-sonnet-5-5"
 
 # Or any chat-completions server. Then `model` is that server's name for the model.
 #model_base_url = "http://127.0.0.1:11434/v1"

@@ -40,6 +40,8 @@ async def opened(target: str | None, config: Path | None, dev: bool) -> AsyncIte
     """A bot with its database open, that takes no events and runs no turns."""
     bot = load_bot(target, config)
     runtime = bot._assemble(dev=dev)
+    if not dev and not runtime.settings.database_url and Path("checkback-dev.db").exists():
+        typer.echo("Using the database of `serve`. For that of `dev`, see --dev.", err=True)
     try:
         await runtime.store.open()
         await housekeeping.follow_shared_state(runtime)

@@ -1,6 +1,7 @@
 """`checkback dev` and `checkback serve`."""
 
 import asyncio
+import errno
 import gc
 import signal
 from collections.abc import AsyncIterator
@@ -115,7 +116,6 @@ async def _listen(runner: web.AppRunner, host: str, port: int, flag: str) -> int
     try:
         await web.TCPSite(runner, host, port).start()
     except OSError as error:
-        raise SettingsError(
-            f"cannot listen on {host}:{port} ({error.strerror}). Try {flag}."
-        ) from None
+        reason = "it is in use" if error.errno == errno.EADDRINUSE else error.strerror
+        raise SettingsError(f"cannot listen on {host}:{port} ({reason}). Try {flag}.") from None
     return int(runner.addresses[-1][1])
