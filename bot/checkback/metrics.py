@@ -10,12 +10,12 @@ from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessColl
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.exposition import generate_latest
 
+from checkback.proactivity.daily_spend import UNITS, meters_today
 from checkback_scheduler.commits import TurnResult, Verdict
 from checkback_scheduler.database import DatabaseUnavailable
 from checkback_scheduler.observer import Observer, outcome_name
 from checkback_scheduler.outbox import Delivery, Outcome
-from checkback_scheduler.reports import backlog, trouble, usage
-from checkback_scheduler.spend import Amount
+from checkback_scheduler.reports import backlog, trouble
 
 if TYPE_CHECKING:
     from checkback.runtime import Runtime
@@ -65,11 +65,11 @@ class Metrics(Observer):
         if delivery.post.role != "cleanup":
             self._sends.labels(delivery.thread.channel, outcome_name(outcome)).inc()
 
-    async def scrape(self, runtime: "Runtime", day: str) -> bytes:
-        """`day` is today's account. The counters are still given while the database is away."""
+    async def scrape(self, runtime: "Runtime") -> bytes:
+        """The counters are still given while the database is away."""
         try:
             async with asyncio.timeout(_READ_SECONDS):
-                stored = [*await _work(runtime), *await _spend(runtime, day)]
+                stored = [*await _work(runtime), *await _spend(runtime)]
         except (DatabaseUnavailable, TimeoutError):
             stored = []
         up = _gauge("database_up", "Whether the database answered.", "", {"": bool(stored)})
@@ -106,19 +106,12 @@ async def _work(runtime: "Runtime") -> list[Metric]:
     ]
 
 
-async def _spend(runtime: "Runtime", day: str) -> list[Metric]:
-    accounts = await usage.balances(runtime.store.database, day, f"{day}z")
-    today = {
-        "all": accounts.get(day, Amount()),
-        "unprompted": accounts.get(f"{day}/unprompted", Amount()),
-    }
-    policy, gauges = runtime.policy.current, []
-    for index, (unit, scale) in enumerate([("dollars", 1e6), ("tokens", 1), ("requests", 1)]):
-        spent = {scope: amount[index] / scale for scope, amount in today.items()}
-        caps = {
-            "all": getattr(policy, f"max_{unit}_per_day"),
-            "unprompted": getattr(policy, f"max_unprompted_{unit}_per_day"),
-        }
+async def _spend(runtime: "Runtime") -> list[Metric]:
+    meters, gauges = await meters_today(runtime), []
+    for unit in UNITS:
+        scopes = {"unprompted" if m.unprompted else "all": m for m in meters if m.unit == unit}
+        spent = {scope: meter.used for scope, meter in scopes.items()}
+        caps = {scope: meter.cap for scope, meter in scopes.items()}
         gauges.append(_gauge(f"spent_today_{unit}", "Used by all replicas today.", "scope", spent))
         gauges.append(_gauge(f"daily_cap_{unit}", "The policy's cap for a day.", "scope", caps))
     return gauges

@@ -8,7 +8,6 @@ from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import ApiError
 from checkback.http.shapes import Shape
 from checkback.metrics import CONTENT_TYPE
-from checkback.proactivity.budget import day_account
 from checkback_scheduler.database import DatabaseUnavailable
 
 routes = Endpoints()
@@ -41,6 +40,5 @@ async def ready(call: Call) -> Health:
 @routes.add("GET", "/metrics", "admin")
 async def metrics(call: Call) -> web.Response:
     """Lateness, backlog, outcomes, deliveries and spend, in Prometheus's text format."""
-    runtime = call.runtime
-    text = await runtime.metrics.scrape(runtime, day_account(runtime, runtime.clock.now()))
+    text = await call.runtime.metrics.scrape(call.runtime)
     return web.Response(body=text, headers={"Content-Type": CONTENT_TYPE})

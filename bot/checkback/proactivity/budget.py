@@ -1,10 +1,11 @@
 """The caps on money, tokens and requests. Spend is reserved before a request and settled after."""
 
 import asyncio
-from datetime import datetime, timedelta
+from datetime import timedelta
 from math import ceil
 from typing import Literal
 
+from checkback.proactivity.daily_spend import WARN_AT, day_account
 from checkback.proactivity.policy import Policy
 from checkback.runtime import Runtime
 from checkback.turn import Usage
@@ -12,7 +13,6 @@ from checkback_scheduler.spend import Amount, Charge
 from checkback_scheduler.values import Thread
 
 Cap = Literal["turn_cap", "thread_cap", "daily_cap"]
-WARN_AT = 0.8
 _UNLIMITED = 2**62
 # A reservation that a crash or a timeout cut off is never settled, so waiting for one must end.
 _WAIT_FOR_RESERVATIONS = timedelta(minutes=5)
@@ -23,11 +23,6 @@ class OverCap(Exception):
         self.cap = cap
         self.may_clear = may_clear
         """Only other turns' reservations are in the way."""
-
-
-def day_account(runtime: Runtime, moment: datetime) -> str:
-    """Days are those of the bot's own zone. Beneath it are `/unprompted` and `/agent/<id>`."""
-    return f"day/{moment.astimezone(runtime.zone):%Y-%m-%d}"
 
 
 class TurnMeter:

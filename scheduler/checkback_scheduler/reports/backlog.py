@@ -12,6 +12,8 @@ from checkback_scheduler.reports.search import Listed, listed
 from checkback_scheduler.tables import follow_ups, inbox, outbox, threads
 
 AT_MOST = 1000
+# Work that is being done counts as waiting too, and a turn can take a minute.
+STUCK_AFTER_SECONDS = 120
 _REASONS_READ = 20
 
 

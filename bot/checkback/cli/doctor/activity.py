@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from checkback.cli.doctor.finding import Finding, fault, warning
-from checkback.proactivity.budget import day_account
+from checkback.proactivity.daily_spend import cap_key, meters_today
 from checkback.runtime import Runtime
 from checkback_channels.values import Destination, Unavailable
-from checkback_scheduler.reports import backlog, checkup, trouble, usage
-from checkback_scheduler.spend import Amount
+from checkback_scheduler.reports import backlog, checkup, trouble
 from checkback_scheduler.values import Thread
 
-_OVERDUE_SECONDS = 120
 _MOST_PLACES = 10
 _LOOKUP_SECONDS = 10
 
@@ -54,17 +52,13 @@ def _muted(runtime: Runtime, threads: list[Thread]) -> Iterator[Finding]:
 
 
 async def _spend(runtime: Runtime) -> list[Finding]:
-    day, policy, found = day_account(runtime, runtime.clock.now()), runtime.policy.current, []
-    accounts = await usage.balances(runtime.store.database, day, f"{day}z")
-    for scope, account in (("", day), ("unprompted_", f"{day}/unprompted")):
-        micro, tokens, requests = accounts.get(account, Amount())
-        for unit, used in (("dollars", micro / 1e6), ("tokens", tokens), ("requests", requests)):
-            key = f"max_{scope}{unit}_per_day"
-            if used and used >= (cap := getattr(policy, key)) * 0.8:
-                more = round(used * 2) + 1
-                fix = f"Wait for tomorrow, or run `checkback policy --set {key}={more}`."
-                report = fault if used >= cap else warning
-                found.append(report("Spend", f"{used:,} used today, and {key} is {cap:,}", fix))
+    found = []
+    for meter in await meters_today(runtime):
+        if meter.near_cap:
+            key, used, cap = cap_key(meter.unit, meter.unprompted), meter.used, meter.cap
+            fix = f"Wait for tomorrow, or run `checkback policy --set {key}={round(used * 2) + 1}`."
+            report = fault if used >= cap else warning
+            found.append(report("Spend", f"{used:,} used today, and {key} is {cap:,}", fix))
     return found
 
 
@@ -72,11 +66,11 @@ async def _work(runtime: Runtime) -> list[Finding]:
     database, now, found = runtime.store.database, runtime.clock.now(), []
     waiting = await backlog.backlog(database, now)
     late = max(kind.seconds(now) for kind in (waiting.messages, waiting.wakes, waiting.checks))
-    if late > _OVERDUE_SECONDS:
+    if late > backlog.STUCK_AFTER_SECONDS:
         command = "dev" if runtime.dev else "serve"
         fix = f"Start `checkback {command}`. If it runs, raise the [worker] slots or add a replica."
         found.append(warning("Work", f"something has been due for {late / 60:,.0f} minutes", fix))
-    if (late := waiting.posts.seconds(now)) > _OVERDUE_SECONDS:
+    if (late := waiting.posts.seconds(now)) > backlog.STUCK_AFTER_SECONDS:
         fix = "Check that the bot runs, and its channel above. The console has the reason."
         found.append(warning("Work", f"a post has waited {late / 60:,.0f} minutes", fix))
     for reason, count in waiting.held.items():

@@ -4,16 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from checkback.http.console import words
+from checkback.http.console import spend, words
 from checkback.http.console.formats import duration, some
 from checkback.http.console.frame import path_to
-from checkback.http.console.spend import Meter
+from checkback.proactivity.daily_spend import Meter
 from checkback.proactivity.policy import Policy
-from checkback_scheduler.reports.backlog import Backlog
+from checkback_scheduler.reports.backlog import STUCK_AFTER_SECONDS, Backlog
 from checkback_scheduler.reports.trouble import Trouble
 
-# Work that is being done counts as waiting too, and a turn can take a minute.
-STUCK_AFTER_SECONDS = 120
 _MOST_TROUBLES = 6
 _WORKERS = "If this grows, check that a worker is running and that the model answers."
 
@@ -87,10 +85,11 @@ def of_troubles(troubles: Sequence[Trouble]) -> Iterator[Concern]:
 def of_spend(meters: Sequence[Meter]) -> Iterator[Concern]:
     for meter in meters:
         if meter.near_cap:
+            used = f"{spend.in_words(meter)} {spend.MEASURES[meter.unit].unit}"
             yield Concern(
                 "warn",
                 f"{meter.share:.0%} of today's cap is used",
-                f"{meter.name}: {meter.words} {meter.measure.unit}".rstrip() + ".",
+                f"{spend.name_of(meter)}: {used.rstrip()}.",
                 path_to("policy") + "#spending",
                 "Change the caps",
             )

@@ -11,6 +11,8 @@ from checkback import housekeeping
 from checkback.http.console import attention, charts, privacy, spend
 from checkback.http.console.frame import show
 from checkback.http.endpoints import Call, Endpoints
+from checkback.proactivity import daily_spend
+from checkback.proactivity.daily_spend import Day
 from checkback.runtime import Runtime
 from checkback_scheduler.reports import backlog, trouble, usage
 
@@ -39,8 +41,8 @@ async def overview_page(call: Call, query: Charted) -> web.Response:
     await housekeeping.follow_shared_state(runtime)
     database, now, policy = runtime.store.database, runtime.clock.now(), runtime.policy.current
     waiting = await backlog.backlog(database, now)
-    days = await spend.last_days(runtime)
-    meters = spend.meters(days[-1], policy)
+    days = await daily_spend.last_days(runtime, spend.DAYS)
+    meters = daily_spend.meters(days[-1], policy)
     concerns = [
         *attention.of_channels(runtime.alerts.problems),
         *attention.of_backlog(waiting, now),
@@ -59,13 +61,15 @@ async def overview_page(call: Call, query: Charted) -> web.Response:
         channels=[await _health(runtime, name) for name in runtime.channels],
         meters=meters,
         charts=charts,
+        spend=spend,
         **_spending(runtime, days, query.spend),
     )
 
 
-def _spending(runtime: Runtime, days: list[spend.Day], wanted: str | None) -> dict[str, Any]:
+def _spending(runtime: Runtime, days: list[Day], wanted: str | None) -> dict[str, Any]:
     measure = spend.MEASURES[wanted] if wanted else spend.telling_measure(days)
-    agents, cap = spend.by_agent(days, measure), measure.cap(runtime.policy.current)
+    agents = spend.by_agent(days, measure)
+    cap = getattr(runtime.policy.current, daily_spend.cap_key(measure.name))
     return {
         "days": days,
         "measure": measure,
@@ -78,5 +82,5 @@ def _spending(runtime: Runtime, days: list[spend.Day], wanted: str | None) -> di
 
 async def _health(runtime: Runtime, name: str) -> ChannelHealth:
     sending = await backlog.sending(runtime.store.database, name)
-    stuck = sending.waiting.seconds(runtime.clock.now()) > attention.STUCK_AFTER_SECONDS
+    stuck = sending.waiting.seconds(runtime.clock.now()) > backlog.STUCK_AFTER_SECONDS
     return ChannelHealth(name, runtime.alerts.problems.get(name), sending, stuck)
