@@ -20,6 +20,13 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
+def strike(text: str, secrets: Iterable[str], mark: str = "(secret)") -> str:
+    """The longest first, or a secret that contains another would be left half in sight."""
+    for secret in sorted(filter(None, secrets), key=len, reverse=True):
+        text = text.replace(secret, mark)
+    return text
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -81,6 +81,17 @@ async def test_an_http_check_sends_its_secret_and_reads_its_path(ci, site):
     assert not (await ci.call("fetch_url", url=site.url)).ok  # its host is open to it alone
 
 
+async def test_a_secret_that_contains_another_is_hidden_whole(site, monkeypatch):
+    monkeypatch.setenv("CI_USER", "deploy")
+    monkeypatch.setenv("CI_TOKEN", "deploy-s3cret")
+    headers = {"X-User": "${CI_USER}", "X-Token": "${CI_TOKEN}"}
+    check = {"name": "build", "description": "A build.", "destinations": ["web"], "url": site.url}
+    site.text = "deploy-s3cret has expired"
+    async with Bed(settings={"checks": [check | {"headers": headers}]}) as bed:
+        call = await bed.call("run_check", check="build")
+    assert call.result.endswith("\n(secret) has expired")
+
+
 async def test_an_argument_stays_in_its_place_in_the_url(ci, site):
     assert (await ci.call("run_check", check="build", argument="a/b?c#d@e&f=%2e")).ok
     for argument in ("..", "../admin", "", "x" * 501):

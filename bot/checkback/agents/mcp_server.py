@@ -16,10 +16,10 @@ from mcp import Client, MCPError, StdioServerParameters, types
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
+from checkback import variables
 from checkback.tools.context import ToolContext
 from checkback.tools.tool import FROM_OUTSIDE, Tool, ToolError
 from checkback.turn import ToolSpec
-from checkback.watches import declared
 from checkback.watches.declared import McpServerSettings
 
 log = logging.getLogger("checkback")
@@ -97,12 +97,12 @@ class McpServer:
         settings = self.settings
         if settings.url is None:
             command, *args = settings.command
-            env = declared.fill_in(settings.env)
+            env = variables.fill_in(settings.env)
             # What it prints may quote people or its secrets, so it stays out of our log.
             unread = stack.enter_context(Path(os.devnull).open("w"))  # noqa: SIM115
             server = StdioServerParameters(command=command, args=args, env=env)
             return Client(stdio_client(server, errlog=unread))
-        http = httpx2.AsyncClient(headers=declared.fill_in(settings.headers), timeout=None)
+        http = httpx2.AsyncClient(headers=variables.fill_in(settings.headers), timeout=None)
         await stack.enter_async_context(http)
         return Client(streamable_http_client(settings.url, http_client=http))
 
@@ -138,7 +138,7 @@ class McpServer:
         )
 
     def _without_secrets(self, text: str) -> str:
-        return declared.without_secrets(text, self.settings.headers | self.settings.env)
+        return variables.without_secrets(text, self.settings.headers | self.settings.env)
 
     def _report(self, trouble: str) -> None:
         if trouble and trouble != self.trouble:

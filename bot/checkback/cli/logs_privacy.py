@@ -14,6 +14,7 @@ from urllib.parse import unquote
 from pydantic import BaseModel, SecretStr
 
 from checkback.settings import Settings
+from checkback.text import strike
 from checkback.turn import AgentFailed
 from checkback_scheduler.database import DatabaseUnavailable
 
@@ -38,13 +39,10 @@ class Secrets:
             *(value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name)),
             *([password[1], unquote(password[1])] if password else []),
         }
-        long_enough = (secret for secret in found if len(secret) >= _SHORTEST_SECRET)
-        self._secrets = sorted(long_enough, key=len, reverse=True)
+        self._secrets = [secret for secret in found if len(secret) >= _SHORTEST_SECRET]
 
     def hide(self, text: str) -> str:
-        for secret in self._secrets:
-            text = text.replace(secret, "(secret)")
-        return text
+        return strike(text, self._secrets)
 
 
 def is_own(record: logging.LogRecord) -> bool:

@@ -14,6 +14,7 @@ from checkback.files.shapes import follow, secrets_in
 from checkback.files.text import FileError, KeyPath, fault, read_text
 from checkback.files.toml_file import toml_lines
 from checkback.files.yaml_file import yaml_lines
+from checkback.text import strike
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -90,8 +91,7 @@ def _wrong(detail: ErrorDetails, secrets: list[str]) -> str:
             return f"Should be {expected}{empty}."
     words = re.sub("^(Value error|Assertion failed), ", "", detail["msg"])
     words = words.replace("Input should", "Should", 1)
-    for secret in sorted(filter(None, secrets), key=len, reverse=True):
-        words = words.replace(secret, "***").replace(repr(secret)[1:-1], "***")
+    words = strike(words, [*secrets, *(repr(secret)[1:-1] for secret in secrets)], "***")
     words = words if words.endswith((".", "?")) else f"{words}."
     if kind in ("literal_error", "enum") and isinstance(detail["input"], str):
         choices = re.findall("'([^']*)'", detail["ctx"]["expected"])

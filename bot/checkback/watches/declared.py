@@ -2,9 +2,7 @@
 
 # ruff: noqa: RUF012  (pydantic copies defaults)
 
-import os
 import re
-from collections.abc import Iterable, Mapping
 from typing import Self
 
 from pydantic import Field, model_validator
@@ -13,7 +11,6 @@ from yarl import URL
 from checkback.sections import Destinations, HttpUrl, Name, Seconds, Section
 
 PLACEHOLDER = "{argument}"
-_VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
 class CheckSettings(Section):
@@ -70,27 +67,3 @@ class McpServerSettings(Section):
         if not self.allowed_tools:
             raise ValueError("list the tools that agents may use, in tools or people_only_tools")
         return self
-
-
-def unset_variables(templates: Mapping[str, str]) -> list[str]:
-    return [name for name in _variables(templates.values()) if not _value(name)]
-
-
-def fill_in(templates: Mapping[str, str]) -> dict[str, str]:
-    """Replace each `${NAME}` with that environment variable."""
-    return {key: _VARIABLE.sub(lambda m: _value(m[1]), text) for key, text in templates.items()}
-
-
-def without_secrets(text: str, templates: Mapping[str, str]) -> str:
-    """Some servers quote the request's credentials in their answer."""
-    for secret in filter(None, map(_value, _variables(templates.values()))):
-        text = text.replace(secret, "(secret)")
-    return text
-
-
-def _variables(templates: Iterable[str]) -> list[str]:
-    return [name for text in templates for name in _VARIABLE.findall(text)]
-
-
-def _value(name: str) -> str:
-    return os.environ.get(name, "").strip()

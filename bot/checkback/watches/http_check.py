@@ -7,9 +7,9 @@ from urllib.parse import quote
 
 from yarl import URL
 
+from checkback import variables
 from checkback.tools.fetch import Fetcher, Page
 from checkback.tools.tool import ToolError
-from checkback.watches import declared
 from checkback.watches.declared import PLACEHOLDER, CheckSettings
 
 
@@ -23,13 +23,13 @@ class HttpCheck:
     async def run(self, argument: str) -> str:
         headers = self._settings.headers
         page = await self._fetcher.get(
-            self._address(argument), declared.fill_in(headers), follow_redirects=False
+            self._address(argument), variables.fill_in(headers), follow_redirects=False
         )
         if not 200 <= page.status < 300:
             hint = " Its credentials may have expired." if page.wants_login else ""
             raise ToolError(f"The service answered HTTP {page.status}.{hint}")
         path = self._settings.json_path
-        return declared.without_secrets(_pick(page, path) if path else page.text, headers)
+        return variables.without_secrets(_pick(page, path) if path else page.text, headers)
 
     async def close(self) -> None:
         await self._fetcher.close()

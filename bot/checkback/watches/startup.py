@@ -3,7 +3,7 @@
 import logging
 
 from checkback.runtime import Runtime
-from checkback.watches.declared import unset_variables
+from checkback.variables import unset_variables
 
 log = logging.getLogger("checkback")
 

@@ -43,7 +43,7 @@ _WORDS = {
     "max_active_per_agent": ("Follow-ups per agent", ""),
     "max_delay_days": ("Longest delay, in days", ""),
     "max_repeat_days": ("Longest repeat, in days", ""),
-    "max_messages_per_minute": ("Messages a minute from per person", ""),
+    "max_messages_per_minute": ("Messages a minute from one person", ""),
     "max_instruction_chars": ("Characters in an instruction", ""),
     "max_key_chars": ("Characters in a key", ""),
 }
