@@ -1,24 +1,14 @@
 """Which agent answers where."""
 
-from collections.abc import Callable, Iterable, Mapping
-from fnmatch import fnmatchcase
+from collections.abc import Callable, Mapping
 
 from checkback.agent import Agent
 from checkback.settings import Settings
 from checkback.text import suggest
-from checkback_channels.values import Destination
+from checkback_channels.values import Destination, matches
 
 Route = Callable[[str, str], str | None]
 """Takes a destination and a thread. Gives an agent's id, or None to leave it to the settings."""
-
-
-def matches(patterns: Iterable[str], destination: Destination) -> bool:
-    """A glob never covers a channel that is shared with another organisation."""
-    return any(
-        pattern == destination.name
-        or ("*" in pattern and not destination.shared and fnmatchcase(destination.name, pattern))
-        for pattern in patterns
-    )
 
 
 class Router:

@@ -1,8 +1,9 @@
 """What passes between the bot and a channel."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from fnmatch import fnmatchcase
 from typing import Any, Literal
 
 Json = Mapping[str, Any]
@@ -49,6 +50,15 @@ class Destination:
     """Shared with another organisation: only its exact name matches, never a glob."""
     confidential: bool = False
     """A DM or a private channel: the console hides its text."""
+
+
+def matches(patterns: Iterable[str], destination: Destination) -> bool:
+    """A glob never covers a channel that is shared with another organisation."""
+    return any(
+        pattern == destination.name
+        or ("*" in pattern and not destination.shared and fnmatchcase(destination.name, pattern))
+        for pattern in patterns
+    )
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import pytest
 
 from checkback import Agent, ToolContext, tool
 from checkback.channels import Destination, Refused, RetryLater
-from checkback.routing import matches
 from checkback.testing import MemoryChannel
+from checkback_channels.values import matches
 from tests.core.steps import active, ask, during_request, state, texts
 from tests.support.fake_model import call, schedule
 

@@ -6,9 +6,8 @@ from typing import Annotated
 from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, StrictBool
 
 from checkback.proactivity.quiet import after_quiet, parse_quiet_hours
-from checkback.routing import matches
 from checkback.sections import Destinations
-from checkback_channels.values import Destination
+from checkback_channels.values import Destination, matches
 from checkback_scheduler.values import FollowUp, Person
 
 MAX_ACTIVE_PER_THREAD = 10

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter, ValidationError
 
-from checkback.routing import matches
 from checkback.sections import Name
 from checkback.text import one_line, suggest
 from checkback.tools.tool import ToolError
 from checkback.watches import tls
 from checkback.watches.check import Check
 from checkback.watches.http_check import HttpCheck
-from checkback_channels.values import Destination
+from checkback_channels.values import Destination, matches
 
 if TYPE_CHECKING:
     from checkback.runtime import Runtime

@@ -28,7 +28,6 @@ class Identity:
     team: str | None = None
     enterprise: str | None = None
     bot: str | None = None
-    workspace: str = ""
 
     def wrote(self, message: Json) -> bool:
         return message.get("user") == self.user or message.get("bot_id", "") == self.bot
@@ -154,7 +153,7 @@ class Directory:
     async def _load_identity(self, _: str) -> Identity:
         me = await self._api.post("auth.test")
         team, enterprise = me.get("team_id"), me.get("enterprise_id")
-        return Identity(me["user_id"], team, enterprise, me.get("bot_id"), me.get("team", ""))
+        return Identity(me["user_id"], team, enterprise, me.get("bot_id"))
 
     async def _load_user(self, user_id: str) -> User:
         me = await self.identity()

@@ -1,7 +1,6 @@
 """The /checkback command. Only the person who typed it sees the answer."""
 
 import re
-from fnmatch import fnmatchcase
 
 from checkback_channels.controls import Actor, ChangePolicy
 from checkback_channels.slack import blocks, ids
@@ -9,6 +8,7 @@ from checkback_channels.slack.api import Api
 from checkback_channels.slack.directory import Directory
 from checkback_channels.slack.home import switch_state
 from checkback_channels.slack.mentions import escape
+from checkback_channels.values import matches
 
 COMMAND = "/checkback"
 USAGE = "status | list | allow | disallow | on | off"
@@ -41,10 +41,7 @@ class Slash:
     async def _status(self, actor: Actor, channel: str) -> str:
         overview = await self._api.host.overview(actor)
         here = await self._directory.destination(channel)
-        allowed = here.name in overview.allowed_destinations or (
-            not here.shared
-            and any(fnmatchcase(here.name, p) for p in overview.allowed_destinations)
-        )
+        allowed = matches(overview.allowed_destinations, here)
         lines = [switch_state(overview), f"They are {'' if allowed else '*not* '}allowed here."]
         if overview.admin:
             agents = ", ".join(f"`{escape(agent)}`" for agent, ticked in overview.agents if ticked)

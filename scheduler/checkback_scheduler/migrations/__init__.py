@@ -27,16 +27,22 @@ async def migrate(database: Database) -> None:
         await connection.run_sync(_upgrade)
 
 
-async def _is_current(connection: AsyncConnection) -> bool:
+async def revision_of(connection: AsyncConnection) -> str | None:
+    """None if Checkback has never used the database."""
     if not await connection.run_sync(lambda sync: sa.inspect(sync).has_table(VERSION_TABLE)):
-        return False
-    revision = await connection.scalar(sa.text(f"SELECT version_num FROM {VERSION_TABLE}"))
+        return None
+    found: str | None = await connection.scalar(sa.text(f"SELECT version_num FROM {VERSION_TABLE}"))
+    return found
+
+
+async def _is_current(connection: AsyncConnection) -> bool:
+    revision = await revision_of(connection)
     if revision is not None and revision not in REVISIONS:
         raise DatabaseRefused(
             f"the database has format {revision}, from a newer release; this one knows up to "
             f"{REVISIONS[-1]}. Upgrade Checkback, or restore a backup. Nothing was changed."
         )
-    return bool(revision == REVISIONS[-1])
+    return revision == REVISIONS[-1]
 
 
 def _upgrade(connection: sa.Connection) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from checkback_scheduler.database import Database, DatabaseRefused
-from checkback_scheduler.migrations import VERSION_TABLE
+from checkback_scheduler.migrations import revision_of
 from checkback_scheduler.reports.search import threads_by_id
 from checkback_scheduler.tables import turns
 from checkback_scheduler.values import Thread
@@ -27,11 +27,7 @@ async def revision(database: Database) -> str | None:
         return None
     try:
         async with database.read() as connection:
-            if not await connection.run_sync(lambda c: sa.inspect(c).has_table(VERSION_TABLE)):
-                return None
-            query = sa.text(f"SELECT version_num FROM {VERSION_TABLE}")
-            found: str | None = await connection.scalar(query)
-            return found
+            return await revision_of(connection)
     except sa.exc.DBAPIError as error:
         raise DatabaseRefused(str(error.orig)) from None
 
