@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from tests.support.fake_linear import FakeLinear
 from tests.support.fake_model import FakeModel
 from tests.support.postgresql import Cluster
 from tests.support.process import Processes
@@ -49,6 +50,14 @@ def database_url(request, tmp_path):
 async def model():
     async with FakeModel() as server:
         yield server
+
+
+@pytest.fixture
+async def linear():
+    fake = await FakeLinear().start()
+    yield fake
+    await fake.stop()
+    assert fake.invalid == []
 
 
 @pytest.fixture

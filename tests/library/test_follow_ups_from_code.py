@@ -5,6 +5,7 @@ import pytest
 
 from checkback import Agent, Bot, Silence, ToolContext
 from checkback.channels import RetryLater
+from tests.core.steps import texts
 
 ONE, TWO, PERSON = "web:test", "web:other", "web:tester"
 
@@ -28,10 +29,6 @@ async def add(bed, instruction="Look.", **options):
     return await bed.bot.follow_ups.add(
         instruction, **{"thread": ONE, "delay_minutes": 5} | options
     )
-
-
-def texts(posts):
-    return [post.text for post in posts]
 
 
 async def test_a_delay_or_a_time_wakes_the_thread_with_follow_ups_off(start):

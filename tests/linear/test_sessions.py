@@ -189,6 +189,6 @@ async def test_a_request_that_arrives_after_its_stop_starts_nothing(linear, app,
 
 
 async def test_a_stop_that_is_refused_says_why(linear, app, root):
-    app.host.control_result = ControlResult(False, "Not allowed.")
+    app.host.result = ControlResult(False, "Not allowed.")
     await app.deliver(linear.prompted_event(linear.session(root), signal="stop"))
     assert linear.posts_under(root) == ["Not allowed."]

@@ -52,7 +52,7 @@ async def test_a_retry_under_a_new_delivery_id_is_one_message(linear, app, root)
 
 
 async def test_an_event_that_was_not_stored_gets_no_200(linear, app, root):
-    app.host.down = True
+    app.host.away = True
     assert await linear.deliver(app.url, linear.comment_event(root)) == 503
 
 

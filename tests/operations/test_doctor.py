@@ -12,7 +12,6 @@ from checkback.testing import Testbed
 from checkback_scheduler.database import Database, DatabaseRefused
 from checkback_scheduler.reports import checkup
 from checkback_scheduler.spend import Amount, Charge
-from tests.support.fake_linear import FakeLinear
 from tests.support.fake_model import Fail, schedule
 from tests.support.fake_slack import FakeSlack
 from tests.support.postgresql import free_port
@@ -35,11 +34,9 @@ for request in map(json.loads, sys.stdin):
 
 
 @pytest.fixture
-async def linear():
-    fake = await FakeLinear().start()
-    fake.team("ENG")
-    yield fake
-    await fake.stop()
+def linear(linear):
+    linear.team("ENG")
+    return linear
 
 
 def faults(result):

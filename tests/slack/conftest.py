@@ -5,14 +5,8 @@ from aiohttp.test_utils import TestServer
 from checkback import Agent, Bot, Settings
 from checkback.testing import Testbed
 from checkback_channels.slack import limits
-from tests.slack.support import (
-    LISTED_ADMIN,
-    RecordingHost,
-    channel_for,
-    serving,
-    started,
-    webhook_app,
-)
+from tests.slack.support import LISTED_ADMIN, channel_for, serving
+from tests.support.channels import RecordingHost, started, webhook_app
 from tests.support.fake_slack import FakeSlack
 from tests.support.fake_slack_workspace import CHANNEL
 

@@ -1,4 +1,4 @@
-"""A Slack channel against the fake, with a host that only records what it is asked."""
+"""A Slack channel against the fake."""
 
 import json
 import re
@@ -8,64 +8,12 @@ from datetime import UTC, datetime
 
 from aiohttp import web
 
-from checkback_channels.controls import ControlResult, Overview, Rules
 from checkback_channels.slack import SlackChannel
-from checkback_channels.values import FollowUpCard, Post, Unavailable
+from checkback_channels.values import FollowUpCard, Post
 from tests.support.fake_slack_rules import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET
 
 LISTED_ADMIN = "U0LISTED"
 DUE = datetime(2027, 3, 2, 17, tzinfo=UTC)
-
-
-class RecordingHost:
-    def __init__(self):
-        self.notes = {}
-        self.rules = Rules()
-        self.messages = []
-        self.controls = []
-        self.overviews = []
-        self.problem = None
-        self.result = ControlResult(True, "Done.")
-        self.policy = {
-            "follow_ups": [],
-            "enabled": True,
-            "paused": False,
-            "agents": [("generalist", True)],
-            "allowed_destinations": ["web", "slack:dm"],
-        }
-        self.away = False
-        self._seen = set()
-
-    async def remember(self, key, value):
-        self.notes[key] = value
-
-    async def recall(self, key):
-        return self.notes.get(key)
-
-    async def receive(self, message):
-        self._be_there()
-        keys = {message.id, *message.aliases}
-        if new := self._seen.isdisjoint(keys):
-            self.messages.append(message)
-        self._seen |= keys
-        return new
-
-    async def control(self, actor, control):
-        self._be_there()
-        self.controls.append((actor, control))
-        return self.result
-
-    async def overview(self, actor, destination=None):
-        self._be_there()
-        self.overviews.append(destination)
-        return Overview(admin=actor.admin, **self.policy)
-
-    async def report(self, channel, problem):
-        self.problem = problem
-
-    def _be_there(self):
-        if self.away:
-            raise Unavailable("the database is away")
 
 
 def channel_for(slack, socket_mode=False):
@@ -84,21 +32,6 @@ async def serving(slack, app):
         yield
     finally:
         await runner.cleanup()
-
-
-def webhook_app(channel):
-    app = web.Application()
-    app.add_routes(web.post(path, handler) for path, handler in channel.webhooks().items())
-    return app
-
-
-@asynccontextmanager
-async def started(channel, host):
-    await channel.start(host)
-    try:
-        yield channel
-    finally:
-        await channel.stop()
 
 
 def thread_of(message):

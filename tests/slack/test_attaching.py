@@ -10,7 +10,8 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from checkback_channels.slack import SlackChannel
 from checkback_channels.values import Unknown
-from tests.slack.support import card_in, post_to, serving, started, thread_of
+from tests.slack.support import card_in, post_to, serving, thread_of
+from tests.support.channels import started
 from tests.support.fake_slack import Fault
 from tests.support.fake_slack_rules import BOT_TOKEN, SIGNING_SECRET
 from tests.support.fake_slack_workspace import BOT_ID, BOT_USER, CHANNEL, DANA, DM

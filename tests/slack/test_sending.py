@@ -7,7 +7,8 @@ import pytest
 
 from checkback_channels.slack import api, limits
 from checkback_channels.values import Absent, Delivered, Refused, RetryLater, Unknown
-from tests.slack.support import channel_for, post_to, started
+from tests.slack.support import channel_for, post_to
+from tests.support.channels import started
 from tests.support.fake_slack import Fault, rate_limit
 from tests.support.fake_slack_rules import BOT_TOKEN
 from tests.support.fake_slack_workspace import CHANNEL, DM, PRIVATE

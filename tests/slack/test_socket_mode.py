@@ -3,7 +3,8 @@ import asyncio
 import pytest
 
 from checkback_channels.slack import SlackChannel, socket_mode
-from tests.slack.support import channel_for, started
+from tests.slack.support import channel_for
+from tests.support.channels import started
 from tests.support.fake_slack import Fault
 from tests.support.fake_slack_rules import BOT_TOKEN
 

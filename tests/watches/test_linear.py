@@ -2,20 +2,11 @@
 
 import json
 
-import pytest
 from aiohttp.test_utils import TestServer
 
 from checkback.http.app import make_app
 from checkback_channels.linear import LinearChannel
-from tests.support.fake_linear import FakeLinear
 from tests.watches.support import Bed
-
-
-@pytest.fixture
-async def linear():
-    fake = await FakeLinear().start()
-    yield fake
-    await fake.stop()
 
 
 async def test_a_thread_watches_its_own_teams_issues_and_no_others(linear):
