@@ -8,14 +8,17 @@ from typing import TYPE_CHECKING
 from aiohttp import web
 
 from checkback.http import (
-    admin,
     chat,
+    clock,
     console,
     follow_ups,
     notifications,
     openapi,
     operations,
     pages,
+    people,
+    policy,
+    records,
     sample_deploy,
     sign_in,
     threads,
@@ -47,7 +50,10 @@ ENDPOINTS = [
     *threads.routes,
     *follow_ups.routes,
     *notifications.routes,
-    *admin.routes,
+    *policy.routes,
+    *people.routes,
+    *records.routes,
+    *clock.routes,
     *console.routes,
     *operations.routes,
 ]

@@ -1,36 +1,28 @@
 """Turning Linear's events into messages and controls."""
 
 import asyncio
-import contextlib
-import html
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from checkback_channels.controls import Actor, Stop
-from checkback_channels.linear.context import SESSION_PLACEHOLDER
 from checkback_channels.linear.events import (
     Activity,
     CommentEvent,
     Event,
-    Issue,
     Record,
     Session,
     SessionCreated,
     SessionPrompted,
 )
-from checkback_channels.linear.issues import shorten
-from checkback_channels.linear.mentions import mentions, plain, without_mention
+from checkback_channels.linear.mentions import mentions, plain, request_in
+from checkback_channels.linear.opening import locate, opening
 from checkback_channels.linear.sessions import PATIENCE, Sessions, if_quick
 from checkback_channels.linear.threads import Thread, derived_id, person_id
 from checkback_channels.linear.workspace import Workspace
 from checkback_channels.protocol import Host
 from checkback_channels.values import Message
 
-NO_TEXT = "(mentioned you, with no other text)"
 ONLY_PEOPLE = "I take requests only from people. Mention me here to start."
-DIRECTIVE = re.compile(r"<primary-directive-thread\b.*?</primary-directive-thread>", re.DOTALL)
-DIRECTIVE_COMMENT = re.compile(r"<comment\b[^>]*>(.*?)</comment>", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -82,7 +74,7 @@ class Inbound:
             Message(
                 thread=str(thread),
                 person=person_id(comment.user_id),
-                text=without_mention(comment.body, names) or NO_TEXT,
+                text=request_in(comment.body, names),
                 id=comment.id,
                 name=comment.user.name if comment.user else "",
                 data={"message": comment.id},
@@ -99,8 +91,8 @@ class Inbound:
                 await self._sessions.add(session.id, id, "response", ONLY_PEOPLE)
             return
         async with asyncio.timeout(PATIENCE):
-            thread = await self._locate(session, bool(event.previous_comments))
-            id, text = await self._opening(event, thread, names)
+            thread = await locate(self._workspace, session, bool(event.previous_comments))
+            id, text = await opening(self._workspace, event, thread, names)
         name = session.creator.name if session.creator else ""
         request = Request(id, text, str(session.creator_id), name)
         await self._receive(session, thread, request, session)
@@ -112,12 +104,12 @@ class Inbound:
         thread = await self._sessions.known_thread(session.id)
         if thread is None:
             async with asyncio.timeout(PATIENCE):
-                thread = await self._locate(session, in_reply=False)
+                thread = await locate(self._workspace, session, in_reply=False)
         if activity.signal == "stop":
             await self._stop(session, thread, activity)
             return
         _, names = await self._identity()
-        text = without_mention(activity.content.body or "", names) or NO_TEXT
+        text = request_in(activity.content.body or "", names)
         id = activity.source_comment_id or activity.id
         request = Request(id, text, activity.user_id, activity.user.name)
         await self._receive(session, thread, request, activity)
@@ -162,61 +154,3 @@ class Inbound:
             return None, {(self._name or "checkback").casefold()}
         own = (await self._workspace.viewer())["displayName"]
         return app, {name.casefold() for name in (own, self._name) if name}
-
-    async def _locate(self, session: Session, in_reply: bool) -> Thread:
-        """The thread in which the person wrote, which is where the Comment event points too."""
-        issue, start = str(session.issue_id), session.source_comment_id or session.comment_id
-        if start is None:
-            return Thread(issue, session=session.id)
-        if session.source_comment_id or in_reply:
-            with contextlib.suppress(LookupError):
-                return Thread(issue, (await self._workspace.comment(start))["parentId"] or start)
-        return Thread(issue, session.comment_id or start)
-
-    async def _opening(
-        self, event: SessionCreated, thread: Thread, names: Collection[str]
-    ) -> tuple[str, str]:
-        """The id and the text of what opened a session."""
-        session, comment = event.agent_session, event.agent_session.comment
-        in_reply = event.previous_comments or session.source_comment_id
-        if comment and not in_reply and not comment.body.startswith(SESSION_PLACEHOLDER):
-            return comment.id, without_mention(comment.body, names) or NO_TEXT
-        if in_reply and (found := await self._find_mention(event, thread, names)):
-            return found
-        if (text := directive(event.prompt_context or "")) and mentions(text, names):
-            id = session.source_comment_id or (None if in_reply else session.comment_id)
-            return id or session.id, without_mention(text, names) or NO_TEXT
-        return session.id, delegation(session.issue or Issue())
-
-    async def _find_mention(
-        self, event: SessionCreated, thread: Thread, names: Collection[str]
-    ) -> tuple[str, str] | None:
-        """The event names the thread's root, not the reply that mentioned the bot."""
-        session = event.agent_session
-        earlier = {comment.id for comment in event.previous_comments or ()}
-        try:
-            comments = await self._workspace.comments(str(thread.root))
-        except LookupError:
-            return None
-        found = [each for each in comments if each["id"] == session.source_comment_id] or [
-            each
-            for each in comments
-            if each["id"] not in {*earlier, thread.root}
-            and (each["user"] or {}).get("id") == session.creator_id
-            and mentions(each["body"], names)
-        ]
-        if not found:
-            return None
-        return found[0]["id"], without_mention(found[0]["body"], names) or NO_TEXT
-
-
-def directive(prompt_context: str) -> str:
-    """The last comment of the thread that Linear marks as the request."""
-    thread = DIRECTIVE.search(prompt_context)
-    comments = DIRECTIVE_COMMENT.findall(thread[0]) if thread else []
-    return html.unescape(comments[-1]) if comments else ""
-
-
-def delegation(issue: Issue) -> str:
-    request = f"I have delegated this issue to you. {issue.identifier}: {issue.title}"
-    return f"{request}\n\n{shorten(plain(issue.description or ''))}".strip()

@@ -15,6 +15,7 @@ PROFILE_URL = re.compile(LINEAR_URL + r"profiles/([\w%.-]*\w)/?>?", re.IGNORECAS
 ISSUE_URL = re.compile(LINEAR_URL + r"issue/([\w-]+)(?:[/#?][\w%/#?=&-]*)?>?", re.IGNORECASE)
 DISGUISED = re.compile(r"linear\.app.*/(profiles|issue)/", re.IGNORECASE)
 END_OF_WORD = re.compile(r"[.,:;!?)*]*(\s|$)")
+NO_TEXT = "(mentioned you, with no other text)"
 WORD_JOINER = "\u2060"
 
 
@@ -54,6 +55,10 @@ def without_mention(body: str, names: Collection[str]) -> str:
         return re.sub(f"(?m)^ ?{mark}[:,]? *| ?{mark}", "", marked)
 
     return outside_code(plain(body), remove).strip()
+
+
+def request_in(body: str, names: Collection[str]) -> str:
+    return without_mention(body, names) or NO_TEXT
 
 
 def limit_pings(text: str, people: Mapping[str, str]) -> str:
