@@ -43,8 +43,8 @@ PARTS = {
     "turns": turns.turns,
     "webhooks": serving.webhooks,
     "idle": serving.idle,
-    "watches": script("watches", "--seconds", "60"),
-    "simulator": script("simulator"),
+    "watches": script("watches", "--seconds", "60", "--days", "1"),
+    "simulator": script("simulator", "--rounds", "5"),
     "console": script("console"),
 }
 

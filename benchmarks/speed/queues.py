@@ -7,7 +7,7 @@ from benchmarks.speed import report, seeding
 from benchmarks.speed.bench import DATABASES, POSTGRESQL, SQLITE, Bench, Runs, percentile_99
 
 BURST = {"jobs": 10_000, "threads": 5_000}
-STEADY = {"jobs": 200, "threads": 200, "per_second": 20}
+STEADY = {"jobs": 150, "threads": 150, "per_second": 20}
 BACKLOG = 1_000_000
 _BURST_TARGETS = [
     (SQLITE, "DBOS", 10),

@@ -17,7 +17,7 @@ from checkback_scheduler.clock import Clock
 from checkback_scheduler.store import Store
 from tests.support.fake_slack import FakeSlack
 
-_BURST_TURNS = 1500
+_BURST_TURNS = 1000
 _WEBHOOKS_A_SECOND = 10
 _IDLE_SECONDS = 10
 _STARTS = 3

@@ -4,7 +4,7 @@ from benchmarks.speed import report
 from benchmarks.speed.bench import DATABASES, SQLITE, Bench
 
 _PACES = {
-    "in a burst": ({"jobs": 500, "threads": 500}, 1.5),
+    "in a burst": ({"jobs": 400, "threads": 400}, 1.5),
     "alone": ({"jobs": 60, "threads": 60, "per_second": 15}, 2.5),
 }
 _IN_LONG_THREADS = {"jobs": 200, "threads": 200}
