@@ -44,5 +44,7 @@ if __name__ == "__main__":
     bot.start_in_thread()
     try:
         SocketModeHandler(app, os.environ["SLACK_APP_TOKEN"]).start()
+    except KeyboardInterrupt:
+        pass
     finally:
         bot.stop_in_thread()
