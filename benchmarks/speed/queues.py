@@ -70,7 +70,8 @@ def million(bench: Bench) -> str:
         asyncio.run(seeding.add_backlog(url, bench.scaled(BACKLOG)))
         for name, work, rounds in (("at once", BURST, 2), ("20 a second", STEADY, 1)):
             for _ in range(rounds):
-                bench.run(f"empty, {name}", "with_checkback", kind, **work)
+                asyncio.run(seeding.make_tables(fresh := bench.new_database(kind)))
+                bench.run(f"empty, {name}", "with_checkback", kind, **work, url=fresh)
                 bench.run(f"full, {name}", "with_checkback", kind, **work, url=url)
             empty, full = (bench.results[f"{state}, {name}", kind] for state in ("empty", "full"))
             rows += [[kind, name, *row] for row in _compare(empty, full)]

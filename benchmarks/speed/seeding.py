@@ -33,6 +33,13 @@ async def add_follow_ups(
     return ids
 
 
+async def make_tables(url: str) -> None:
+    """Ahead of a run, whose memory would otherwise include the migration tool."""
+    store = Store(url, Clock())
+    await store.open()
+    await store.close()
+
+
 async def add_backlog(url: str, count: int) -> None:
     """Pending follow-ups, two to a thread, due from tomorrow on and spread over the ids."""
     store = Store(url, Clock())
