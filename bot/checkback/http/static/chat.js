@@ -19,6 +19,7 @@ const threadPath = (thread = live.thread) => `/threads/${encodeURIComponent(thre
 function openThread() {
   if (live && location.hash === "#content") return keepAddress(); // the skip link
   const thread = location.hash.slice(1).replace(/%3A/i, ":");
+  if (live?.position) markRead(); // its last message may have come since the last state
   live?.close();
   live = new Live(thread, { message: showMessage, state: showState, offline, missing });
   $("messages").replaceChildren();
@@ -66,13 +67,16 @@ function showPart(id, html) {
 function showUnread(unread) {
   if (unread[live.thread] && !document.hidden) {
     delete unread[live.thread];
-    // If this fails, the next state asks again.
-    request("POST", `/chat${threadPath()}/read?position=${live.position}`).catch(() => {});
+    markRead(); // if this fails, the next state asks again
   }
   const count = Object.values(unread).reduce((sum, each) => sum + each, 0);
   $("unread").textContent = count;
   $("unread").hidden = !count;
   document.title = `${count ? `(${count}) ` : ""}Chat · Checkback`;
+}
+
+function markRead() {
+  request("POST", `/chat${threadPath()}/read?position=${live.position}`).catch(() => {});
 }
 
 function showProblem(message) {
