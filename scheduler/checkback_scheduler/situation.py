@@ -23,6 +23,8 @@ _RECENT = Statement(
     sa.select(*TRANSCRIPT.columns, transcript.c.thread)
     .join_from(threads, transcript, transcript.c.thread == threads.c.id)
     .where(among(threads.c.id), transcript.c.number > _window_start)
+    # Always true. With both bounds, PostgreSQL expects few rows and reads only those.
+    .where(transcript.c.number <= threads.c.last_entry)
     .order_by(transcript.c.number)
 )
 _PEOPLE = Statement(PEOPLE.select.where(among(people.c.id)))
