@@ -27,7 +27,7 @@ def script(name: str, *arguments: str) -> Callable[[Bench], str]:
         done = subprocess.run(
             command, cwd=ROOT, env=clean_environment(), stdout=subprocess.PIPE, text=True
         )
-        output = done.stdout.strip()
+        output = done.stdout.strip("\n")
         output = output if "|---" in output else f"```\n{output}\n```"
         if done.returncode:
             raise RuntimeError(f"it exited with {done.returncode}, after:\n{output}")

@@ -21,7 +21,7 @@ def turns(bench: Bench) -> str:
         bare = bench.results[f"bare run {pace}", SQLITE].median("cpu_ms")
         rows += [_row(bench, f"turn {pace}", kind, "bare run", bare, target) for kind in DATABASES]
     for kind in DATABASES:
-        for history in (500, 5000):
+        for history in (500, 5000) * 2:
             name = f"turn after {history:,} messages"
             bench.run(name, "whole_turns", kind, **_IN_LONG_THREADS, history=bench.scaled(history))
         short = bench.results["turn after 500 messages", kind].median("cpu_ms")

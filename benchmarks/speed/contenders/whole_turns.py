@@ -28,7 +28,7 @@ async def run(workload: Workload) -> dict:
     threads = await seeding.add_follow_ups(
         store, workload.schedule(), workload.options.get("history", 0)
     )
-    await seeding.settle(store, "ANALYZE")
+    await seeding.settle(store, "VACUUM ANALYZE")
     await bot.start()
     stopwatch.start()
     result = await stopwatch.result(lambda: seeding.nothing_due(store))
