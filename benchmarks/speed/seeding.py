@@ -8,9 +8,10 @@ import sqlalchemy as sa
 
 from checkback_scheduler import tables, threads
 from checkback_scheduler.clock import Clock
+from checkback_scheduler.ids import new_id
 from checkback_scheduler.rows import FOLLOW_UPS, THREADS
 from checkback_scheduler.store import Store
-from checkback_scheduler.values import Entry, FollowUp, Thread, new_id
+from checkback_scheduler.values import Entry, FollowUp, Thread
 
 INSTRUCTION = "Check whether the deploy has finished, and tell the thread."
 _ROWS_AT_ONCE = 500

@@ -7,7 +7,8 @@ from typing import Any
 
 from checkback_channels.protocol import Channel
 from checkback_scheduler.editing import ThreadEdit
-from checkback_scheduler.values import Outgoing, new_id
+from checkback_scheduler.ids import new_id
+from checkback_scheduler.values import Outgoing
 
 
 def posts_of(

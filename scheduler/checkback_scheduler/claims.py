@@ -9,11 +9,12 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from checkback_scheduler.columns import NOW, among
+from checkback_scheduler.copying import replace
 from checkback_scheduler.leases import TURN, Queue
 from checkback_scheduler.rows import FOLLOW_UPS, INBOX, THREADS
 from checkback_scheduler.statements import Statement
 from checkback_scheduler.tables import follow_ups, inbox, threads
-from checkback_scheduler.values import FollowUp, Incoming, Thread, replace
+from checkback_scheduler.values import FollowUp, Incoming, Thread
 
 MAX_ATTEMPTS = 5
 MAX_INPUTS_A_TURN = 100

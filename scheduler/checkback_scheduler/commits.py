@@ -10,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from checkback_scheduler import notes, records, threads
 from checkback_scheduler.cancelling import cancel_follow_ups
 from checkback_scheduler.claims import Claim
+from checkback_scheduler.copying import replace
 from checkback_scheduler.rows import FOLLOW_UPS, INBOX, OUTBOX, TURNS
 from checkback_scheduler.statements import ForEach
 from checkback_scheduler.tables import follow_ups, inbox, transcript
@@ -21,7 +22,6 @@ from checkback_scheduler.values import (
     Record,
     Thread,
     TurnRecord,
-    replace,
 )
 
 Verdict = Literal["committed", "stale", "yielded", "lost"]

@@ -12,13 +12,14 @@ from checkback_scheduler import threads
 from checkback_scheduler.backoff import backoff
 from checkback_scheduler.cancelling import end_posts
 from checkback_scheduler.columns import NOW, among, unindexed
+from checkback_scheduler.copying import replace
 from checkback_scheduler.leases import SEND, Queue
 from checkback_scheduler.progress import ended, held
 from checkback_scheduler.rows import OUTBOX, THREADS
 from checkback_scheduler.statements import ForEach, Statement
 from checkback_scheduler.tables import follow_ups, outbox
 from checkback_scheduler.tables import threads as thread_rows
-from checkback_scheduler.values import Outgoing, Status, Thread, replace
+from checkback_scheduler.values import Outgoing, Status, Thread
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 from datetime import datetime
 from typing import TypeVar
 
-from checkback_scheduler.values import FollowUp, Incoming, Outgoing, Status, replace
+from checkback_scheduler.copying import replace
+from checkback_scheduler.values import FollowUp, Incoming, Outgoing, Status
 
 Work = TypeVar("Work", Incoming, FollowUp, Outgoing)
 

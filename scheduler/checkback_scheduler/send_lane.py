@@ -7,12 +7,13 @@ from typing import Protocol
 
 from checkback_scheduler import outbox
 from checkback_scheduler.batcher import Batcher
+from checkback_scheduler.copying import replace
 from checkback_scheduler.database import DatabaseUnavailable
 from checkback_scheduler.lane import Lane, WorkerOptions, log, patiently
 from checkback_scheduler.observer import outcome_name, reason_code
 from checkback_scheduler.outbox import Delivery, End, Hold, Later, Outcome, Sent, Unsure
 from checkback_scheduler.store import Store
-from checkback_scheduler.values import Outgoing, replace
+from checkback_scheduler.values import Outgoing
 
 _MAX_FAULTS = 5
 

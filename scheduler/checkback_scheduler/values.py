@@ -1,56 +1,16 @@
 """The stored rows, as plain values. A field's name is its column's."""
 
-import random
-import uuid
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
+
+from checkback_scheduler.ids import new_follow_up_id, new_id
 
 Json = Mapping[str, Any]
 Status = Literal["pending", "running", "held", "done", "cancelled", "blocked", "failed"]
 ACTIVE: tuple[Status, ...] = ("pending", "running", "held")
 FINAL: tuple[Status, ...] = ("done", "cancelled", "blocked", "failed")
-
-_EASY_TO_TYPE = "abcdefghjkmnpqrstuvwxyz23456789"
-_SECURE = random.SystemRandom()
-_chance: ContextVar[random.Random] = ContextVar("chance", default=_SECURE)
-
-
-@contextmanager
-def repeatable_ids() -> Iterator[None]:
-    """For a simulation: this task, and those that it starts, get the same ids every time."""
-    token = _chance.set(random.Random(0))
-    try:
-        yield
-    finally:
-        _chance.reset(token)
-
-
-def new_follow_up_id() -> str:
-    """Short enough to type after `cancel`. The digit keeps it from being a word."""
-    chance = _chance.get()
-    letters = "".join(chance.choice(_EASY_TO_TYPE) for _ in range(8))
-    return f"f{chance.randrange(2, 10)}{letters}"
-
-
-def new_id() -> str:
-    return str(uuid.UUID(bytes=_chance.get().randbytes(16), version=4))
-
-
-if TYPE_CHECKING:
-    from dataclasses import replace as replace
-else:
-
-    def replace(value, /, **changes):
-        """`dataclasses.replace` for these values, at a tenth of its cost."""
-        copy = object.__new__(type(value))
-        vars(copy).update(vars(value), **changes)
-        if len(vars(copy)) != len(vars(value)):
-            raise TypeError(f"{type(value).__name__} has no {changes.keys() - vars(value).keys()}")
-        return copy
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,11 @@ import sqlalchemy as sa
 from checkback_scheduler import claims, progress, tables
 from checkback_scheduler.clock import FrozenClock
 from checkback_scheduler.commits import TurnResult
+from checkback_scheduler.ids import new_id
 from checkback_scheduler.lane import WorkerOptions
 from checkback_scheduler.outbox import Sent
 from checkback_scheduler.store import Store
-from checkback_scheduler.values import Entry, FollowUp, Incoming, Outgoing, TurnRecord, new_id
+from checkback_scheduler.values import Entry, FollowUp, Incoming, Outgoing, TurnRecord
 from checkback_scheduler.worker import Worker
 
 START = datetime(2027, 3, 2, 12, tzinfo=UTC)

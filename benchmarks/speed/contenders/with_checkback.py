@@ -7,11 +7,12 @@ from benchmarks.speed.workload import SLOTS, Stopwatch, Workload, contend
 from checkback_scheduler.claims import Claim
 from checkback_scheduler.clock import Clock
 from checkback_scheduler.commits import TurnResult
+from checkback_scheduler.ids import new_id
 from checkback_scheduler.lane import WorkerOptions
 from checkback_scheduler.outbox import Delivery, Sent
 from checkback_scheduler.progress import delivering
 from checkback_scheduler.store import Store
-from checkback_scheduler.values import Entry, Outgoing, TurnRecord, new_id
+from checkback_scheduler.values import Entry, Outgoing, TurnRecord
 from checkback_scheduler.worker import Worker
 
 

@@ -11,8 +11,9 @@ from checkback.text import one_line
 from checkback_scheduler import progress
 from checkback_scheduler.claims import Claim, Input
 from checkback_scheduler.commits import TurnResult
+from checkback_scheduler.ids import new_id
 from checkback_scheduler.recurrence import remaining_slots
-from checkback_scheduler.values import Entry, FollowUp, Incoming, Status, TurnRecord, new_id
+from checkback_scheduler.values import Entry, FollowUp, Incoming, Status, TurnRecord
 
 
 def by_code(item: Input) -> bool:

@@ -18,8 +18,8 @@ from checkback.simulation.triggers import Trigger, Triggers
 from checkback.simulation.world import World
 from checkback_channels.values import Message
 from checkback_scheduler.clock import FrozenClock
+from checkback_scheduler.ids import new_id, repeatable_ids
 from checkback_scheduler.scratch import Stepper
-from checkback_scheduler.values import new_id, repeatable_ids
 
 _OPEN_POLICY = {"enabled": True, "allowed_destinations": ["*"]}
 
