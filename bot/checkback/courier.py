@@ -1,7 +1,7 @@
 """From an outbox row to its thread's own channel, through the gate."""
 
 from checkback.proactivity import describe, gate
-from checkback.proactivity.controls import MUTED
+from checkback.proactivity.muting import MUTED
 from checkback.runtime import Runtime
 from checkback_channels.values import (
     Absent,

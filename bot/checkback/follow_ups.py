@@ -53,7 +53,7 @@ class FollowUps:
         if thread is None:
             if person is None:
                 raise ValueError("Give a thread or a person.")
-            thread = (await self._store.people([person]))[person].private_thread
+            thread = (await self._store.person(person)).private_thread
             if thread is None:
                 return refused("unknown_person")
         destination = await find_destination(self._runtime, thread)
@@ -133,7 +133,7 @@ class FollowUps:
         runtime = self._runtime
         thread = await self._store.thread(id)
         person_id = person_id or (thread.owner if thread else None)
-        person = (await self._store.people([person_id]))[person_id] if person_id else None
+        person = await self._store.person(person_id) if person_id else None
         zone = first_zone(
             (person.timezone or await self._profile_zone(person.id)) if person else None,
             thread.timezone if thread else None,

@@ -67,7 +67,7 @@ async def _admit(edit: ThreadEdit, message: Message) -> bool:
 
 
 async def _obey(runtime: Runtime, message: Message, command: Command) -> bool:
-    person = (await runtime.store.people([message.person]))[message.person]
+    person = await runtime.store.person(message.person)
     zone = message.timezone or await _profile_zone(runtime, message, command)
     async with runtime.store.edit(message.thread, "shown", "stop") as edit:
         if not await _admit(edit, message):

@@ -1,6 +1,6 @@
 """A turn's one commit. Many turns share a transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -44,6 +44,14 @@ class TurnResult:
     record: TurnRecord | None = None
     counts_as_unprompted: bool = False
     thread_changes: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def all_inputs(cls, claim: Claim, fate: Callable[..., Any], *details: Any) -> "TurnResult":
+        """No agent ran, and every input meets the same fate: a function of `progress`."""
+        return cls(
+            [fate(item, *details) for item in claim.inbox],
+            [fate(item, *details) for item in claim.follow_ups],
+        )
 
 
 Finish = tuple[Claim, TurnResult | None]

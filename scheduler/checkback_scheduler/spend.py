@@ -62,11 +62,6 @@ class Ledger:
         self._clock = clock
         self.charge = Batcher(self._charge_all)
 
-    async def balances(self, prefix: str) -> dict[str, Amount]:
-        query = _BALANCES.where(spend.c.account.startswith(prefix, autoescape=True))
-        async with self._database.read() as connection:
-            return {row[0]: Amount(*row[1:]) for row in await connection.execute(query)}
-
     async def _charge_all(self, batch: Sequence[Charge]) -> list[Charged]:
         accounts = sorted({account for charge in batch for account in charge.caps})
         now = self._clock.now()

@@ -87,6 +87,9 @@ class Store:
             known = await PEOPLE.where(connection, PEOPLE.table.c.id.in_(ids))
         return {id: Person(id) for id in ids} | {person.id: person for person in known}
 
+    async def person(self, id: str) -> Person:
+        return (await self.people([id]))[id]
+
     async def count_traces(self, person: str) -> dict[str, int]:
         async with self.database.read() as connection:
             return await people.count_traces(connection, person)

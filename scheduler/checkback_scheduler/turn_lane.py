@@ -86,15 +86,9 @@ class TurnLane(Lane[Claim]):
     def _failure(self, claim: Claim) -> TurnResult:
         now = self.store.clock.now()
         if claim.attempts >= _LAST_ATTEMPT:
-            return TurnResult(
-                [ended(item, now, "failed", "kept_failing") for item in claim.inbox],
-                [ended(item, now, "failed", "kept_failing") for item in claim.follow_ups],
-            )
+            return TurnResult.all_inputs(claim, ended, now, "failed", "kept_failing")
         at = now + backoff(claim.attempts)
-        return TurnResult(
-            [retried(item, at, "error") for item in claim.inbox],
-            [retried(item, at, "error") for item in claim.follow_ups],
-        )
+        return TurnResult.all_inputs(claim, retried, at, "error")
 
 
 def _log_end(claim: Claim, result: TurnResult, verdict: Verdict) -> None:

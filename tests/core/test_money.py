@@ -7,6 +7,7 @@ from pydantic_ai.usage import RequestUsage
 
 from checkback import Silence
 from checkback.agents.pricing import Pricing
+from checkback_scheduler.reports import usage
 from tests.core.steps import active, ask, state, texts
 from tests.support.fake_model import call, schedule, silent
 
@@ -15,7 +16,8 @@ PRICED = {"prices": {"scripted": {"input": 10, "output": 100}}, "max_output_toke
 
 
 async def spent(bed, account="day/2027-03-02"):
-    return (await bed.bot.runtime.store.ledger.balances(account))[account].microdollars / 1e6
+    balances = await usage.balances(bed.bot.runtime.store.database, account, f"{account}z")
+    return balances[account].microdollars / 1e6
 
 
 async def test_each_turn_records_its_cost(start, model):

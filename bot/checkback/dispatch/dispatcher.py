@@ -57,10 +57,7 @@ class Dispatcher:
             at = claim.now + endings.waited_so_far(
                 claim, timedelta(seconds=1), timedelta(minutes=1)
             )
-            return TurnResult(
-                [progress.postponed(item, at, "platform_unavailable") for item in claim.inbox],
-                [progress.postponed(item, at, "platform_unavailable") for item in claim.follow_ups],
-            )
+            return TurnResult.all_inputs(claim, progress.postponed, at, "platform_unavailable")
         for item in result.inbox:
             if item.kind == "message" and item.finished_at:
                 self._runtime.acknowledge(item, working=False)
@@ -70,13 +67,7 @@ class Dispatcher:
         try:
             scene = await Scene.look_up(self._runtime, claim, self._patience)
         except LookupError as error:  # the thread is gone from its platform
-            return TurnResult(
-                [progress.ended(item, claim.now, "failed", str(error)) for item in claim.inbox],
-                [
-                    progress.ended(item, claim.now, "failed", str(error))
-                    for item in claim.follow_ups
-                ],
-            )
+            return TurnResult.all_inputs(claim, progress.ended, claim.now, "failed", str(error))
         draft = Draft(scene)
         if not claim.human_initiated:
             await screening.end_pause(draft, self._runtime.store)

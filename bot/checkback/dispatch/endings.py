@@ -11,7 +11,7 @@ from checkback.dispatch.draft import Draft, by_code, label, waited
 from checkback.dispatch.lines import entry_of
 from checkback.dispatch.screening import stop_at_thread_cap
 from checkback.proactivity.budget import OverCap
-from checkback.proactivity.controls import MUTED
+from checkback.proactivity.muting import MUTED
 from checkback.text import shorten
 from checkback.turn import AgentFailed, OutOfQuota, Silence
 from checkback_scheduler import progress

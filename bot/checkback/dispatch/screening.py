@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from checkback.dispatch.draft import Draft, label
-from checkback.proactivity import controls, gate
+from checkback.proactivity import gate, muting
 from checkback.times import first_zone, local, short_local
 from checkback_channels.values import CatchUp
 from checkback_scheduler import progress
@@ -19,9 +19,7 @@ async def end_pause(draft: Draft, store: Store) -> None:
     ends = [item for item in draft.open if isinstance(item, Incoming) and item.kind == "pause_end"]
     if ends:
         thread = draft.scene.claim.thread
-        if missed := controls.came_due_while_paused(
-            thread, await store.follow_ups(thread=thread.id)
-        ):
+        if missed := muting.came_due_while_paused(thread, await store.follow_ups(thread=thread.id)):
             draft.notice(f"The pause is over. {missed}", ends)
         draft.result.thread_changes |= {"paused_at": None, "paused_until": None}
         draft.end(ends, "done")
@@ -80,7 +78,7 @@ def _post_reminder(draft: Draft, item: FollowUp) -> None:
     draft.result.counts_as_unprompted = True
     draft.record("muted" if draft.scene.muted else "reminded", [item])
     if draft.scene.muted:
-        draft.conclude([item], posted=False, reason=controls.MUTED)
+        draft.conclude([item], posted=False, reason=muting.MUTED)
     elif draft.now - due > _TOO_LATE_TO_REMIND:
         text = f"{label(item)} was skipped: it was due {local(due, zone)}, over a day ago."
         draft.conclude([item], draft.notice(text, [item]), "too_late")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from checkback.proactivity import controls, describe
+from checkback.proactivity import controls, describe, muting
 from checkback.proactivity.command_words import Command
 from checkback.proactivity.controls import CannotChange
 from checkback.proactivity.policy import Policy
@@ -97,15 +97,15 @@ class Commands:
     async def _pause(self, command: Command) -> str:
         length = parse_duration(command.argument or "")
         until = self._edit.now + length if length else None
-        await controls.pause(self._edit, until)
+        await muting.pause(self._edit, until)
         ends = local(until, self._zone) if until else "someone says `resume`"
         return f"Paused until {ends}. Follow-ups still run, but post nothing here."
 
     async def _resume(self, _: Command) -> str:
-        return f"Resumed. {await controls.resume(self._edit)}".strip()
+        return f"Resumed. {await muting.resume(self._edit)}".strip()
 
     async def _stop(self, _: Command) -> str:
-        cancelled, self.called_off = await controls.stop(self._edit)
+        cancelled, self.called_off = await muting.stop(self._edit)
         number = counted(len(cancelled), "follow-up")
         count = f"I cancelled {number}." if cancelled else "Nothing was pending."
         return f"Stopped. {count} Nothing more is posted here until someone writes."

@@ -1,19 +1,17 @@
-"""Changing follow-ups and muting threads from outside a turn. These act at once; nothing queues."""
+"""Changing follow-ups from outside a turn. These act at once; nothing queues."""
 
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from checkback.proactivity.policy import Policy
-from checkback.text import one_line
 from checkback.watches.wording import is_waiting
 from checkback_channels.values import Destination
 from checkback_scheduler.editing import ThreadEdit
 from checkback_scheduler.progress import rescheduled
 from checkback_scheduler.recurrence import remaining_slots
 from checkback_scheduler.store import Store
-from checkback_scheduler.values import FollowUp, Incoming, Person, Thread
+from checkback_scheduler.values import FollowUp, Person
 
-MUTED = "muted"
 RAN_OUT = ("ran_out", "thread_cap")
 """The reasons for a repeat's end that `renew` can undo."""
 
@@ -76,7 +74,7 @@ async def renew(edit: ThreadEdit, repeat: FollowUp, policy: Policy) -> FollowUp:
 
 async def apply_quiet_hours(store: Store, before: Person, policy: Policy) -> None:
     """Give a person's follow-ups, in every thread, the times that their new hours or zone mean."""
-    person = (await store.people([before.id]))[before.id]
+    person = await store.person(before.id)
     for thread in {item.thread for item in await store.follow_ups(person=person.id, active=True)}:
         async with store.edit(thread) as edit:
             here = Destination(edit.thread.destination or "")
@@ -90,55 +88,6 @@ async def apply_quiet_hours(store: Store, before: Person, policy: Policy) -> Non
                 if due != item.due_at and edit.now < item.due_at:
                     edit.interrupt()
                     await edit.save(rescheduled(item, item.slot_at, due, item.reason))
-
-
-async def stop(edit: ThreadEdit) -> tuple[list[FollowUp], list[Incoming]]:
-    """Returns the follow-ups and the waiting messages that it called off."""
-    messages = await edit.stop_turns("stopped")
-    ids = [item.id for item in await edit.active_follow_ups() if item.set_by == "agent"]
-    edit.change(stopped=True)
-    return await edit.cancel(ids, "stopped"), messages
-
-
-async def pause(edit: ThreadEdit, until: datetime | None) -> None:
-    edit.interrupt()
-    await edit.drop_waiting("pause_end", "replaced")
-    for item in [] if edit.thread.paused_at else await edit.active_follow_ups():
-        if item.reason == MUTED:  # by an earlier pause, which has listed it
-            await edit.save(replace(item, reason=None))
-    edit.change(paused_at=edit.thread.paused_at or edit.now, paused_until=until)
-    if until:
-        await edit.receive(Incoming(edit.thread.id, "pause_end", "", edit.now, until))
-
-
-async def resume(edit: ThreadEdit) -> str:
-    missed = came_due_while_paused(edit.thread, await edit.follow_ups())
-    edit.interrupt()
-    await edit.drop_waiting("pause_end", "resumed")
-    edit.change(paused_at=None, paused_until=None, stopped=False)
-    return missed
-
-
-def came_due_while_paused(thread: Thread, follow_ups: list[FollowUp]) -> str:
-    since = thread.paused_at
-    lines = [_missed(item) for item in follow_ups if since and _came_due(item, since)]
-    return "\n".join(["These came due while this thread was paused:", *lines]) if lines else ""
-
-
-def _came_due(item: FollowUp, since: datetime) -> bool:
-    if item.reason == MUTED:
-        return (item.finished_at or since) >= since
-    ended_untold = item.status == "failed" or item.reason in RAN_OUT
-    return ended_untold and (item.finished_at or since) > since
-
-
-def _missed(item: FollowUp) -> str:
-    line = f"- `{item.id}`: {one_line(item.instruction)}"
-    if item.status == "failed":
-        return f"{line} (it failed)"
-    return (
-        f"{line} (it has ended; `renew {item.id}` continues it)" if item.reason in RAN_OUT else line
-    )
 
 
 async def _after_quiet_hours(

@@ -71,7 +71,7 @@ async def _show_person(call: Call, revealed: bool) -> web.Response:
     return show(
         call,
         "person",
-        person=(await store.people([id]))[id],
+        person=await store.person(id),
         names=await people.names(store.database, [id]),
         rows=(found if revealed else privacy.screen_list(found))[:PAGE_SIZE],
         more=len(found) > PAGE_SIZE,
