@@ -82,7 +82,7 @@ class Channel(Protocol):
 
     async def acknowledge(self, message: Message, working: bool) -> None:
         """Show that a message is being worked on, or no longer is. Failures are ignored."""
-        return None
+        return
 
     async def resolve(self, destination: str) -> str | None:
         """Turn a spelling such as `#name` into a destination. None if it is not this channel's.
@@ -113,7 +113,7 @@ class Channel(Protocol):
 
     async def start(self, host: Host) -> None:
         """Begin to take events. Must return promptly even if the platform is down."""
-        return None
+        return
 
     async def stop(self) -> None:
         return None
