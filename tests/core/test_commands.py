@@ -5,7 +5,8 @@ import pytest
 from checkback.channels import CatchUp, Remark
 from checkback.proactivity.command_words import Command, parse_command
 from checkback.testing import MemoryChannel
-from tests.core.steps import active, ask, during_request, state, texts
+from tests.core.steps import active, ask, during_request, state, texts, tool_result
+from tests.support.fake_model import schedule
 
 
 @pytest.mark.parametrize(
@@ -137,3 +138,9 @@ async def test_forgetting_deletes_and_catching_up_brings_nothing_back(start, mod
     await bed.say("Anything?", thread="chat:1", person="chat:ben")
     assert "Ana" not in model.requests[-1].prompt
     assert "come back to this" not in model.requests[-1].prompt
+
+
+async def test_scheduling_into_a_pause_says_that_nothing_will_be_posted(bed, model):
+    await answer(bed, "pause 2h")
+    assert "paused" in (await tool_result(bed, model, schedule(delay_minutes=30)))["note"]
+    assert "note" not in await tool_result(bed, model, schedule(delay_minutes=150))

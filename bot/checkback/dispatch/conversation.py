@@ -170,6 +170,7 @@ def _planner(draft: Draft, speaker: Speaker) -> Planner:
         scene.policy,
         asked_at=draft.now if claim.human_initiated else inherited,
         turns_used=claim.thread.unprompted_turns,
+        is_paused_at=claim.thread.is_paused,
     )
 
 

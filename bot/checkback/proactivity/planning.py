@@ -1,5 +1,6 @@
 """From a request for a follow-up to its row. Every ValueError here is fit to show a model."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal
@@ -45,6 +46,7 @@ class Planner:
     asked_at: datetime | None = None
     turns_used: int = 0
     """Of the thread's cap on unprompted turns."""
+    is_paused_at: Callable[[datetime], bool] = lambda _: False
 
     def plan(self, request: Request, set_by: Literal["agent", "code"]) -> FollowUp:
         """A time out of range is clamped for an agent, and an error for code."""

@@ -122,6 +122,10 @@ def _note(follow_up: FollowUp, staged: Staged) -> str:
         notes.append("Clamped to the shortest delay, 1 minute.")
     if follow_up.due_at > follow_up.slot_at:
         notes.append("It waits for the end of quiet hours.")
+    if staged.planner.is_paused_at(follow_up.due_at):
+        notes.append(
+            "This thread is paused then, so it posts nothing unless someone says `resume`."
+        )
     if staged.planner.policy.paused:
         notes.append("An admin has paused all follow-ups, so it waits until they resume.")
     return " ".join(notes)
