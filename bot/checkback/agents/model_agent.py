@@ -52,10 +52,9 @@ class ModelAgent:
 
     async def __call__(self, turn: Turn) -> Reply:
         tools = TurnToolset(turn)
-        *history, prompt = _conversation(turn)
         try:
             result = await self._agent.run(
-                message_history=[*await self._system_prompts(), *history, prompt],
+                message_history=[*await self._system_prompts(), *_conversation(turn)],
                 model=MeteredModel(self.model, self.pricing, self._settings, turn.meter, tools),
                 instructions=turn.instructions,
                 toolsets=[tools],
