@@ -15,8 +15,8 @@ from checkback import Bot
 from checkback.http.app import make_app
 from checkback.settings import Settings
 from checkback.testing import Testbed
-from checkback_scheduler import tables
-from checkback_scheduler.spend import Amount, Charge
+from checkback_scheduler.db import tables
+from checkback_scheduler.stores.spend import Amount, Charge
 from tests.support.postgresql import Cluster
 
 TOKEN = "benchmark-" + "0" * 32

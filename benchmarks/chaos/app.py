@@ -8,10 +8,10 @@ from unittest.mock import patch
 from checkback import Bot
 from checkback.courier import Courier
 from checkback_channels.slack import context
-from checkback_scheduler import commits, threads
-from checkback_scheduler.clock import Clock
-from checkback_scheduler.lane import Lane
-from checkback_scheduler.turn_lane import TurnLane
+from checkback_scheduler.mailbox import commits, threads
+from checkback_scheduler.model.clock import Clock
+from checkback_scheduler.worker.lane import Lane
+from checkback_scheduler.worker.turn_lane import TurnLane
 
 
 class FastClock(Clock):

@@ -6,12 +6,13 @@ from datetime import UTC, datetime, timedelta
 
 import sqlalchemy as sa
 
-from checkback_scheduler import tables, threads
-from checkback_scheduler.clock import Clock
-from checkback_scheduler.ids import new_id
-from checkback_scheduler.rows import FOLLOW_UPS, THREADS
+from checkback_scheduler.db import tables
+from checkback_scheduler.db.rows import FOLLOW_UPS, THREADS
+from checkback_scheduler.mailbox import threads
+from checkback_scheduler.model.clock import Clock
+from checkback_scheduler.model.ids import new_id
+from checkback_scheduler.model.values import Entry, FollowUp, Thread
 from checkback_scheduler.store import Store
-from checkback_scheduler.values import Entry, FollowUp, Thread
 
 INSTRUCTION = "Check whether the deploy has finished, and tell the thread."
 _ROWS_AT_ONCE = 500

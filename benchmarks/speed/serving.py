@@ -13,7 +13,7 @@ import psutil
 
 from benchmarks.speed import report, scripted, seeding
 from benchmarks.speed.bench import DATABASES, SQLITE, Bench, clean_environment, percentile_99
-from checkback_scheduler.clock import Clock
+from checkback_scheduler.model.clock import Clock
 from checkback_scheduler.store import Store
 from tests.support.fake_slack import FakeSlack
 

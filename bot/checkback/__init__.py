@@ -18,7 +18,7 @@ from checkback.tools.context import ToolContext
 from checkback.tools.tool import Tool, ToolError, tool
 from checkback.turn import Silence, Turn
 from checkback.watches.check import Check
-from checkback_scheduler.values import FollowUp
+from checkback_scheduler.model.values import FollowUp
 
 __all__ = [
     "MAX_ACTIVE_PER_AGENT",

@@ -20,8 +20,8 @@ from checkback_channels.controls import (
     ControlResult,
     Stop,
 )
-from checkback_scheduler.editing import ThreadEdit
-from checkback_scheduler.values import FollowUp, Person
+from checkback_scheduler.mailbox.editing import ThreadEdit
+from checkback_scheduler.model.values import FollowUp, Person
 
 _ADMINS_ONLY = ControlResult(False, "Only an admin can do that.")
 _NOT_FOUND = ControlResult(False, "There is no such follow-up here.")

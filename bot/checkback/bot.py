@@ -19,10 +19,10 @@ from checkback.watches.check import Check
 from checkback.watches.startup import check_declarations
 from checkback.wiring import build_worker
 from checkback_channels.protocol import Channel
-from checkback_scheduler.clock import Clock
-from checkback_scheduler.database import Database
+from checkback_scheduler.db.database import Database
+from checkback_scheduler.model.clock import Clock
 from checkback_scheduler.store import Store
-from checkback_scheduler.worker import Worker
+from checkback_scheduler.worker.worker import Worker
 
 if TYPE_CHECKING:
     from aiohttp import web

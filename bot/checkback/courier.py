@@ -12,8 +12,8 @@ from checkback_channels.values import (
     Unavailable,
     Unknown,
 )
-from checkback_scheduler.outbox import Delivery, End, Hold, Later, Sent, Unsure
-from checkback_scheduler.values import Outgoing, Thread
+from checkback_scheduler.mailbox.outbox import Delivery, End, Hold, Later, Sent, Unsure
+from checkback_scheduler.model.values import Outgoing, Thread
 
 
 class Courier:

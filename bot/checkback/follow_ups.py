@@ -9,7 +9,7 @@ from checkback.proactivity.planning import Planner, Request
 from checkback.runtime import Runtime
 from checkback.times import first_zone
 from checkback_channels.values import Destination, Unavailable
-from checkback_scheduler.values import FollowUp, Status
+from checkback_scheduler.model.values import FollowUp, Status
 
 _MAX_THREAD_ID_CHARS = 300
 

@@ -8,8 +8,8 @@ from checkback.proactivity import describe
 from checkback.runtime import Runtime
 from checkback_channels.controls import Actor, Control, ControlResult, Overview, Rules
 from checkback_channels.values import Json, Message, Post, Unavailable
-from checkback_scheduler.database import DatabaseUnavailable
-from checkback_scheduler.values import Shown
+from checkback_scheduler.db.database import DatabaseUnavailable
+from checkback_scheduler.model.values import Shown
 
 _MOST_LISTED = 50
 

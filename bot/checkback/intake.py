@@ -10,8 +10,8 @@ from checkback.runtime import Runtime, message_key
 from checkback.text import one_line, shorten
 from checkback.times import MINUTE
 from checkback_channels.values import Message, Unavailable
-from checkback_scheduler.editing import ThreadEdit
-from checkback_scheduler.values import Incoming, Shown
+from checkback_scheduler.mailbox.editing import ThreadEdit
+from checkback_scheduler.model.values import Incoming, Shown
 
 MAX_MESSAGE_CHARS = 40_000
 

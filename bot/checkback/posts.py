@@ -6,9 +6,9 @@ from datetime import datetime
 from typing import Any
 
 from checkback_channels.protocol import Channel
-from checkback_scheduler.editing import ThreadEdit
-from checkback_scheduler.ids import new_id
-from checkback_scheduler.values import Outgoing
+from checkback_scheduler.mailbox.editing import ThreadEdit
+from checkback_scheduler.model.ids import new_id
+from checkback_scheduler.model.values import Outgoing
 
 
 def posts_of(

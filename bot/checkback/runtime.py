@@ -18,8 +18,8 @@ from checkback.watches.check import Check
 from checkback_channels.protocol import Channel
 from checkback_channels.tasks import cancel_all
 from checkback_channels.values import Message, Unavailable
+from checkback_scheduler.model.values import Incoming
 from checkback_scheduler.store import Store
-from checkback_scheduler.values import Incoming
 
 log = logging.getLogger("checkback")
 

@@ -12,8 +12,8 @@ from checkback.tools.fetch_url import fetch_url_tool
 from checkback.tools.tool import Tool
 from checkback.tools.toolbox import own_tools
 from checkback.watches.checker import run_check
-from checkback_scheduler.lane import WorkerOptions
-from checkback_scheduler.worker import Worker
+from checkback_scheduler.worker.lane import WorkerOptions
+from checkback_scheduler.worker.worker import Worker
 
 
 def build_worker(runtime: Runtime) -> Worker:

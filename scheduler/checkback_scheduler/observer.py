@@ -1,7 +1,7 @@
 """Hearing how work ended, for metrics and logs."""
 
-from checkback_scheduler.commits import TurnResult, Verdict
-from checkback_scheduler.outbox import Delivery, End, Hold, Later, Outcome, Sent, Unsure
+from checkback_scheduler.mailbox.commits import TurnResult, Verdict
+from checkback_scheduler.mailbox.outbox import Delivery, End, Hold, Later, Outcome, Sent, Unsure
 
 _NAMES = {Sent: "delivered", Later: "retry", Unsure: "unknown", Hold: "held"}
 

@@ -4,24 +4,32 @@ from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
-from checkback_scheduler import claims, commits, follow_ups, people, situation, threads, upkeep
-from checkback_scheduler.batcher import Batcher
-from checkback_scheduler.claims import Claim
-from checkback_scheduler.clock import Clock
-from checkback_scheduler.database import Database
-from checkback_scheduler.editing import ThreadEdit
-from checkback_scheduler.feed import Feed
-from checkback_scheduler.leases import Queue
-from checkback_scheduler.migrations import migrate
-from checkback_scheduler.notes import Notes
+from checkback_scheduler.db.batcher import Batcher
+from checkback_scheduler.db.database import Database
+from checkback_scheduler.db.migrations import migrate
+from checkback_scheduler.db.rows import AUDIT, OUTBOX, PEOPLE, THREADS, TURNS
+from checkback_scheduler.db.signals import Topic
+from checkback_scheduler.mailbox import (
+    claims,
+    commits,
+    follow_ups,
+    people,
+    snapshot,
+    threads,
+    upkeep,
+)
+from checkback_scheduler.mailbox.claims import Claim
+from checkback_scheduler.mailbox.editing import ThreadEdit
+from checkback_scheduler.mailbox.leases import Queue
+from checkback_scheduler.mailbox.records import RecordStore
+from checkback_scheduler.mailbox.seen_keys import Notes
+from checkback_scheduler.model.clock import Clock
+from checkback_scheduler.model.values import Action, FollowUp, Outgoing, Person, Thread, TurnRecord
 from checkback_scheduler.observer import Observer
-from checkback_scheduler.passes import Passes
-from checkback_scheduler.records import RecordStore
-from checkback_scheduler.rows import AUDIT, OUTBOX, PEOPLE, THREADS, TURNS
-from checkback_scheduler.signals import Topic
-from checkback_scheduler.spend import Ledger
-from checkback_scheduler.state import SharedState
-from checkback_scheduler.values import Action, FollowUp, Outgoing, Person, Thread, TurnRecord
+from checkback_scheduler.stores.access_tokens import Passes
+from checkback_scheduler.stores.feed import Feed
+from checkback_scheduler.stores.spend import Ledger
+from checkback_scheduler.stores.state import SharedState
 
 
 class Store:
@@ -105,9 +113,9 @@ class Store:
     async def release_holds(self, policy_version: int) -> None:
         await upkeep.release_holds(self.database, policy_version, self.clock.now())
 
-    async def _load_situations(self, batch: Sequence[Claim]) -> list[situation.Situation]:
+    async def _load_situations(self, batch: Sequence[Claim]) -> list[snapshot.Situation]:
         async with self.database.read() as connection:
-            return await situation.load(connection, batch)
+            return await snapshot.load(connection, batch)
 
     async def _finish_turns(self, batch: Sequence[commits.Finish]) -> list[commits.Verdict]:
         async with self.database.write() as connection:

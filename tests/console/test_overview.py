@@ -4,7 +4,7 @@ from datetime import timedelta
 from checkback import Agent
 from checkback.turn import AgentFailed
 from checkback_channels.values import Refused, RetryLater
-from checkback_scheduler.spend import Amount, Charge
+from checkback_scheduler.stores.spend import Amount, Charge
 from tests.console.agents import checker
 
 

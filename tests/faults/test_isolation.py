@@ -10,7 +10,7 @@ from checkback import Agent, Bot, Settings, intake
 from checkback.dispatch import patience
 from checkback.testing.memory_channel import MemoryChannel
 from checkback_channels.values import Message
-from checkback_scheduler.clock import Clock
+from checkback_scheduler.model.clock import Clock
 from tests.scheduler.rig import Rig
 from tests.support.process import eventually
 

@@ -9,9 +9,9 @@ import pytest
 
 from checkback import Bot, Settings
 from checkback.testing import Testbed
-from checkback_scheduler.database import Database, DatabaseRefused
+from checkback_scheduler.db.database import Database, DatabaseRefused
 from checkback_scheduler.reports import checkup
-from checkback_scheduler.spend import Amount, Charge
+from checkback_scheduler.stores.spend import Amount, Charge
 from tests.support.fake_model import Fail, schedule
 from tests.support.fake_slack import FakeSlack
 from tests.support.postgresql import free_port

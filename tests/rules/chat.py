@@ -9,7 +9,7 @@ from cronsim import CronSim
 
 from checkback.agents.rules import rule_based_agent
 from checkback.turn import Line, ToolCall, ToolSpec, Turn
-from checkback_scheduler.values import FollowUp
+from checkback_scheduler.model.values import FollowUp
 
 BERLIN = ZoneInfo("Europe/Berlin")
 TUESDAY_AT_TEN = datetime(2027, 3, 2, 10, 0, tzinfo=BERLIN)

@@ -9,8 +9,8 @@ from aiohttp.test_utils import TestServer
 from checkback import Bot, Settings
 from checkback_channels.protocol import Channel
 from checkback_channels.values import Absent, Delivered, Destination, Message
-from checkback_scheduler.clock import FrozenClock
-from checkback_scheduler.ids import new_id
+from checkback_scheduler.model.clock import FrozenClock
+from checkback_scheduler.model.ids import new_id
 from tests.rules.chat import TUESDAY_AT_TEN
 
 

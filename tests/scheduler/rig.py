@@ -7,15 +7,17 @@ from datetime import UTC, datetime, timedelta
 
 import sqlalchemy as sa
 
-from checkback_scheduler import claims, progress, tables
-from checkback_scheduler.clock import FrozenClock
-from checkback_scheduler.commits import TurnResult
-from checkback_scheduler.ids import new_id
-from checkback_scheduler.lane import WorkerOptions
-from checkback_scheduler.outbox import Sent
+from checkback_scheduler.db import tables
+from checkback_scheduler.mailbox import claims
+from checkback_scheduler.mailbox.commits import TurnResult
+from checkback_scheduler.mailbox.outbox import Sent
+from checkback_scheduler.model import progress
+from checkback_scheduler.model.clock import FrozenClock
+from checkback_scheduler.model.ids import new_id
+from checkback_scheduler.model.values import Entry, FollowUp, Incoming, Outgoing, TurnRecord
 from checkback_scheduler.store import Store
-from checkback_scheduler.values import Entry, FollowUp, Incoming, Outgoing, TurnRecord
-from checkback_scheduler.worker import Worker
+from checkback_scheduler.worker.lane import WorkerOptions
+from checkback_scheduler.worker.worker import Worker
 
 START = datetime(2027, 3, 2, 12, tzinfo=UTC)
 A, B, C = "chat:a", "chat:b", "chat:c"

@@ -3,9 +3,10 @@
 import asyncio
 from datetime import timedelta
 
-from checkback_scheduler import claims, tables
-from checkback_scheduler.check_lane import Checked
-from checkback_scheduler.database import DatabaseUnavailable
+from checkback_scheduler.db import tables
+from checkback_scheduler.db.database import DatabaseUnavailable
+from checkback_scheduler.mailbox import claims
+from checkback_scheduler.worker.check_lane import Checked
 from tests.scheduler.rig import START, A, B, C, Pause, follow_up, reply
 
 

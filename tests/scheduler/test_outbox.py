@@ -7,10 +7,10 @@ from datetime import timedelta
 
 import pytest
 
-from checkback_scheduler import tables
-from checkback_scheduler.outbox import End, Hold, Later, Unsure
-from checkback_scheduler.progress import rescheduled
-from checkback_scheduler.values import Outgoing
+from checkback_scheduler.db import tables
+from checkback_scheduler.mailbox.outbox import End, Hold, Later, Unsure
+from checkback_scheduler.model.progress import rescheduled
+from checkback_scheduler.model.values import Outgoing
 from tests.scheduler.rig import A, B, Pause, reply
 from tests.support.process import eventually
 

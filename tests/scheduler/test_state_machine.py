@@ -14,9 +14,9 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from checkback_scheduler import progress
-from checkback_scheduler.commits import TurnResult
-from checkback_scheduler.values import FollowUp
+from checkback_scheduler.mailbox.commits import TurnResult
+from checkback_scheduler.model import progress
+from checkback_scheduler.model.values import FollowUp
 from tests.scheduler.rig import A, B, Rig, reply
 
 THREADS = st.sampled_from([A, B])

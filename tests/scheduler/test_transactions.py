@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from checkback_scheduler.clock import FrozenClock
-from checkback_scheduler.copying import replace
+from checkback_scheduler.model.clock import FrozenClock
+from checkback_scheduler.model.copying import replace
 from checkback_scheduler.store import Store
 from tests.scheduler.rig import START, A, B, Pause, follow_up
 

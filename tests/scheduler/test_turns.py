@@ -6,8 +6,9 @@ from datetime import timedelta
 import asyncpg
 import pytest
 
-from checkback_scheduler import claims, tables
-from checkback_scheduler.values import Entry
+from checkback_scheduler.db import tables
+from checkback_scheduler.mailbox import claims
+from checkback_scheduler.model.values import Entry
 from tests.scheduler.rig import START, A, B, C, Pause, follow_up, reply
 
 

@@ -8,11 +8,12 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from checkback_scheduler import tables, upkeep
-from checkback_scheduler.clock import Clock
-from checkback_scheduler.database import DatabaseRefused
-from checkback_scheduler.migrations import REVISIONS, VERSION_TABLE
-from checkback_scheduler.outbox import Later
+from checkback_scheduler.db import tables
+from checkback_scheduler.db.database import DatabaseRefused
+from checkback_scheduler.db.migrations import REVISIONS, VERSION_TABLE
+from checkback_scheduler.mailbox import upkeep
+from checkback_scheduler.mailbox.outbox import Later
+from checkback_scheduler.model.clock import Clock
 from checkback_scheduler.store import Store
 from tests.scheduler.rig import START, A, B, C
 

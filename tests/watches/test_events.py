@@ -7,7 +7,7 @@ import pytest
 from aiohttp.test_utils import TestClient, TestServer
 
 from checkback.http.app import make_app
-from checkback_scheduler import upkeep
+from checkback_scheduler.mailbox import upkeep
 from tests.watches.support import DEPLOY, Bed
 
 WATCH = {"instruction": "Tell them.", "event": "deploy"}

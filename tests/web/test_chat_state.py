@@ -1,6 +1,6 @@
 """What the chat page is sent and can do, on both databases."""
 
-from checkback_scheduler.values import Shown
+from checkback_scheduler.model.values import Shown
 from tests.web.site import next_event
 
 

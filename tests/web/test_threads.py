@@ -7,7 +7,7 @@ import pytest
 
 from checkback import Agent
 from checkback.testing import ChannelContract, ChannelRig
-from checkback_scheduler.tables import audit
+from checkback_scheduler.db.tables import audit
 from tests.web.site import next_event
 
 

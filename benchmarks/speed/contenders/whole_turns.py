@@ -6,7 +6,7 @@ import time
 from benchmarks.speed import scripted, seeding
 from benchmarks.speed.workload import Stopwatch, Workload, contend
 from checkback.testing.memory_channel import MemoryChannel
-from checkback_scheduler.clock import Clock
+from checkback_scheduler.model.clock import Clock
 from checkback_scheduler.store import Store
 
 

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 from benchmarks.speed import seeding
 from benchmarks.speed.workload import SLOTS, Stopwatch, Workload, contend
-from checkback_scheduler.claims import Claim
-from checkback_scheduler.clock import Clock
-from checkback_scheduler.commits import TurnResult
-from checkback_scheduler.ids import new_id
-from checkback_scheduler.lane import WorkerOptions
-from checkback_scheduler.outbox import Delivery, Sent
-from checkback_scheduler.progress import delivering
+from checkback_scheduler.mailbox.claims import Claim
+from checkback_scheduler.mailbox.commits import TurnResult
+from checkback_scheduler.mailbox.outbox import Delivery, Sent
+from checkback_scheduler.model.clock import Clock
+from checkback_scheduler.model.ids import new_id
+from checkback_scheduler.model.progress import delivering
+from checkback_scheduler.model.values import Entry, Outgoing, TurnRecord
 from checkback_scheduler.store import Store
-from checkback_scheduler.values import Entry, Outgoing, TurnRecord
-from checkback_scheduler.worker import Worker
+from checkback_scheduler.worker.lane import WorkerOptions
+from checkback_scheduler.worker.worker import Worker
 
 
 class InstantCourier:

@@ -14,7 +14,7 @@ from checkback.cli import follow_ups_views as views
 from checkback.cli.loading import ACTOR, App, Config, Dev, opened
 from checkback.settings import SettingsError
 from checkback.text import printable
-from checkback_scheduler.columns import storable
+from checkback_scheduler.db.columns import storable
 from checkback_scheduler.reports.search import Filter, Listed, search
 from checkback_scheduler.reports.story import Story, story
 

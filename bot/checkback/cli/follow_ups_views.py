@@ -4,9 +4,9 @@ from datetime import datetime
 from typing import Any
 
 from checkback.watches.state import Watch
+from checkback_scheduler.model.values import FollowUp, Json, Outgoing, Thread, TurnRecord
 from checkback_scheduler.observer import reason_code
 from checkback_scheduler.reports.story import Story
-from checkback_scheduler.values import FollowUp, Json, Outgoing, Thread, TurnRecord
 
 View = dict[str, Any]
 

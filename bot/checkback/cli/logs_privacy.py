@@ -16,7 +16,7 @@ from pydantic import BaseModel, SecretStr
 from checkback.settings import Settings
 from checkback.text import strike
 from checkback.turn import AgentFailed
-from checkback_scheduler.database import DatabaseUnavailable
+from checkback_scheduler.db.database import DatabaseUnavailable
 
 WITHHELD = "(withheld)"
 

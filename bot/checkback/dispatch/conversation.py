@@ -22,8 +22,8 @@ from checkback.tools.toolbox import Toolbox
 from checkback.turn import AgentFunction, Correction, Reply, Silence, Turn
 from checkback.watches.setting import Watching
 from checkback_channels.values import CatchUp
-from checkback_scheduler.columns import storable
-from checkback_scheduler.values import Entry, FollowUp
+from checkback_scheduler.db.columns import storable
+from checkback_scheduler.model.values import Entry, FollowUp
 
 _UNPROMPTED = (
     "No person is speaking in this turn. Do what is due, then reply to the thread, or call "

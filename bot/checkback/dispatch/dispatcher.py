@@ -23,11 +23,11 @@ from checkback.turn import AgentFailed, AgentFunction, Silence
 from checkback.watches.checker import last_look
 from checkback.watches.tools import RUN_CHECK
 from checkback_channels.values import CatchUp, Unavailable
-from checkback_scheduler import progress
-from checkback_scheduler.claims import Claim
-from checkback_scheduler.commits import TurnResult
-from checkback_scheduler.database import DatabaseUnavailable
-from checkback_scheduler.values import Entry, FollowUp, Incoming
+from checkback_scheduler.db.database import DatabaseUnavailable
+from checkback_scheduler.mailbox.claims import Claim
+from checkback_scheduler.mailbox.commits import TurnResult
+from checkback_scheduler.model import progress
+from checkback_scheduler.model.values import Entry, FollowUp, Incoming
 
 log = logging.getLogger("checkback")
 

@@ -8,12 +8,12 @@ from typing import Any, Literal
 from checkback.dispatch.scene import Scene
 from checkback.posts import posts_of
 from checkback.text import one_line
-from checkback_scheduler import progress
-from checkback_scheduler.claims import Claim, Input
-from checkback_scheduler.commits import TurnResult
-from checkback_scheduler.ids import new_id
-from checkback_scheduler.recurrence import remaining_slots
-from checkback_scheduler.values import Entry, FollowUp, Incoming, Status, TurnRecord
+from checkback_scheduler.mailbox.claims import Claim, Input
+from checkback_scheduler.mailbox.commits import TurnResult
+from checkback_scheduler.model import progress
+from checkback_scheduler.model.ids import new_id
+from checkback_scheduler.model.recurrence import remaining_slots
+from checkback_scheduler.model.values import Entry, FollowUp, Incoming, Status, TurnRecord
 
 
 def by_code(item: Input) -> bool:

@@ -14,10 +14,10 @@ from checkback.proactivity.budget import OverCap
 from checkback.proactivity.muting import MUTED
 from checkback.text import shorten
 from checkback.turn import AgentFailed, OutOfQuota, Silence
-from checkback_scheduler import progress
-from checkback_scheduler.backoff import backoff
-from checkback_scheduler.claims import MAX_ATTEMPTS, Claim
-from checkback_scheduler.values import Entry
+from checkback_scheduler.mailbox.claims import MAX_ATTEMPTS, Claim
+from checkback_scheduler.model import progress
+from checkback_scheduler.model.backoff import backoff
+from checkback_scheduler.model.values import Entry
 
 _ATTEMPTS_WHILE_A_PERSON_WAITS = 3
 _DAILY_CAP_RECHECK = timedelta(minutes=15)

@@ -9,9 +9,9 @@ from checkback.text import shorten
 from checkback.times import local, short_local
 from checkback.turn import Line
 from checkback.watches import wording
-from checkback_scheduler.claims import Input
-from checkback_scheduler.recurrence import missed_slots, remaining_slots
-from checkback_scheduler.values import Entry, FollowUp
+from checkback_scheduler.mailbox.claims import Input
+from checkback_scheduler.model.recurrence import missed_slots, remaining_slots
+from checkback_scheduler.model.values import Entry, FollowUp
 
 MAX_HISTORY_CHARS = 40_000
 MAX_INPUT_CHARS = 80_000

@@ -10,9 +10,9 @@ from checkback.proactivity.policy import Policy
 from checkback.runtime import Runtime
 from checkback_channels.protocol import Channel
 from checkback_channels.values import Destination
-from checkback_scheduler.claims import Claim
-from checkback_scheduler.situation import Situation
-from checkback_scheduler.values import FollowUp, Person
+from checkback_scheduler.mailbox.claims import Claim
+from checkback_scheduler.mailbox.snapshot import Situation
+from checkback_scheduler.model.values import FollowUp, Person
 
 
 @dataclass(frozen=True)

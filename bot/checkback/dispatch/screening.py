@@ -6,10 +6,10 @@ from checkback.dispatch.draft import Draft, label
 from checkback.proactivity import gate, muting
 from checkback.times import first_zone, local, short_local
 from checkback_channels.values import CatchUp
-from checkback_scheduler import progress
-from checkback_scheduler.recurrence import missed_slots
+from checkback_scheduler.model import progress
+from checkback_scheduler.model.recurrence import missed_slots
+from checkback_scheduler.model.values import FollowUp, Incoming
 from checkback_scheduler.store import Store
-from checkback_scheduler.values import FollowUp, Incoming
 
 LATE = timedelta(minutes=1)
 _TOO_LATE_TO_REMIND = timedelta(days=1)

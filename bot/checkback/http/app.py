@@ -27,7 +27,7 @@ from checkback.http.attempts import ATTEMPTS, Attempts
 from checkback.http.endpoints import MAX_BODY_BYTES, ROOT, Call, Endpoint, Endpoints
 from checkback.http.errors import json_errors
 from checkback.http.streams import CLOSING
-from checkback_scheduler.signals import Signals
+from checkback_scheduler.db.signals import Signals
 
 if TYPE_CHECKING:
     from checkback.bot import Bot

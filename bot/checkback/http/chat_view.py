@@ -11,7 +11,7 @@ from checkback.proactivity import describe, gate
 from checkback.runtime import Runtime
 from checkback_channels.values import Destination
 from checkback_channels.web import split_confirmations
-from checkback_scheduler.values import Shown, Thread
+from checkback_scheduler.model.values import Shown, Thread
 
 _MESSAGES_AT_ONCE = 100
 _FINISHED_SHOWN = 5

@@ -9,7 +9,7 @@ from typing import Literal
 from checkback.runtime import Runtime
 from checkback.settings import reveal
 from checkback.text import one_line
-from checkback_scheduler.passes import Kind, Pass
+from checkback_scheduler.stores.access_tokens import Kind, Pass
 
 Way = Literal["token", "invite", "jwt"]
 

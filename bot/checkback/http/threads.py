@@ -14,8 +14,8 @@ from checkback.http.shapes import NumberedPaging, Page, Shape
 from checkback.http.streams import StreamStart
 from checkback.sections import Zone
 from checkback_channels.values import Message
-from checkback_scheduler.ids import new_id
-from checkback_scheduler.values import Shown, Thread
+from checkback_scheduler.model.ids import new_id
+from checkback_scheduler.model.values import Shown, Thread
 
 routes = Endpoints()
 

@@ -9,8 +9,8 @@ from checkback.proactivity.daily_spend import WARN_AT, day_account
 from checkback.proactivity.policy import Policy
 from checkback.runtime import Runtime
 from checkback.turn import Usage
-from checkback_scheduler.spend import Amount, Charge
-from checkback_scheduler.values import Thread
+from checkback_scheduler.model.values import Thread
+from checkback_scheduler.stores.spend import Amount, Charge
 
 Cap = Literal["turn_cap", "thread_cap", "daily_cap"]
 _UNLIMITED = 2**62

@@ -11,8 +11,8 @@ from checkback.proactivity.quiet import parse_quiet_hours
 from checkback.text import counted, one_line
 from checkback.times import MINUTE, first_zone, local, parse_duration, zone_name
 from checkback.watches.wording import is_waiting
-from checkback_scheduler.editing import ThreadEdit
-from checkback_scheduler.values import FollowUp, Incoming, Person
+from checkback_scheduler.mailbox.editing import ThreadEdit
+from checkback_scheduler.model.values import FollowUp, Incoming, Person
 
 HELP = """\
 Ask me to come back later, such as "check the deploy in 10 minutes". These work on their own:

@@ -6,11 +6,11 @@ from datetime import datetime, timedelta
 from checkback.proactivity.policy import Policy
 from checkback.watches.wording import is_waiting
 from checkback_channels.values import Destination
-from checkback_scheduler.editing import ThreadEdit
-from checkback_scheduler.progress import rescheduled
-from checkback_scheduler.recurrence import remaining_slots
+from checkback_scheduler.mailbox.editing import ThreadEdit
+from checkback_scheduler.model.progress import rescheduled
+from checkback_scheduler.model.recurrence import remaining_slots
+from checkback_scheduler.model.values import FollowUp, Person
 from checkback_scheduler.store import Store
-from checkback_scheduler.values import FollowUp, Person
 
 RAN_OUT = ("ran_out", "thread_cap")
 """The reasons for a repeat's end that `renew` can undo."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from checkback.proactivity.policy import Policy
 from checkback_scheduler.reports import usage
-from checkback_scheduler.spend import Amount
+from checkback_scheduler.stores.spend import Amount
 
 if TYPE_CHECKING:
     from checkback.runtime import Runtime

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from checkback.proactivity.controls import RAN_OUT
 from checkback.text import one_line
-from checkback_scheduler.editing import ThreadEdit
-from checkback_scheduler.values import FollowUp, Incoming, Thread
+from checkback_scheduler.mailbox.editing import ThreadEdit
+from checkback_scheduler.model.values import FollowUp, Incoming, Thread
 
 MUTED = "muted"
 

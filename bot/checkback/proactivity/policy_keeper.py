@@ -9,9 +9,9 @@ from checkback import files
 from checkback.proactivity.policy import Policy
 from checkback.text import suggest
 from checkback_channels.protocol import Channel
-from checkback_scheduler.state import Versioned
+from checkback_scheduler.model.values import Action
 from checkback_scheduler.store import Store
-from checkback_scheduler.values import Action
+from checkback_scheduler.stores.state import Versioned
 
 Changes = Mapping[str, Any]
 _PLATFORMS = {"slack", "linear"}  # whose bare names are never a destination

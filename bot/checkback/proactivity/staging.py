@@ -7,8 +7,8 @@ from checkback.proactivity.admission import AddResult, admit
 from checkback.proactivity.controls import cancel_key
 from checkback.proactivity.planning import Request
 from checkback.watches.setting import Watching
+from checkback_scheduler.model.values import FollowUp
 from checkback_scheduler.store import Store
-from checkback_scheduler.values import FollowUp
 
 
 class Staged:

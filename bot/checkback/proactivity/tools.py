@@ -13,7 +13,7 @@ from checkback.proactivity.staging import Staged
 from checkback.times import local
 from checkback.tools.context import ToolContext
 from checkback.tools.tool import ToolError, tool
-from checkback_scheduler.values import FollowUp
+from checkback_scheduler.model.values import FollowUp
 
 _WHAT_TO_DO = {
     "too_many_for_thread": "This thread has as many follow-ups as it may. Cancel one, or merge.",

@@ -17,9 +17,9 @@ from checkback.simulation.timeline import Ending, Timeline
 from checkback.simulation.triggers import Trigger, Triggers
 from checkback.simulation.world import World
 from checkback_channels.values import Message
-from checkback_scheduler.clock import FrozenClock
-from checkback_scheduler.ids import new_id, repeatable_ids
-from checkback_scheduler.scratch import Stepper
+from checkback_scheduler.model.clock import FrozenClock
+from checkback_scheduler.model.ids import new_id, repeatable_ids
+from checkback_scheduler.testing import Stepper
 
 _OPEN_POLICY = {"enabled": True, "allowed_destinations": ["*"]}
 

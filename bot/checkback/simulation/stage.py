@@ -15,8 +15,8 @@ from checkback.watches.check import Check
 from checkback.watches.declared import EventSettings
 from checkback_channels.protocol import Channel
 from checkback_channels.values import Absent, Delivered, Destination, Post
-from checkback_scheduler.clock import Clock
-from checkback_scheduler.scratch import ScratchDatabase
+from checkback_scheduler.model.clock import Clock
+from checkback_scheduler.testing import ScratchDatabase
 
 # One job at a time keeps the order the same. Nobody renews leases, and nobody else takes them.
 _ONE_AT_A_TIME = WorkerSettings(

@@ -7,11 +7,11 @@ from datetime import datetime
 from typing import Literal
 
 from checkback_channels.values import Post
-from checkback_scheduler.claims import Input
-from checkback_scheduler.clock import Clock
-from checkback_scheduler.commits import TurnResult, Verdict
+from checkback_scheduler.mailbox.claims import Input
+from checkback_scheduler.mailbox.commits import TurnResult, Verdict
+from checkback_scheduler.model.clock import Clock
+from checkback_scheduler.model.values import FollowUp, TurnRecord
 from checkback_scheduler.observer import Observer
-from checkback_scheduler.values import FollowUp, TurnRecord
 
 Kind = Literal[
     "person",

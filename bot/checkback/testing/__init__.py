@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from checkback.testing.memory_channel import MemoryChannel
 from checkback.testing.testbed import Testbed
-from checkback_scheduler.clock import FrozenClock
+from checkback_scheduler.model.clock import FrozenClock
 
 if TYPE_CHECKING:
     from checkback.agents.scripted import Call, Prompt, ScriptedModel, forbid_real_models

@@ -8,7 +8,7 @@ import pytest
 
 from checkback_channels.protocol import Channel
 from checkback_channels.values import Absent, Delivered, Post
-from checkback_scheduler.ids import new_id
+from checkback_scheduler.model.ids import new_id
 
 
 @dataclass(frozen=True)

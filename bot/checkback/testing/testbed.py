@@ -14,9 +14,9 @@ from checkback.settings import LinearSettings, Settings, SlackSettings
 from checkback.testing.faults import Faults
 from checkback.testing.memory_channel import MemoryChannel
 from checkback_channels.values import Message, Post
-from checkback_scheduler.clock import FrozenClock
-from checkback_scheduler.ids import new_id
-from checkback_scheduler.scratch import ScratchDatabase
+from checkback_scheduler.model.clock import FrozenClock
+from checkback_scheduler.model.ids import new_id
+from checkback_scheduler.testing import ScratchDatabase
 
 START = datetime(2027, 3, 2, 12, tzinfo=UTC)
 THREAD = "web:test"

@@ -15,8 +15,8 @@ from checkback.tools.context import ToolContext
 from checkback.tools.tool import GRANTED_NAMES, Tool, ToolError, tool
 from checkback.turn import ToolCall, ToolSpec
 from checkback_channels.values import Lookup, Unavailable
-from checkback_scheduler.columns import storable
-from checkback_scheduler.database import DatabaseUnavailable
+from checkback_scheduler.db.columns import storable
+from checkback_scheduler.db.database import DatabaseUnavailable
 
 log = logging.getLogger("checkback")
 

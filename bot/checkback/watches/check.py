@@ -15,7 +15,7 @@ from checkback.sections import Destinations, Name
 from checkback.tools.guard import FetchError
 from checkback.tools.tool import ToolError
 from checkback_channels.values import Unavailable
-from checkback_scheduler.database import DatabaseUnavailable
+from checkback_scheduler.db.database import DatabaseUnavailable
 
 log = logging.getLogger("checkback")
 

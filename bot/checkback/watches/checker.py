@@ -10,8 +10,8 @@ from checkback.watches import events
 from checkback.watches.looking import look
 from checkback.watches.state import Watch
 from checkback_channels.values import Destination, Unavailable
-from checkback_scheduler.check_lane import Blocked, Checked, Held, Outcome
-from checkback_scheduler.values import FollowUp
+from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler.worker.check_lane import Blocked, Checked, Held, Outcome
 
 
 async def run_check(runtime: Runtime, follow_up: FollowUp) -> Outcome:

@@ -12,9 +12,9 @@ from checkback.tools.tool import ToolError
 from checkback.watches import comparing
 from checkback.watches.state import Watch
 from checkback_channels.values import Destination
-from checkback_scheduler import events
-from checkback_scheduler.progress import rescheduled
-from checkback_scheduler.values import FollowUp
+from checkback_scheduler.mailbox import events
+from checkback_scheduler.model.progress import rescheduled
+from checkback_scheduler.model.values import FollowUp
 
 MAX_EVENT_CHARS = 1_000_000
 MOST_QUOTED = 10

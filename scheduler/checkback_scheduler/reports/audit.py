@@ -2,10 +2,10 @@
 
 import sqlalchemy as sa
 
-from checkback_scheduler.database import Database
-from checkback_scheduler.rows import AUDIT
-from checkback_scheduler.tables import audit
-from checkback_scheduler.values import Action
+from checkback_scheduler.db.database import Database
+from checkback_scheduler.db.rows import AUDIT
+from checkback_scheduler.db.tables import audit
+from checkback_scheduler.model.values import Action
 
 
 async def actions(

@@ -7,9 +7,9 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from checkback_scheduler.database import Database
+from checkback_scheduler.db.database import Database
+from checkback_scheduler.db.tables import follow_ups, inbox, outbox, threads
 from checkback_scheduler.reports.search import Listed, listed
-from checkback_scheduler.tables import follow_ups, inbox, outbox, threads
 
 AT_MOST = 1000
 # Work that is being done counts as waiting too, and a turn can take a minute.

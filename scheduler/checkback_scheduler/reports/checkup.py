@@ -4,11 +4,11 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from checkback_scheduler.database import Database, DatabaseRefused
-from checkback_scheduler.migrations import revision_of
+from checkback_scheduler.db.database import Database, DatabaseRefused
+from checkback_scheduler.db.migrations import revision_of
+from checkback_scheduler.db.tables import turns
+from checkback_scheduler.model.values import Thread
 from checkback_scheduler.reports.search import threads_by_id
-from checkback_scheduler.tables import turns
-from checkback_scheduler.values import Thread
 
 
 def sqlite_file(database: Database) -> Path | None:

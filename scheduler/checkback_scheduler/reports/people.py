@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 import sqlalchemy as sa
 
-from checkback_scheduler.database import Database
-from checkback_scheduler.tables import follow_ups, inbox, people, records
+from checkback_scheduler.db.database import Database
+from checkback_scheduler.db.tables import follow_ups, inbox, people, records
 
 
 async def known(database: Database, limit: int, after: str = "", text: str = "") -> list[str]:

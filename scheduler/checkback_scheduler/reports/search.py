@@ -8,10 +8,10 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from checkback_scheduler.database import Database
-from checkback_scheduler.rows import FOLLOW_UPS, THREADS
-from checkback_scheduler.tables import follow_ups, threads
-from checkback_scheduler.values import ACTIVE, FollowUp, Thread
+from checkback_scheduler.db.database import Database
+from checkback_scheduler.db.rows import FOLLOW_UPS, THREADS
+from checkback_scheduler.db.tables import follow_ups, threads
+from checkback_scheduler.model.values import ACTIVE, FollowUp, Thread
 
 _c = follow_ups.c
 

@@ -6,11 +6,18 @@ from datetime import datetime
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from checkback_scheduler.database import Database
+from checkback_scheduler.db.database import Database
+from checkback_scheduler.db.rows import AUDIT, INBOX, OUTBOX, TURNS
+from checkback_scheduler.db.tables import audit, follow_ups, inbox, notes, outbox, turns
+from checkback_scheduler.model.values import (
+    Action,
+    FollowUp,
+    Incoming,
+    Outgoing,
+    Thread,
+    TurnRecord,
+)
 from checkback_scheduler.reports.search import listed
-from checkback_scheduler.rows import AUDIT, INBOX, OUTBOX, TURNS
-from checkback_scheduler.tables import audit, follow_ups, inbox, notes, outbox, turns
-from checkback_scheduler.values import Action, FollowUp, Incoming, Outgoing, Thread, TurnRecord
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from checkback_scheduler.database import Database
+from checkback_scheduler.db.database import Database
+from checkback_scheduler.db.rows import OUTBOX
+from checkback_scheduler.db.tables import ENDED_ODDLY, follow_ups, inbox, outbox
+from checkback_scheduler.model.values import Outgoing, Thread
 from checkback_scheduler.reports.backlog import AT_MOST
 from checkback_scheduler.reports.search import threads_by_id
-from checkback_scheduler.rows import OUTBOX
-from checkback_scheduler.tables import ENDED_ODDLY, follow_ups, inbox, outbox
-from checkback_scheduler.values import Outgoing, Thread
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from checkback_scheduler.database import Database
-from checkback_scheduler.spend import Amount
-from checkback_scheduler.tables import spend, turns
+from checkback_scheduler.db.database import Database
+from checkback_scheduler.db.tables import spend, turns
+from checkback_scheduler.stores.spend import Amount
 
 
 async def lateness(database: Database, since: datetime, among: int = 2000) -> list[float]:

@@ -10,11 +10,12 @@ import os
 import sys
 from datetime import timedelta
 
+from checkback_scheduler.ids import repeatable_ids
+from checkback_scheduler.values import Outgoing
+
 from checkback.http import credentials
 from checkback.testing import Testbed
 from checkback_channels.web import WebChannel
-from checkback_scheduler.ids import repeatable_ids
-from checkback_scheduler.values import Outgoing
 from tests.system.releases.app import START, Program
 
 ADA, BEN = "team:ada", "team:ben"

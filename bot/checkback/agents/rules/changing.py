@@ -13,7 +13,7 @@ from checkback.agents.rules.times.timing import Timing
 from checkback.text import shorten
 from checkback.times import WALL_TIME
 from checkback.turn import Line
-from checkback_scheduler.values import FollowUp
+from checkback_scheduler.model.values import FollowUp
 
 _NOTHING = "Nothing is scheduled in this thread."
 _POINTS_AT_NOTHING = re.compile(

@@ -9,8 +9,8 @@ from checkback.cli.doctor.finding import Finding, fault, warning
 from checkback.proactivity.daily_spend import cap_key, meters_today
 from checkback.runtime import Runtime
 from checkback_channels.values import Destination, Unavailable
+from checkback_scheduler.model.values import Thread
 from checkback_scheduler.reports import backlog, checkup, trouble
-from checkback_scheduler.values import Thread
 
 _MOST_PLACES = 10
 _LOOKUP_SECONDS = 10

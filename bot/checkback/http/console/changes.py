@@ -13,7 +13,7 @@ from checkback.http.errors import not_found
 from checkback.http.pages import redirect
 from checkback.times import parse_time
 from checkback_channels.controls import ChangeFollowUp
-from checkback_scheduler.values import FollowUp
+from checkback_scheduler.model.values import FollowUp
 
 routes = Endpoints()
 

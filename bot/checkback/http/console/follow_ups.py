@@ -12,9 +12,9 @@ from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import not_found
 from checkback.proactivity import describe
 from checkback.watches.state import Watch
-from checkback_scheduler.ids import new_id
+from checkback_scheduler.model.ids import new_id
+from checkback_scheduler.model.values import ACTIVE, FINAL, Status
 from checkback_scheduler.reports import people, search, story, trouble
-from checkback_scheduler.values import ACTIVE, FINAL, Status
 
 routes = Endpoints()
 

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from checkback.watches.state import Watch
+from checkback_scheduler.model.values import FollowUp, Outgoing, Thread, TurnRecord
 from checkback_scheduler.reports.search import Listed
 from checkback_scheduler.reports.story import Story
-from checkback_scheduler.values import FollowUp, Outgoing, Thread, TurnRecord
 
 
 def screen_list(found: list[Listed]) -> list[Listed]:

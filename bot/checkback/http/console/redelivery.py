@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from checkback_scheduler import progress
-from checkback_scheduler.editing import ThreadEdit
-from checkback_scheduler.recurrence import remaining_slots
-from checkback_scheduler.values import FollowUp
+from checkback_scheduler.mailbox.editing import ThreadEdit
+from checkback_scheduler.model import progress
+from checkback_scheduler.model.recurrence import remaining_slots
+from checkback_scheduler.model.values import FollowUp
 
 
 async def retry_delivery(edit: ThreadEdit, turn: str, actor: str) -> bool:

@@ -1,7 +1,7 @@
 """Statuses, reasons and outcomes in plain words."""
 
 from checkback.watches.wording import is_waiting
-from checkback_scheduler.values import FollowUp
+from checkback_scheduler.model.values import FollowUp
 
 TONES = {
     "pending": "accent",

@@ -1,0 +1,1 @@
+"""The schema, connections and transactions, alike on SQLite and PostgreSQL."""

@@ -1,0 +1,193 @@
+"""Connections and transactions, on SQLite or PostgreSQL."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from checkback_scheduler.db.signals import Signals, Topic
+from checkback_scheduler.db.statements import driver_of, plain_sqlite
+
+_DRIVERS = {
+    "sqlite": "sqlite+aiosqlite",
+    "postgres": "postgresql+asyncpg",
+    "postgresql": "postgresql+asyncpg",
+}
+# Lost connection, rollback by the server, out of resources, shut down, I/O, lock or idle timeout.
+_POSTGRESQL_OUTAGES = ("08", "40", "53", "57", "58", "55P03", "25P03", "25006")
+_SQLITE_OUTAGES = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "READONLY", "NOMEM")
+_SQLITE_WAIT_SECONDS = 10
+# Every write finds its few rows through an index. Told so, the planner need not plan each
+# statement afresh, and statistics from when a table was small cannot mislead it.
+_BEGIN_POSTGRESQL = "BEGIN ISOLATION LEVEL READ COMMITTED" + "".join(
+    f"; SET LOCAL {setting}"
+    for setting in [
+        "plan_cache_mode = force_generic_plan",
+        *(f"enable_{way} = off" for way in ("seqscan", "bitmapscan", "hashjoin", "mergejoin")),
+    ]
+)
+
+
+class DatabaseUnavailable(Exception):
+    """An outage, which is nobody's fault and uses up no attempts."""
+
+
+class DatabaseRefused(Exception):
+    """This database cannot be used as it is. The message says what to do."""
+
+
+class Database:
+    def __init__(self, url: str, lease_seconds: float = 15) -> None:
+        self.url = _parse(url)
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        self.engine = _sqlite(self.url) if self.is_sqlite else _postgresql(self.url, lease_seconds)
+        self.signals = Signals()
+        # SQLite has one writer. A fair queue here beats its own sleeping and retrying.
+        self._writer: AbstractAsyncContextManager[Any] = (
+            asyncio.Lock() if self.is_sqlite else nullcontext()
+        )
+
+    @asynccontextmanager
+    async def read(self) -> AsyncIterator[AsyncConnection]:
+        """A connection on which each statement commits by itself."""
+        try:
+            async with self.engine.connect() as connection:
+                try:
+                    yield connection
+                except BaseException as error:
+                    await _recover(connection, error)
+                    raise
+        except Exception as error:
+            if cause := _outage(error):
+                raise DatabaseUnavailable(cause) from error
+            raise
+
+    @asynccontextmanager
+    async def write(self, *topics: Topic) -> AsyncIterator[AsyncConnection]:
+        """One transaction. Once it commits, every replica hears of the topics."""
+        async with self._writer, self.read() as connection:
+            driver = driver_of(connection)
+            if not self.is_sqlite:
+                await driver.execute(_BEGIN_POSTGRESQL)
+            elif not _begin_at_once(plain_sqlite(connection)):
+                await driver.execute("BEGIN IMMEDIATE")
+            yield connection
+            if self.is_sqlite:
+                await driver.commit()
+            else:
+                await driver.execute(f"{self.signals.notification(topics)}COMMIT")
+        for topic in topics:
+            self.signals.emit(topic)
+
+    async def listen(self) -> None:
+        """Pass on other replicas' signals, until cancelled."""
+        if not self.is_sqlite:
+            await self.signals.hear_replicas(self.engine)
+
+    async def close(self) -> None:
+        await self.engine.dispose()
+
+
+def _begin_at_once(connection: sqlite3.Connection) -> bool:
+    """False if another process is writing. Only waiting for that needs SQLite's thread."""
+    connection.execute("PRAGMA busy_timeout = 0")
+    with suppress(sqlite3.OperationalError):
+        connection.execute("BEGIN IMMEDIATE")
+    connection.execute(f"PRAGMA busy_timeout = {_SQLITE_WAIT_SECONDS * 1000}")
+    return connection.in_transaction
+
+
+async def _recover(connection: AsyncConnection, error: BaseException) -> None:
+    """Roll back what is open. A connection in an unknown state is closed, which does the same."""
+    if connection.invalidated:
+        return
+    sound = False
+    try:
+        if isinstance(error, Exception) and not _outage(error):
+            driver = driver_of(connection)
+            if connection.dialect.name == "sqlite":
+                await driver.rollback()
+            elif driver.is_in_transaction():
+                await driver.execute("ROLLBACK")
+            sound = True
+    finally:
+        if not sound:
+            await connection.invalidate(error)
+
+
+def _parse(text: str) -> sa.URL:
+    try:
+        url = sa.make_url(text)
+        url = url.set(drivername=_DRIVERS[url.get_backend_name()])
+    except (sa.exc.ArgumentError, KeyError, ValueError):
+        raise DatabaseRefused(
+            "the database URL must look like sqlite:///checkback.db or postgresql://user@host/name"
+        ) from None
+    if url.get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
+        raise DatabaseRefused("SQLite needs a file, as in sqlite:///checkback.db")
+    if "sslmode" in url.query:  # libpq's name, which hosting providers hand out
+        url = url.update_query_dict({"ssl": str(url.query["sslmode"])})
+    return url.difference_update_query(["sslmode"])
+
+
+def _sqlite(url: sa.URL) -> AsyncEngine:
+    engine = create_async_engine(
+        url,
+        connect_args={"timeout": _SQLITE_WAIT_SECONDS, "isolation_level": None},
+        pool_reset_on_return=None,
+        pool_use_lifo=True,  # the connection that wrote last has the pages in its cache
+        hide_parameters=True,
+    )
+    listen: Callable[..., Any] = sa.event.listens_for
+
+    @listen(engine.sync_engine, "connect")  # type: ignore[untyped-decorator]
+    def make_durable(connection: Any, _: Any) -> None:
+        cursor = connection.cursor()
+        cursor.execute("PRAGMA journal_mode=WAL")
+        cursor.execute("PRAGMA synchronous=FULL")
+        cursor.close()
+
+    return engine
+
+
+def _postgresql(url: sa.URL, lease_seconds: float) -> AsyncEngine:
+    # A process frozen inside a transaction must not keep its rows locked past its leases.
+    settings = {"idle_in_transaction_session_timeout": str(int(lease_seconds * 1000))}
+    settings["jit"] = "off"  # compiling takes longer than any of these statements
+    engine = create_async_engine(
+        url,
+        isolation_level="AUTOCOMMIT",
+        pool_size=15,
+        max_overflow=0,  # one that is closed after use would prepare its statements every time
+        pool_timeout=10,
+        pool_use_lifo=True,
+        hide_parameters=True,
+        connect_args={"timeout": 5, "command_timeout": 60, "server_settings": settings},
+    )
+    sa.event.listen(engine.sync_engine, "checkout", _replace_if_closed)
+    return engine
+
+
+def _replace_if_closed(connection: Any, *_: Any) -> None:
+    if connection.driver_connection.is_closed():  # as after the server's restart
+        raise sa.exc.DisconnectionError
+
+
+def _outage(error: Exception) -> str | None:
+    """The cause, if this error says that the database is away and not that a statement is bad."""
+    cause = getattr(error, "orig", None) or error
+    if isinstance(cause, sqlite3.Error):
+        name = getattr(cause, "sqlite_errorname", "").removeprefix("SQLITE_")
+        away = name.startswith(_SQLITE_OUTAGES)
+    else:
+        away = (
+            isinstance(cause, OSError | sa.exc.TimeoutError)
+            or getattr(error, "connection_invalidated", False)
+            or (getattr(cause, "sqlstate", None) or "").startswith(_POSTGRESQL_OUTAGES)
+            or type(cause).__name__ in ("InterfaceError", "InternalClientError")
+        )
+    return (str(cause) or type(cause).__name__) if away else None

@@ -1,0 +1,55 @@
+"""Bringing a database to this release's schema. Revisions are numbered: 0001, 0002, …"""
+
+from pathlib import Path
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from checkback_scheduler.db.database import Database, DatabaseRefused
+
+VERSION_TABLE = "checkback_version"
+_FOLDER = Path(__file__).parent
+_ADVISORY_LOCK = 0x636865636B  # "check"
+REVISIONS = sorted(path.name[:4] for path in (_FOLDER / "versions").glob("[0-9]*.py"))
+
+
+async def migrate(database: Database) -> None:
+    try:
+        async with database.read() as connection:
+            if await _is_current(connection):
+                return
+    except sa.exc.DBAPIError as error:  # a wrong name or password, or another kind of file
+        raise DatabaseRefused(f"cannot use the database ({error.orig}). Check its URL.") from None
+    async with database.write() as connection:
+        if not database.is_sqlite:  # replicas that start together take turns
+            await connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+            await connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
+        await connection.run_sync(_upgrade)
+
+
+async def revision_of(connection: AsyncConnection) -> str | None:
+    """None if Checkback has never used the database."""
+    if not await connection.run_sync(lambda sync: sa.inspect(sync).has_table(VERSION_TABLE)):
+        return None
+    found: str | None = await connection.scalar(sa.text(f"SELECT version_num FROM {VERSION_TABLE}"))
+    return found
+
+
+async def _is_current(connection: AsyncConnection) -> bool:
+    revision = await revision_of(connection)
+    if revision is not None and revision not in REVISIONS:
+        raise DatabaseRefused(
+            f"the database has format {revision}, from a newer release; this one knows up to "
+            f"{REVISIONS[-1]}. Upgrade Checkback, or restore a backup. Nothing was changed."
+        )
+    return revision == REVISIONS[-1]
+
+
+def _upgrade(connection: sa.Connection) -> None:
+    # Alembic is slow to import, and most starts do not need it.
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
+    command.upgrade(config, "head")

@@ -1,0 +1,97 @@
+"""Moving between tables and values."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from checkback_scheduler.db import tables
+from checkback_scheduler.db.statements import ForEach, Given, Statement
+from checkback_scheduler.model import values
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+V = TypeVar("V", bound="DataclassInstance")
+
+
+def upsert(connection: AsyncConnection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT that can take `on_conflict_…`."""
+    return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)  # type: ignore[no-any-return]
+
+
+class Rows(Generic[V]):
+    """A table whose columns are a dataclass's fields."""
+
+    def __init__(self, table: sa.Table, kind: type[V], changing: str = "") -> None:
+        self.table = table
+        self.kind = kind
+        self.columns = [table.c[field.name] for field in fields(kind)]
+        self.select = sa.select(*self.columns)
+        self._names = [column.name for column in self.columns]
+        self._changing = changing.split()
+        self._insert = ForEach(self.columns, lambda given: given.inserted_into(table))
+
+    def value(self, row: Iterable[Any]) -> V:
+        """As `kind(*row)`, which takes three times as long for a frozen dataclass."""
+        value = object.__new__(self.kind)
+        vars(value).update(zip(self._names, row, strict=False))
+        return value
+
+    async def fetch(self, connection: AsyncConnection, query: Statement, **given: Any) -> list[V]:
+        return [self.value(row) for row in await query.run(connection, **given)]
+
+    async def read(self, connection: AsyncConnection, query: sa.Executable) -> list[V]:
+        return [self.kind(*row) for row in await connection.execute(query)]
+
+    async def where(self, connection: AsyncConnection, *conditions: Any) -> list[V]:
+        return await self.read(connection, self.select.where(*conditions))
+
+    async def insert(self, connection: AsyncConnection, items: Iterable[V]) -> None:
+        await self._insert.run(connection, [vars(item) for item in items])
+
+    async def save(self, connection: AsyncConnection, items: Sequence[V]) -> None:
+        """Write back the columns that can change, by id."""
+        latest = {vars(item)["id"]: vars(item) for item in items}
+        await self._save.run(connection, list(latest.values()))
+
+    def saving(self, **more: Any) -> ForEach:
+        """What `save` runs, setting more columns in the same write."""
+
+        def build(given: Given) -> sa.Update:
+            update = self.table.update().where(self.table.c.id == given["id"])
+            return update.values(**{name: given[name] for name in self._changing}, **more)
+
+        return ForEach((self.table.c[name] for name in ["id", *self._changing]), build)
+
+    @cached_property
+    def _save(self) -> ForEach:
+        return self.saving()
+
+
+_PROGRESS = "status reason attempts next_at held_under finished_at"
+
+THREADS = Rows(
+    tables.threads,
+    values.Thread,
+    " ".join(
+        f.name for f in fields(values.Thread) if f.name not in ("id", "channel", "created_at")
+    ),
+)
+INBOX = Rows(tables.inbox, values.Incoming, f"{_PROGRESS} turn")
+FOLLOW_UPS = Rows(
+    tables.follow_ups,
+    values.FollowUp,
+    f"{_PROGRESS} turn slot_at due_at asked_at asked_for until watch check_at",
+)
+OUTBOX = Rows(tables.outbox, values.Outgoing, f"{_PROGRESS} faults first_sent_at receipt")
+TRANSCRIPT = Rows(tables.transcript, values.Entry)
+TURNS = Rows(tables.turns, values.TurnRecord)
+PEOPLE = Rows(tables.people, values.Person)
+RECORDS = Rows(tables.records, values.Record)
+SHOWN = Rows(tables.shown, values.Shown)
+AUDIT = Rows(tables.audit, values.Action)

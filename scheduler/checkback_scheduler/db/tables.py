@@ -1,0 +1,235 @@
+"""The schema. `values.py` says what the columns mean; every change needs a migration."""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+from checkback_scheduler.db.columns import Document, Instant, Serial, Text
+
+metadata = sa.MetaData()
+
+
+def _table(name: str, *columns: list[sa.Column[Any]]) -> sa.Table:
+    return sa.Table(f"checkback_{name}", metadata, *(c for group in columns for c in group))
+
+
+def _key(kind: Any, names: str) -> list[sa.Column[Any]]:
+    return [sa.Column(name, kind, primary_key=True) for name in names.split()]
+
+
+def _required(kind: Any, names: str) -> list[sa.Column[Any]]:
+    return [sa.Column(name, kind, nullable=False) for name in names.split()]
+
+
+def _optional(kind: Any, names: str) -> list[sa.Column[Any]]:
+    return [sa.Column(name, kind) for name in names.split()]
+
+
+def _index(table: sa.Table, names: str, where: str | None = None, unique: bool = False) -> None:
+    columns = names.split()
+    partial = sa.text(where) if where else None
+    sa.Index(
+        "_".join([table.name, *columns]),
+        *(table.c[name] for name in columns),
+        unique=unique,
+        sqlite_where=partial,
+        postgresql_where=partial,
+    )
+
+
+def _sparse_index(table: sa.Table, name: str) -> None:
+    _index(table, name, f"{name} IS NOT NULL")
+
+
+def _work() -> list[sa.Column[Any]]:
+    """What inbox rows, follow-ups and outbox rows share. Active means `finished_at IS NULL`."""
+    return [
+        *_required(Text, "thread status"),
+        *_required(Instant, "created_at"),
+        *_required(sa.Integer, "attempts"),
+        *_optional(Text, "person reason turn"),
+        *_optional(Instant, "next_at finished_at"),
+        *_optional(sa.Integer, "held_under"),
+    ]
+
+
+threads = _table(
+    "threads",
+    _key(Text, "id"),
+    _required(Text, "channel title"),
+    _required(Instant, "created_at"),
+    _required(sa.Integer, "version stops crashes last_entry unprompted_turns"),
+    _required(sa.Boolean, "confidential yielded stopped"),
+    _required(Document, "channel_state"),
+    _optional(Text, "destination owner timezone last_notice"),
+    _optional(Instant, "person_wrote_at notified_at paused_at paused_until"),
+    # Derived from the thread's rows by threads.refresh_due, so that a claim reads one index.
+    _optional(Instant, "message_at wake_at send_at"),
+    # Sending has a lease of its own, so that a command is answered during a turn.
+    _optional(Text, "turn_token send_token"),
+    _optional(sa.BigInteger, "turn_until send_until"),
+    # The last position in `shown` that a web thread's owner has seen.
+    _optional(sa.BigInteger, "read_up_to"),
+)
+_sparse_index(threads, "message_at")
+_sparse_index(threads, "wake_at")
+_index(threads, "channel send_at", "send_at IS NOT NULL")
+_index(threads, "crashes", "crashes > 0")
+_sparse_index(threads, "owner")
+
+inbox = _table(
+    "inbox",
+    _key(Serial, "position"),
+    _required(Text, "id kind text name"),
+    _required(Document, "data"),
+    _optional(Text, "ref"),
+    _work(),
+)
+_index(inbox, "id", unique=True)
+_index(inbox, "person created_at", "person IS NOT NULL")
+
+follow_ups = _table(
+    "follow_ups",
+    _key(Text, "id"),
+    _required(Text, "instruction set_by timezone"),
+    _required(Instant, "slot_at due_at"),
+    _required(sa.Boolean, "only_if_news post_as_is respect_quiet_hours"),
+    _optional(Text, "key agent cron event check_token"),
+    _optional(Instant, "asked_at asked_for starts_at until check_at"),
+    _optional(sa.Integer, "every_minutes"),
+    _optional(sa.BigInteger, "check_until"),
+    _optional(Document, "watch"),
+    _work(),
+)
+_index(follow_ups, "due_at id")
+_index(follow_ups, "person finished_at", "person IS NOT NULL")
+_index(follow_ups, "agent", "agent IS NOT NULL AND finished_at IS NULL")
+_index(follow_ups, "key", '"key" IS NOT NULL')
+_index(follow_ups, "event", "event IS NOT NULL AND finished_at IS NULL")
+_sparse_index(follow_ups, "check_at")
+
+outbox = _table(
+    "outbox",
+    _key(Serial, "position"),
+    _required(Text, "id role text"),
+    _required(sa.Boolean, "human_initiated"),
+    _required(sa.Integer, "faults"),
+    _required(Document, "data"),
+    _optional(Text, "receipt"),
+    _optional(Instant, "first_sent_at"),
+    _work(),
+)
+_index(outbox, "id", unique=True)
+
+# The few rows among which failures are found. It does not name `status`: that changes at every
+# claim, and PostgreSQL would then rewrite all of the row's index entries.
+ENDED_ODDLY = "finished_at IS NOT NULL AND reason NOT LIKE 'cancelled%'"
+
+WORK = (inbox, follow_ups, outbox)
+for _rows in WORK:
+    _index(_rows, "thread finished_at")
+    _sparse_index(_rows, "held_under")
+    _sparse_index(_rows, "finished_at")
+    _index(_rows, "finished_at id", ENDED_ODDLY)
+
+events = _table(
+    "events",
+    _key(Serial, "position"),
+    _required(Text, "name text"),
+    _required(Instant, "created_at"),
+)
+_index(events, "name created_at")
+
+transcript = _table(
+    "transcript",
+    _key(Text, "thread"),
+    _key(sa.Integer, "number"),
+    _required(Text, "source text name note data"),
+    _required(Instant, "created_at"),
+    _required(sa.Integer, "times"),
+    _optional(Text, "person turn"),
+)
+_index(transcript, "created_at")
+
+turns = _table(
+    "turns",
+    _key(Text, "id"),
+    _required(Text, "thread outcome detail"),
+    _required(Instant, "created_at"),
+    _required(sa.Boolean, "human_initiated"),
+    _required(Document, "inputs calls"),
+    _required(sa.Float, "dollars"),
+    _required(sa.Integer, "tokens requests"),
+    _optional(Text, "agent person"),
+    _optional(sa.Float, "late_seconds"),
+)
+_index(turns, "thread created_at")
+_index(turns, "created_at")
+
+shown = _table(
+    "shown",
+    _key(Serial, "position"),
+    _required(Text, "thread id role text"),
+    _required(sa.Boolean, "human_initiated"),
+    _required(Instant, "created_at"),
+    _optional(Text, "person"),
+)
+_index(shown, "id", unique=True)
+_index(shown, "thread position")
+_index(shown, "created_at")
+
+spend = _table(
+    "spend",
+    _key(Text, "account"),
+    _required(sa.BigInteger, "microdollars tokens requests"),
+    _required(Instant, "updated_at"),
+)
+
+people = _table(
+    "people",
+    _key(Text, "id"),
+    _optional(Text, "timezone quiet_hours private_thread"),
+    _optional(Instant, "forgotten_at"),
+)
+
+passes = _table(
+    "passes",
+    _key(Text, "digest"),
+    _required(Text, "kind person name"),
+    _required(sa.Boolean, "admin"),
+    _required(Instant, "expires_at"),
+)
+_index(passes, "expires_at")
+
+records = _table(
+    "records",
+    _key(Text, "collection id"),
+    _required(Document, "value"),
+    _optional(Text, "owner"),
+)
+_sparse_index(records, "owner")
+
+# What was already handled, and channels' small notes. Pruned by age.
+notes = _table(
+    "notes",
+    _key(Text, "key"),
+    _required(Instant, "created_at"),
+    _optional(Document, "value"),
+)
+_index(notes, "created_at")
+
+# The policy and the few other values that every replica shares. Never pruned.
+state = _table(
+    "state",
+    _key(Text, "name"),
+    _required(sa.Integer, "version"),
+    _required(Document, "value"),
+)
+
+audit = _table(
+    "audit",
+    _key(Serial, "position"),
+    _required(Instant, "created_at"),
+    _required(Text, "actor action subject"),
+    _required(Document, "detail"),
+)

@@ -1,0 +1,180 @@
+"""A turn's one commit. Many turns share a transaction."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from checkback_scheduler.db.rows import FOLLOW_UPS, INBOX, OUTBOX, TURNS
+from checkback_scheduler.db.statements import ForEach
+from checkback_scheduler.db.tables import follow_ups, inbox, transcript
+from checkback_scheduler.mailbox import records, seen_keys, threads
+from checkback_scheduler.mailbox.cancelling import cancel_follow_ups
+from checkback_scheduler.mailbox.claims import Claim
+from checkback_scheduler.model.copying import replace
+from checkback_scheduler.model.values import (
+    Entry,
+    FollowUp,
+    Incoming,
+    Outgoing,
+    Record,
+    Thread,
+    TurnRecord,
+)
+
+Verdict = Literal["committed", "stale", "yielded", "lost"]
+
+_APPEND = ForEach(transcript.c, lambda given: given.inserted_into(transcript))
+
+
+@dataclass
+class TurnResult:
+    inbox: list[Incoming] = field(default_factory=list)
+    follow_ups: list[FollowUp] = field(default_factory=list)
+    """With `inbox`, every claimed input as it should be stored: see `progress`."""
+    added: list[FollowUp] = field(default_factory=list)
+    cancelled: list[str] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
+    replaces_entry: int | None = None
+    """The number of the thread's last entry, if the new ones are to start in its place."""
+    posts: list[Outgoing] = field(default_factory=list)
+    records: list[Record] = field(default_factory=list)
+    record: TurnRecord | None = None
+    counts_as_unprompted: bool = False
+    thread_changes: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def all_inputs(cls, claim: Claim, fate: Callable[..., Any], *details: Any) -> "TurnResult":
+        """No agent ran, and every input meets the same fate: a function of `progress`."""
+        return cls(
+            [fate(item, *details) for item in claim.inbox],
+            [fate(item, *details) for item in claim.follow_ups],
+        )
+
+
+Finish = tuple[Claim, TurnResult | None]
+"""Without a result, the inputs go back as they were."""
+
+
+async def finish(connection: AsyncConnection, batch: Sequence[Finish]) -> list[Verdict]:
+    locked = await threads.lock(connection, {claim.thread.id for claim, _ in batch})
+    verdicts: list[Verdict] = []
+    accepted: list[tuple[Claim, TurnResult]] = []
+    released: list[Thread] = []
+    for claim, result in batch:
+        row = locked[claim.thread.id]
+        verdict = _judge(claim, result, row)
+        if verdict == "committed" and result and await _key_was_taken(connection, claim, result):
+            verdict = "stale"
+        if verdict == "committed" and result:
+            accepted.append((claim, result))
+            released.append(_after_turn(row.thread, claim, result))
+        elif verdict == "lost":
+            await _refund(connection, claim)
+        else:
+            await _refund(connection, claim, status="pending")
+            yielded = row.thread.yielded or verdict == "yielded"
+            released.append(replace(row.thread, crashes=0, yielded=yielded))
+        if verdict != "lost":  # a shutdown can hand the same claim in again, in this batch
+            locked[claim.thread.id] = replace(row, turn_token=None)
+        verdicts.append(verdict)
+    await _write(connection, accepted)
+    await threads.save_and_release(connection, released)
+    return verdicts
+
+
+def _judge(claim: Claim, result: TurnResult | None, row: threads.Locked) -> Verdict:
+    if row.turn_token != claim.token:
+        return "lost"
+    if result is None or row.thread.stops != claim.thread.stops:
+        return "stale"
+    if claim.human_initiated:
+        return "committed"
+    if row.thread.version != claim.thread.version:
+        return "stale"
+    if row.message_waiting and result.counts_as_unprompted and not row.thread.yielded:
+        return "yielded"
+    return "committed"
+
+
+async def _key_was_taken(connection: AsyncConnection, claim: Claim, result: TurnResult) -> bool:
+    """Whether code took a key during the turn. The rerun's tool then finds that follow-up."""
+    keys = [item.key for item in result.added if item.key]
+    if not keys:
+        return False
+    holders = await FOLLOW_UPS.where(
+        connection,
+        follow_ups.c.thread == claim.thread.id,
+        follow_ups.c.finished_at.is_(None),
+        follow_ups.c.key.in_(keys),
+    )
+    known = {*result.cancelled, *(item.id for item in result.follow_ups)}
+    return any(holder.armed and holder.id not in known for holder in holders)
+
+
+def _after_turn(thread: Thread, claim: Claim, result: TurnResult) -> Thread:
+    return replace(
+        thread,
+        crashes=0,
+        yielded=thread.yielded and claim.human_initiated,
+        last_entry=_first_number(claim, result) + len(result.entries) - 1,
+        unprompted_turns=thread.unprompted_turns + result.counts_as_unprompted,
+        **result.thread_changes,
+    )
+
+
+async def _refund(connection: AsyncConnection, claim: Claim, **changes: str) -> None:
+    """A worker that lives to say so did not crash, so its attempt does not count."""
+    for table, items in ((inbox, claim.inbox), (follow_ups, claim.follow_ups)):
+        if items:
+            update = table.update().where(
+                table.c.id.in_([item.id for item in items]),
+                table.c.attempts > 0,
+                table.c.next_at.is_not(None),
+            )
+            await connection.execute(update.values(attempts=table.c.attempts - 1, **changes))
+
+
+async def _write(connection: AsyncConnection, accepted: Sequence[tuple[Claim, TurnResult]]) -> None:
+    results = [result for _, result in accepted]
+    await INBOX.save(connection, [item for r in results for item in r.inbox])
+    await FOLLOW_UPS.save(connection, [item for r in results for item in r.follow_ups])
+    for claim, result in accepted:
+        await seen_keys.note_holds(connection, result.follow_ups, claim.now)
+        if result.cancelled:
+            await cancel_follow_ups(
+                connection, claim.thread.id, result.cancelled, claim.now, "cancelled_by_agent"
+            )
+    await FOLLOW_UPS.insert(connection, (item for r in results for item in r.added))
+    await _append_entries(connection, accepted)
+    await OUTBOX.insert(connection, (post for r in results for post in r.posts))
+    await TURNS.insert(connection, (r.record for r in results if r.record))
+    await records.write(connection, [record for r in results for record in r.records])
+
+
+async def _append_entries(
+    connection: AsyncConnection, accepted: Sequence[tuple[Claim, TurnResult]]
+) -> None:
+    replaced = [
+        {"of": claim.thread.id, "old": result.replaces_entry}
+        for claim, result in accepted
+        if result.replaces_entry is not None
+    ]
+    if replaced:
+        delete = transcript.delete().where(
+            transcript.c.thread == sa.bindparam("of"), transcript.c.number == sa.bindparam("old")
+        )
+        await connection.execute(delete, replaced)
+    # Only the holder of the turn's lease appends, so the claim's count is still right.
+    rows = [
+        vars(entry) | {"thread": claim.thread.id, "number": number}
+        for claim, result in accepted
+        for number, entry in enumerate(result.entries, start=_first_number(claim, result))
+    ]
+    await _APPEND.run(connection, rows)
+
+
+def _first_number(claim: Claim, result: TurnResult) -> int:
+    return result.replaces_entry or claim.thread.last_entry + 1

@@ -1,0 +1,141 @@
+"""Changing one thread from outside a turn: a new message, a command, a call from code."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from checkback_scheduler.db.rows import AUDIT, FOLLOW_UPS, INBOX, OUTBOX, PEOPLE, SHOWN
+from checkback_scheduler.db.statements import Statement
+from checkback_scheduler.db.tables import inbox
+from checkback_scheduler.mailbox import cancelling, follow_ups, people, resending, seen_keys
+from checkback_scheduler.model.values import (
+    Action,
+    FollowUp,
+    Incoming,
+    Outgoing,
+    Person,
+    Shown,
+    Thread,
+)
+
+_MESSAGES_FROM = Statement(
+    sa.select(sa.func.count()).where(
+        inbox.c.person == sa.bindparam("person"), inbox.c.created_at > sa.bindparam("since")
+    )
+)
+
+
+class ThreadEdit:
+    """One transaction that holds the thread's lock. `Store.edit` makes it."""
+
+    def __init__(self, connection: AsyncConnection, thread: Thread, now: datetime) -> None:
+        self._connection = connection
+        self.thread = thread
+        self.now = now
+
+    def change(self, **changes: Any) -> None:
+        self.thread = replace(self.thread, **changes)
+
+    def interrupt(self) -> None:
+        """Keep an unprompted turn that is running from committing."""
+        self.change(version=self.thread.version + 1)
+
+    async def is_new(self, keys: Sequence[str]) -> bool:
+        """Note the keys. False if any was noted before."""
+        return await seen_keys.add_keys(self._connection, keys, self.now)
+
+    async def receive(self, item: Incoming) -> None:
+        await INBOX.insert(self._connection, [item])
+
+    async def post(self, posts: Sequence[Outgoing]) -> None:
+        await OUTBOX.insert(self._connection, posts)
+
+    async def show(self, message: Shown) -> None:
+        await SHOWN.insert(self._connection, [message])
+
+    async def log(self, actor: str, action: str, subject: str) -> None:
+        await AUDIT.insert(self._connection, [Action(self.now, actor, action, subject)])
+
+    async def person(self, id: str | None) -> Person | None:
+        """None for someone with no preferences."""
+        return next(iter(await PEOPLE.where(self._connection, PEOPLE.table.c.id == id)), None)
+
+    async def change_person(self, person: str, **changes: Any) -> None:
+        await people.change(self._connection, person, changes)
+
+    async def messages_from(self, person: str, since: datetime) -> int:
+        """In every thread."""
+        [[count]] = await _MESSAGES_FROM.run(self._connection, person=person, since=since)
+        return int(count)
+
+    async def active_follow_ups(self) -> list[FollowUp]:
+        return await cancelling.active_follow_ups(self._connection, self.thread.id)
+
+    async def follow_ups(self, **filters: Any) -> list[FollowUp]:
+        return await follow_ups.find(self._connection, thread=self.thread.id, **filters)
+
+    async def count_armed(self, column: str, value: str, at_most: int) -> int:
+        return await follow_ups.count_armed(self._connection, column, value, at_most)
+
+    async def add(self, follow_up: FollowUp) -> None:
+        await FOLLOW_UPS.insert(self._connection, [follow_up])
+
+    async def cancel(self, ids: Collection[str], reason: str) -> list[FollowUp]:
+        self.interrupt()
+        return await cancelling.cancel_follow_ups(
+            self._connection, self.thread.id, ids, self.now, reason
+        )
+
+    async def move(self, follow_up: FollowUp) -> None:
+        """Store a follow-up's new time, and drop what it wrote at the old one but has not sent."""
+        self.interrupt()
+        await cancelling.drop_posts_for(
+            self._connection,
+            self.thread.id,
+            await self.active_follow_ups(),
+            [follow_up.id],
+            self.now,
+        )
+        await FOLLOW_UPS.save(self._connection, [replace(follow_up, turn=None)])
+
+    async def stop_turns(self, reason: str) -> list[Incoming]:
+        """Call off the running turn and people's waiting messages, and return those."""
+        self.change(version=self.thread.version + 1, stops=self.thread.stops + 1)
+        return await self.drop_waiting("message", reason)
+
+    async def drop_waiting(self, kind: str, reason: str) -> list[Incoming]:
+        drop = (
+            inbox.update()
+            .where(inbox.c.thread == self.thread.id, inbox.c.finished_at.is_(None))
+            .where(inbox.c.kind == kind)
+            .values(
+                status="cancelled",
+                reason=reason,
+                finished_at=self.now,
+                next_at=None,
+                held_under=None,
+            )
+        )
+        return await INBOX.read(self._connection, drop.returning(*INBOX.columns))
+
+    async def rerun(self, turn: str) -> int:
+        """Put the messages that a turn answered back in the inbox."""
+        again = (
+            inbox.update()
+            .where(inbox.c.thread == self.thread.id, inbox.c.turn == turn)
+            .where(inbox.c.kind == "message")
+            .values(status="pending", finished_at=None, next_at=self.now, attempts=0, turn=None)
+        )
+        return (await self._connection.execute(again)).rowcount
+
+    async def save(self, follow_up: FollowUp) -> None:
+        """Store a change that leaves its unsent posts as they are."""
+        await FOLLOW_UPS.save(self._connection, [follow_up])
+
+    async def resend(self, turn: str) -> list[Outgoing]:
+        """Put a turn's failed posts back in the outbox, and return them as they had failed."""
+        return await resending.resend(self._connection, self.thread.id, turn, self.now)

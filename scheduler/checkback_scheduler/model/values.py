@@ -1,0 +1,245 @@
+"""The stored rows, as plain values. A field's name is its column's."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+from checkback_scheduler.model.ids import new_follow_up_id, new_id
+
+Json = Mapping[str, Any]
+Status = Literal["pending", "running", "held", "done", "cancelled", "blocked", "failed"]
+ACTIVE: tuple[Status, ...] = ("pending", "running", "held")
+FINAL: tuple[Status, ...] = ("done", "cancelled", "blocked", "failed")
+
+
+@dataclass(frozen=True)
+class Thread:
+    id: str
+    channel: str
+    created_at: datetime
+    destination: str | None = None
+    """As last seen. The gate asks the channel."""
+    confidential: bool = True
+    owner: str | None = None
+    """The one person in a private thread."""
+    title: str = ""
+    timezone: str | None = None
+    version: int = 0
+    """Bumped by every control; an unprompted turn that started before it commits nothing."""
+    stops: int = 0
+    """Bumped by `stop`; no turn that started before it commits."""
+    crashes: int = 0
+    """Turns in a row whose lease ran out."""
+    yielded: bool = False
+    """Whether the last unprompted turn gave way to a person's message."""
+    last_entry: int = 0
+    person_wrote_at: datetime | None = None
+    unprompted_turns: int = 0
+    """Since a person last wrote."""
+    notified_at: datetime | None = None
+    """When its latest notification was, or will be, let through."""
+    stopped: bool = False
+    """Muted until a person writes again."""
+    paused_at: datetime | None = None
+    paused_until: datetime | None = None
+    last_notice: str | None = None
+    """The trouble that the thread was last told of, so that it is told once."""
+    channel_state: Json = field(default_factory=dict)
+
+    def is_paused(self, now: datetime) -> bool:
+        return self.paused_at is not None and (self.paused_until is None or now < self.paused_until)
+
+    def is_muted(self, now: datetime) -> bool:
+        return self.stopped or self.is_paused(now)
+
+
+@dataclass(frozen=True)
+class Incoming:
+    """An inbox row: a person's message, a notification, or the end of a pause."""
+
+    thread: str
+    kind: Literal["message", "notification", "pause_end"]
+    text: str
+    created_at: datetime
+    next_at: datetime | None
+    id: str = field(default_factory=new_id)
+    person: str | None = None
+    name: str = ""
+    ref: str | None = None
+    """The channel's id for it."""
+    data: Json = field(default_factory=dict)
+    status: Status = "pending"
+    reason: str | None = None
+    attempts: int = 0
+    held_under: int | None = None
+    turn: str | None = None
+    finished_at: datetime | None = None
+
+
+@dataclass(frozen=True)
+class FollowUp:
+    thread: str
+    instruction: str
+    created_at: datetime
+    slot_at: datetime
+    """When it would run without quiet hours. For a watch, the deadline."""
+    due_at: datetime
+    """When people are told that it runs."""
+    next_at: datetime | None
+    """When a worker next takes it: later than `due_at` in a backoff, None if it is not waiting."""
+    id: str = field(default_factory=new_follow_up_id)
+    key: str | None = None
+    set_by: Literal["agent", "code"] = "agent"
+    agent: str | None = None
+    person: str | None = None
+    timezone: str = "UTC"
+    asked_at: datetime | None = None
+    """When a person last asked for it, or for the follow-up that it succeeds."""
+    asked_for: datetime | None = None
+    """The time first asked for, if the ceiling brought it forward."""
+    every_minutes: int | None = None
+    cron: str | None = None
+    starts_at: datetime | None = None
+    """A repeat's first slot, from which `every_minutes` counts."""
+    until: datetime | None = None
+    only_if_news: bool = False
+    post_as_is: bool = False
+    respect_quiet_hours: bool = True
+    watch: Json | None = None
+    """What a watch waits on, and what it has seen. The scheduler does not read it."""
+    event: str | None = None
+    check_at: datetime | None = None
+    status: Status = "pending"
+    reason: str | None = None
+    attempts: int = 0
+    held_under: int | None = None
+    """The policy version that held it. Any later version releases it."""
+    turn: str | None = None
+    """Its latest turn."""
+    finished_at: datetime | None = None
+
+    @property
+    def repeats(self) -> bool:
+        return self.every_minutes is not None or self.cron is not None
+
+    @property
+    def active(self) -> bool:
+        return self.status in ACTIVE
+
+    @property
+    def delivering(self) -> bool:
+        """Its last turn is committed, and only the post is outstanding."""
+        return self.active and self.next_at is None and self.held_under is None
+
+    @property
+    def armed(self) -> bool:
+        """Whether it takes up its key and a place in the limits. A one-off that fired does not."""
+        return self.active and not self.delivering and (self.repeats or self.status != "running")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A transcript row. The commit gives it its thread and its number."""
+
+    source: str
+    text: str
+    created_at: datetime
+    person: str | None = None
+    name: str = ""
+    note: str = ""
+    data: str = ""
+    turn: str | None = None
+    times: int = 1
+    """How many silent turns it stands for."""
+    number: int = 0
+
+
+@dataclass(frozen=True)
+class Outgoing:
+    """An outbox row."""
+
+    thread: str
+    text: str
+    created_at: datetime
+    next_at: datetime | None
+    id: str = field(default_factory=new_id)
+    role: Literal["agent", "notice", "cleanup"] = "agent"
+    """A cleanup is no post: it removes extra copies of the one whose id is its text."""
+    human_initiated: bool = True
+    turn: str | None = None
+    person: str | None = None
+    data: Json = field(default_factory=dict)
+    status: Status = "pending"
+    """`running` from just before a send until its outcome is known."""
+    reason: str | None = None
+    attempts: int = 0
+    faults: int = 0
+    """Attempts that raised an error of our own, as opposed to the platform's."""
+    held_under: int | None = None
+    first_sent_at: datetime | None = None
+    receipt: str | None = None
+    finished_at: datetime | None = None
+
+
+@dataclass(frozen=True)
+class TurnRecord:
+    id: str
+    thread: str
+    created_at: datetime
+    human_initiated: bool
+    outcome: str
+    """`replied`, `silent`, `silent_unchecked`, `muted`, `reminded`, `error` or `capped`."""
+    agent: str | None = None
+    person: str | None = None
+    detail: str = ""
+    inputs: list[str] = field(default_factory=list)
+    calls: list[Json] = field(default_factory=list)
+    late_seconds: float | None = None
+    dollars: float = 0.0
+    tokens: int = 0
+    requests: int = 0
+
+
+@dataclass(frozen=True)
+class Person:
+    id: str
+    timezone: str | None = None
+    """Their own choice, which wins over their profile's."""
+    quiet_hours: str | None = None
+    """`22:00-07:00`, `off`, or None for the policy's default."""
+    private_thread: str | None = None
+    forgotten_at: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Record:
+    collection: str
+    id: str
+    value: Json | None
+    """None deletes it."""
+    owner: str | None = None
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A message on the web channel, whose platform is this database."""
+
+    thread: str
+    id: str
+    role: str
+    text: str
+    human_initiated: bool
+    created_at: datetime
+    person: str | None = None
+
+
+@dataclass(frozen=True)
+class Action:
+    """A line of the audit log."""
+
+    created_at: datetime
+    actor: str
+    action: str
+    subject: str = ""
+    detail: Json = field(default_factory=dict)

@@ -1,0 +1,86 @@
+"""Accounts of what models have used, shared by every replica."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from checkback_scheduler.db.batcher import Batcher
+from checkback_scheduler.db.database import Database
+from checkback_scheduler.db.statements import ForEach
+from checkback_scheduler.db.tables import spend
+from checkback_scheduler.model.clock import Clock
+
+
+class Amount(NamedTuple):
+    microdollars: int = 0
+    tokens: int = 0
+    requests: int = 0
+
+    def plus(self, other: "Amount") -> "Amount":
+        return Amount(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
+
+    def exceeds(self, cap: "Amount") -> bool:
+        return any(used > most for used, most in zip(self, cap, strict=True))
+
+
+@dataclass(frozen=True)
+class Charge:
+    amount: Amount
+    caps: Mapping[str, Amount | None]
+    """The accounts to add it to, each with the most that it may hold."""
+
+
+@dataclass(frozen=True)
+class Charged:
+    balances: Mapping[str, Amount]
+    refused_by: str | None = None
+    """The account whose cap it would have passed. Then no account was charged."""
+
+
+_BALANCES = sa.select(spend.c.account, spend.c.microdollars, spend.c.tokens, spend.c.requests)
+# Opens the accounts that are new, and locks them all in one order.
+_OPEN = ForEach(
+    spend.c,
+    lambda given: (
+        given.inserted_into(spend)
+        .on_conflict_do_update(index_elements=["account"], set_={"requests": spend.c.requests})
+        .returning(*_BALANCES.selected_columns)
+    ),
+)
+_SAVE = ForEach(
+    spend.c,
+    lambda given: spend.update().where(spend.c.account == given.pop("account")).values(given),
+)
+
+
+class Ledger:
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self._database = database
+        self._clock = clock
+        self.charge = Batcher(self._charge_all)
+
+    async def _charge_all(self, batch: Sequence[Charge]) -> list[Charged]:
+        accounts = sorted({account for charge in batch for account in charge.caps})
+        now = self._clock.now()
+        async with self._database.write() as connection:
+            opened = await _OPEN.run(connection, _rows(dict.fromkeys(accounts, Amount()), now))
+            balances = {row[0]: Amount(*row[1:]) for row in opened}
+            answers = [_apply(charge, balances) for charge in batch]
+            await _SAVE.run(connection, _rows(balances, now))
+        return answers
+
+
+def _rows(balances: Mapping[str, Amount], now: datetime) -> list[dict[str, object]]:
+    return [{"account": name, "updated_at": now, **has._asdict()} for name, has in balances.items()]
+
+
+def _apply(charge: Charge, balances: dict[str, Amount]) -> Charged:
+    after = {account: balances[account].plus(charge.amount) for account in charge.caps}
+    for account, cap in charge.caps.items():
+        if cap and after[account].exceeds(cap):
+            return Charged({name: balances[name] for name in after}, refused_by=account)
+    balances.update(after)
+    return Charged(after)

@@ -1,0 +1,1 @@
+"""The loop that claims due work and runs it. Each kind of work has a lane with its own slots."""

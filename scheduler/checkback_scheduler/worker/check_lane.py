@@ -1,0 +1,105 @@
+"""Running watches' checks. They have leases of their own, so they never hold up a turn."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+import sqlalchemy as sa
+
+from checkback_scheduler.db.batcher import Batcher
+from checkback_scheduler.db.rows import FOLLOW_UPS
+from checkback_scheduler.db.statements import Statement
+from checkback_scheduler.db.tables import follow_ups
+from checkback_scheduler.mailbox import seen_keys, threads
+from checkback_scheduler.mailbox.leases import CHECK, Queue
+from checkback_scheduler.model.progress import ended, held, rescheduled
+from checkback_scheduler.model.values import FollowUp, Json
+from checkback_scheduler.store import Store
+from checkback_scheduler.worker.lane import Lane, WorkerOptions, log, patiently
+
+
+@dataclass(frozen=True)
+class Checked:
+    watch: Json | None
+    check_at: datetime | None
+    """When to check again."""
+    wake_at: datetime | None = None
+    """When to wake the agent, if the wait is over."""
+
+
+@dataclass(frozen=True)
+class Held:
+    """No checks until the policy changes."""
+
+    reason: str
+    policy_version: int
+
+
+@dataclass(frozen=True)
+class Blocked:
+    reason: str
+
+
+Outcome = Checked | Held | Blocked
+RunCheck = Callable[[FollowUp], Awaitable[Outcome]]
+_Job = tuple[FollowUp, str]
+_TAKE = Statement(CHECK.taking.returning(*FOLLOW_UPS.columns))
+
+
+class CheckLane(Lane[_Job]):
+    def __init__(self, store: Store, options: WorkerOptions, run_check: RunCheck) -> None:
+        queue = Queue(CHECK, follow_ups.c.check_at)
+        super().__init__(store, queue, options.check_slots, options.lease_seconds)
+        self._run_check = run_check
+        self._finish = Batcher(self._finish_all)
+
+    async def claim(self, limit: int) -> Sequence[_Job]:
+        async with self.store.database.write() as connection:
+            ids = await self.queue.lock_due(connection, self.store.clock.now(), limit)
+            token, rows = await CHECK.take(connection, _TAKE, ids, self.lease_seconds)
+        return [(FOLLOW_UPS.value(row), token) for row in rows]
+
+    def lease_of(self, job: _Job) -> tuple[str, str]:
+        return job[0].id, job[1]
+
+    async def run(self, job: _Job) -> None:
+        watch = job[0]
+        checked: Outcome = Checked(watch.watch, watch.check_at)  # as it was, if this is cancelled
+        try:
+            checked = await self._run_check(watch)
+        except Exception:
+            ids = {"thread_id": watch.thread, "follow_up_ids": [watch.id]}
+            log.exception("check failed", extra=ids)
+            checked = Checked(watch.watch, self.store.clock.now() + timedelta(minutes=1))
+        finally:
+            await patiently(lambda: self._finish((job, checked)))
+
+    async def _finish_all(self, batch: Sequence[tuple[_Job, Outcome]]) -> list[None]:
+        async with self.store.database.write() as connection:
+            locked = await threads.lock(connection, {job[0].thread for job, _ in batch})
+            query = sa.select(follow_ups.c.check_token, *FOLLOW_UPS.columns).where(
+                follow_ups.c.id.in_([job[0].id for job, _ in batch])
+            )
+            rows = await connection.execute(query.with_for_update())
+            current = {(row.id, row[0]): FollowUp(*row[1:]) for row in rows}
+            ours = [(current[key], c) for j, c in batch if (key := self.lease_of(j)) in current]
+            now = self.store.clock.now()
+            changed = [(watch, _apply(watch, checked, now)) for watch, checked in ours]
+            await FOLLOW_UPS.save(connection, [new for _, new in changed])
+            await seen_keys.note_holds(connection, [new for _, new in changed], now)
+            await CHECK.release(connection, [watch.id for watch, _ in ours])
+            if any(old.next_at != new.next_at for old, new in changed):
+                await threads.refresh_due(connection, locked)
+        return [None] * len(batch)
+
+
+def _apply(watch: FollowUp, checked: Outcome, now: datetime) -> FollowUp:
+    if watch.status not in ("pending", "held") or watch.check_at is None:
+        return replace(watch, check_at=None)  # it was cancelled, or its deadline came, meanwhile
+    if isinstance(checked, Blocked):
+        return ended(watch, now, "blocked", checked.reason)
+    if isinstance(checked, Held):
+        return replace(held(watch, checked.reason, checked.policy_version), check_at=None)
+    in_time = checked.check_at and checked.check_at < watch.due_at  # the wake takes the last look
+    watch = replace(watch, watch=checked.watch, check_at=checked.check_at if in_time else None)
+    return rescheduled(watch, checked.wake_at, checked.wake_at) if checked.wake_at else watch

@@ -1,0 +1,86 @@
+"""One kind of work, with slots of its own so that no other kind can crowd it out."""
+
+import asyncio
+import logging
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from checkback_scheduler.db.database import DatabaseUnavailable
+from checkback_scheduler.mailbox.leases import Queue
+from checkback_scheduler.store import Store
+
+log = logging.getLogger("checkback.scheduler")
+
+Job = TypeVar("Job")
+T = TypeVar("T")
+
+# So that one batch is worked on while the database is busy with another.
+_LARGEST_CLAIM = 100
+
+
+@dataclass(frozen=True)
+class WorkerOptions:
+    people_slots: int = 20
+    unprompted_slots: int = 20
+    send_slots: int = 20
+    """For each channel."""
+    check_slots: int = 20
+    lease_seconds: float = 15
+    send_timeout_seconds: float = 10
+    poll_seconds: float = 0.5
+    shutdown_seconds: float = 20
+
+
+class Lane(ABC, Generic[Job]):
+    def __init__(self, store: Store, queue: Queue, slots: int, lease_seconds: float) -> None:
+        self.store = store
+        self.queue = queue
+        self.slots = slots
+        self.lease_seconds = lease_seconds
+        self.running: dict[asyncio.Task[None], Job] = {}
+
+    @abstractmethod
+    async def claim(self, limit: int) -> Sequence[Job]: ...
+
+    @abstractmethod
+    async def run(self, job: Job) -> None:
+        """Do the job and release its lease, when cancelled too."""
+
+    @abstractmethod
+    def lease_of(self, job: Job) -> tuple[str, str]:
+        """The leased row's id, and the token."""
+
+    @property
+    def free_slots(self) -> int:
+        return self.slots - len(self.running)
+
+    async def fill(self) -> int:
+        jobs = await self.claim(min(self.free_slots, _LARGEST_CLAIM))
+        for job in jobs:
+            task = asyncio.create_task(self.run(job))
+            self.running[task] = job
+            task.add_done_callback(self._free_slot)
+        return len(jobs)
+
+    async def renew(self) -> set[str]:
+        """Extend this lane's leases, and name the rows that were lost."""
+        tokens = dict(self.lease_of(job) for job in self.running.values())
+        async with self.store.database.write() as connection:
+            return await self.queue.lease.renew(connection, tokens, self.lease_seconds)
+
+    def _free_slot(self, task: asyncio.Task[None]) -> None:
+        del self.running[task]
+        self.store.database.signals.emit("work")
+        if not task.cancelled() and (error := task.exception()):
+            log.error("a job ended without releasing its lease", exc_info=error)
+
+
+async def patiently(write: Callable[[], Awaitable[T]]) -> T:
+    """Repeat a finishing write until the database is back, rather than do the work again."""
+    while True:
+        try:
+            return await write()
+        except DatabaseUnavailable:
+            await asyncio.sleep(0.25)

@@ -1,0 +1,128 @@
+"""The loop that starts whatever is due, and sleeps until the next thing is."""
+
+import asyncio
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from checkback_scheduler.db.database import DatabaseUnavailable
+from checkback_scheduler.db.signals import wait_for
+from checkback_scheduler.db.statements import Statement
+from checkback_scheduler.mailbox import claims
+from checkback_scheduler.store import Store
+from checkback_scheduler.worker.check_lane import CheckLane, RunCheck
+from checkback_scheduler.worker.lane import Lane, WorkerOptions, log
+from checkback_scheduler.worker.send_lane import Courier, SendLane
+from checkback_scheduler.worker.turn_lane import RunTurn, TurnLane
+
+_RELEASE_SECONDS = 2
+
+
+class Worker:
+    def __init__(
+        self,
+        store: Store,
+        options: WorkerOptions,
+        run_turn: RunTurn,
+        courier: Courier,
+        channels: Sequence[str],
+        run_check: RunCheck | None = None,
+    ) -> None:
+        self._store = store
+        self._options = options
+        lease = options.lease_seconds
+        self._lanes: list[Lane[Any]] = [
+            TurnLane(store, claims.PEOPLE, options.people_slots, lease, run_turn),
+            *(SendLane(store, channel, options, courier) for channel in channels),
+            *([CheckLane(store, options, run_check)] if run_check else []),
+            TurnLane(store, claims.UNPROMPTED, options.unprompted_slots, lease, run_turn),
+            TurnLane(store, claims.SUSPECTS, 1, lease, run_turn),
+        ]
+        self._due_times = Statement(sa.select(*(lane.queue.next_due() for lane in self._lanes)))
+        self._claiming: asyncio.Task[None] | None = None
+        self._renewing: asyncio.Task[None] | None = None
+        self._stopping = False
+
+    def start(self) -> None:
+        self._claiming = asyncio.create_task(self._claim_until_stopped())
+        self._renewing = asyncio.create_task(self._renew_forever())
+
+    async def stop(self) -> None:
+        """Stop claiming, give running work some time to finish, and release the rest."""
+        self._stopping = True
+        self._store.database.signals.emit("work")
+        if self._claiming:
+            await self._end([self._claiming], _RELEASE_SECONDS)
+        await self._end(self._jobs(), self._options.shutdown_seconds)
+        if self._renewing:
+            await self._end([self._renewing], 0)
+
+    async def run_once(self) -> datetime | None:
+        """Start what is due. Returns when to look again, unless a signal comes first."""
+        due = await self._due_by_lane()
+        now = self._store.clock.now()
+        started = 0
+        for lane, at in due.items():
+            if at <= now and lane.free_slots:
+                started += await lane.fill()
+        return now if started else min((at for at in due.values() if at > now), default=None)
+
+    async def run_until_idle(self) -> None:
+        """For a clock that stands still: do all that is due, and all that this makes due."""
+        while True:
+            busy = bool(self._jobs())
+            await self.run_once()
+            if jobs := self._jobs():
+                await asyncio.wait(jobs)
+            elif not busy:
+                return
+
+    async def next_due(self) -> datetime | None:
+        return min((await self._due_by_lane()).values(), default=None)
+
+    async def _due_by_lane(self) -> dict[Lane[Any], datetime]:
+        async with self._store.database.read() as connection:
+            [times] = await self._due_times.run(connection)
+        return {lane: at for lane, at in zip(self._lanes, times, strict=True) if at}
+
+    def _jobs(self) -> list[asyncio.Task[None]]:
+        return [task for lane in self._lanes for task in lane.running]
+
+    async def _claim_until_stopped(self) -> None:
+        with self._store.database.signals.watch("work") as signal:
+            while not self._stopping:
+                await wait_for(signal, await self._claim_and_plan_sleep())
+
+    async def _claim_and_plan_sleep(self) -> float:
+        poll = self._options.poll_seconds
+        try:
+            at = await self.run_once()
+        except DatabaseUnavailable as error:
+            log.warning("the database is unavailable: %s", error)
+            return poll
+        except Exception:
+            log.exception("could not claim work")
+            return poll
+        return poll if at is None else min(poll, (at - self._store.clock.now()).total_seconds())
+
+    async def _renew_forever(self) -> None:
+        with self._store.database.signals.watch("stop") as signal:
+            while True:
+                await wait_for(signal, self._options.lease_seconds / 3)
+                for lane in self._lanes:
+                    try:
+                        if lane.running:
+                            await lane.renew()
+                    except Exception as error:
+                        log.warning("could not renew leases: %s", error)
+
+    @staticmethod
+    async def _end(tasks: Sequence[asyncio.Task[None]], seconds: float) -> None:
+        """Wait, then cancel so that they release their leases, then cancel even that."""
+        for wait in (seconds, _RELEASE_SECONDS):
+            if tasks:
+                tasks = list((await asyncio.wait(tasks, timeout=wait))[1])
+            for task in tasks:
+                task.cancel()
