@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 from checkback import Bot
 from checkback.courier import Courier
-from checkback_channels.slack import context
+from checkback_channels.slack.inbound import context
 from checkback_scheduler.mailbox import commits, threads
 from checkback_scheduler.model.clock import Clock
 from checkback_scheduler.worker.lane import Lane

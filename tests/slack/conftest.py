@@ -4,7 +4,7 @@ from aiohttp.test_utils import TestServer
 
 from checkback import Agent, Bot, Settings
 from checkback.testing import Testbed
-from checkback_channels.slack import limits
+from checkback_channels.slack.client import limits
 from tests.slack.support import LISTED_ADMIN, channel_for, serving
 from tests.support.channels import RecordingHost, started, webhook_app
 from tests.support.fake_slack import FakeSlack

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from checkback_channels.slack import context
+from checkback_channels.slack.inbound import context
 from checkback_channels.values import Destination, Profile, Unavailable
 from tests.slack.support import post_to, thread_of
 from tests.support.fake_slack import Fault, rate_limit

@@ -3,7 +3,7 @@
 import pytest
 
 from checkback_channels.controls import ChangePolicy, ControlResult
-from checkback_channels.slack import inbound
+from checkback_channels.slack.inbound import requests
 from tests.slack.support import card_in, post_to, shown, thread_of
 from tests.support.fake_slack import Fault
 from tests.support.fake_slack_people import labels
@@ -132,7 +132,7 @@ async def test_list_never_asks_for_other_peoples_dms_nor_shows_a_guest_the_chann
 
 
 async def test_a_slow_answer_follows_the_acknowledgement(slack, monkeypatch):
-    monkeypatch.setattr(inbound, "SECONDS_TO_ANSWER", 0.01)
+    monkeypatch.setattr(requests, "SECONDS_TO_ANSWER", 0.01)
     slack.fail("users.info", Fault(hang=True))
     assert await slack.command("status") is None
     await slack.until(lambda: len(slack.called("users.info")) == 2)

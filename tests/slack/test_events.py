@@ -6,7 +6,7 @@ import aiohttp
 import pytest
 
 from checkback_channels.controls import Rules
-from checkback_channels.slack import events
+from checkback_channels.slack.inbound import events
 from tests.slack.support import thread_of
 from tests.support.fake_slack import Fault, rate_limit
 from tests.support.fake_slack_rules import signed

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from checkback_channels.controls import Rules
-from checkback_channels.slack.compose import compose
-from checkback_channels.slack.split import MOST, split
+from checkback_channels.slack.outbound.split import MOST, split
+from checkback_channels.slack.ui.compose import compose
 from tests.slack.support import card_in, pings, post_to, shown
 from tests.support import fake_slack_rules
 from tests.support.fake_slack_workspace import CHANNEL, DANA, SAM

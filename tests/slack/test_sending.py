@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import aiohttp
 import pytest
 
-from checkback_channels.slack import api, limits
+from checkback_channels.slack.client import api, limits
 from checkback_channels.values import Absent, Delivered, Refused, RetryLater, Unknown
 from tests.slack.support import channel_for, post_to
 from tests.support.channels import started

@@ -2,7 +2,8 @@ import asyncio
 
 import pytest
 
-from checkback_channels.slack import SlackChannel, socket_mode
+from checkback_channels.slack import SlackChannel
+from checkback_channels.slack.inbound import socket_mode
 from tests.slack.support import channel_for
 from tests.support.channels import started
 from tests.support.fake_slack import Fault

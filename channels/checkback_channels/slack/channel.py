@@ -11,21 +11,22 @@ from slack_bolt import App
 from slack_bolt.async_app import AsyncApp
 
 from checkback_channels import protocol, values
-from checkback_channels.slack import errors, ids
-from checkback_channels.slack.api import Api
-from checkback_channels.slack.attach import Attachment, Handles
-from checkback_channels.slack.context import Context
+from checkback_channels.slack import ids
+from checkback_channels.slack.client import errors
+from checkback_channels.slack.client.api import Api
+from checkback_channels.slack.client.directory import Directory
 from checkback_channels.slack.diagnose import diagnose
-from checkback_channels.slack.directory import Directory
-from checkback_channels.slack.events import Events
 from checkback_channels.slack.ids import Place
-from checkback_channels.slack.inbound import Inbound
+from checkback_channels.slack.inbound.attach import Attachment, Handles
+from checkback_channels.slack.inbound.context import Context
+from checkback_channels.slack.inbound.events import Events
+from checkback_channels.slack.inbound.requests import Inbound
+from checkback_channels.slack.inbound.socket_mode import SocketMode
+from checkback_channels.slack.inbound.webhook import Webhook
 from checkback_channels.slack.manifest import PATH
-from checkback_channels.slack.reaction import Reaction
-from checkback_channels.slack.sender import Sender
-from checkback_channels.slack.socket_mode import SocketMode
-from checkback_channels.slack.split import split
-from checkback_channels.slack.webhook import Webhook
+from checkback_channels.slack.outbound.reaction import Reaction
+from checkback_channels.slack.outbound.sender import Sender
+from checkback_channels.slack.outbound.split import split
 from checkback_channels.tasks import cancel_all
 
 

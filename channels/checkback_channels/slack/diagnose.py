@@ -1,9 +1,9 @@
 """What `checkback doctor` learns from Slack. It posts nothing."""
 
-from checkback_channels.slack import errors
-from checkback_channels.slack.api import Api
+from checkback_channels.slack.client import errors
+from checkback_channels.slack.client.api import Api
+from checkback_channels.slack.inbound.socket_mode import NEW_APP_TOKEN
 from checkback_channels.slack.manifest import SCOPES
-from checkback_channels.slack.socket_mode import NEW_APP_TOKEN
 from checkback_channels.values import Diagnosis
 
 _NEW_BOT_TOKEN = "Set SLACK_BOT_TOKEN to the Bot User OAuth Token under OAuth & Permissions."

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import yaml
 
-from checkback_channels.slack.slash import COMMAND, USAGE
+from checkback_channels.slack.ui.slash import COMMAND, USAGE
 
 PATH = "/slack/events"
 SCOPES = (

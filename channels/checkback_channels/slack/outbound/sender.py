@@ -5,13 +5,14 @@ import re
 import time
 from contextlib import suppress
 
-from checkback_channels.slack import errors, history, plain_text
-from checkback_channels.slack.api import Api
-from checkback_channels.slack.compose import compose, delivery_id
-from checkback_channels.slack.directory import Directory
+from checkback_channels.slack import plain_text
+from checkback_channels.slack.client import errors, history
+from checkback_channels.slack.client.api import Api
+from checkback_channels.slack.client.directory import Directory
+from checkback_channels.slack.client.limits import Allowance, Pace
 from checkback_channels.slack.ids import Place, moment
-from checkback_channels.slack.limits import Allowance, Pace
 from checkback_channels.slack.mentions import group_ids
+from checkback_channels.slack.ui.compose import compose, delivery_id
 from checkback_channels.values import (
     Absent,
     Delivered,

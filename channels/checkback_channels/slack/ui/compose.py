@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from checkback_channels.slack import blocks, ids
+from checkback_channels.slack import ids
 from checkback_channels.slack.mentions import Mentions
+from checkback_channels.slack.ui import blocks
 from checkback_channels.values import Json, Post
 
 # With a dot in it, Slack drops the metadata and only warns.

@@ -5,13 +5,14 @@ import logging
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
-from checkback_channels.slack import blocks, errors
-from checkback_channels.slack.api import NEW_TOKEN, Api
-from checkback_channels.slack.buttons import Buttons
-from checkback_channels.slack.directory import Directory
-from checkback_channels.slack.events import Events, Outsider
-from checkback_channels.slack.home import Home
-from checkback_channels.slack.slash import COMMAND, Slash
+from checkback_channels.slack.client import errors
+from checkback_channels.slack.client.api import NEW_TOKEN, Api
+from checkback_channels.slack.client.directory import Directory
+from checkback_channels.slack.inbound.events import Events, Outsider
+from checkback_channels.slack.ui import blocks
+from checkback_channels.slack.ui.buttons import Buttons
+from checkback_channels.slack.ui.home import Home
+from checkback_channels.slack.ui.slash import COMMAND, Slash
 from checkback_channels.tasks import cancel_all
 from checkback_channels.values import Json, Unavailable
 

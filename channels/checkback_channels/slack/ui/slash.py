@@ -3,11 +3,12 @@
 import re
 
 from checkback_channels.controls import Actor, ChangePolicy
-from checkback_channels.slack import blocks, ids
-from checkback_channels.slack.api import Api
-from checkback_channels.slack.directory import Directory
-from checkback_channels.slack.home import switch_state
+from checkback_channels.slack import ids
+from checkback_channels.slack.client.api import Api
+from checkback_channels.slack.client.directory import Directory
 from checkback_channels.slack.mentions import escape
+from checkback_channels.slack.ui import blocks
+from checkback_channels.slack.ui.home import switch_state
 from checkback_channels.values import matches
 
 COMMAND = "/checkback"

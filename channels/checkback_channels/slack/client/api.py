@@ -14,7 +14,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from checkback_channels.protocol import Host
-from checkback_channels.slack import errors
+from checkback_channels.slack.client import errors
 from checkback_channels.slack.ids import NAME
 from checkback_channels.values import Json, Unavailable
 

@@ -5,7 +5,7 @@ import time
 from collections import deque
 from dataclasses import dataclass, field
 
-from checkback_channels.slack.memory import Recent
+from checkback_channels.slack.client.memory import Recent
 
 SECONDS_BETWEEN_POSTS = 1.0
 # Replies to people may wait longer for a slot, so a backlog of follow-ups leaves them some.

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from checkback_channels.slack import errors
-from checkback_channels.slack.api import Api
-from checkback_channels.slack.directory import next_cursor
+from checkback_channels.slack.client import errors
+from checkback_channels.slack.client.api import Api
+from checkback_channels.slack.client.directory import next_cursor
 from checkback_channels.slack.ids import Place, moment
 from checkback_channels.values import Json
 

@@ -4,8 +4,8 @@ import time
 from collections.abc import Mapping
 
 from checkback_channels.slack import ids, plain_text
-from checkback_channels.slack.context import Context
-from checkback_channels.slack.directory import Directory, Identity
+from checkback_channels.slack.client.directory import Directory, Identity
+from checkback_channels.slack.inbound.context import Context
 from checkback_channels.values import Json, Message, Unavailable
 
 MOST_LENGTH = 40_000

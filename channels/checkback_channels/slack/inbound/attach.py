@@ -8,9 +8,9 @@ from typing import Any
 from slack_bolt import App, BoltResponse
 from slack_bolt.async_app import AsyncApp
 
-from checkback_channels.slack.events import is_request
-from checkback_channels.slack.inbound import Inbound, is_our_control
-from checkback_channels.slack.webhook import acknowledgement, refusal
+from checkback_channels.slack.inbound.events import is_request
+from checkback_channels.slack.inbound.requests import Inbound, is_our_control
+from checkback_channels.slack.inbound.webhook import acknowledgement, refusal
 from checkback_channels.values import Json
 
 Handles = Callable[[dict[str, Any]], bool]

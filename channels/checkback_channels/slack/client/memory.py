@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Coroutine
 from typing import Any, Generic, TypeVar
 
-from checkback_channels.slack.errors import Passing
+from checkback_channels.slack.client.errors import Passing
 from checkback_channels.tasks import cancel_all
 
 T = TypeVar("T")

@@ -4,10 +4,11 @@ import json
 import zlib
 
 from checkback_channels.controls import Actor, ChangeFollowUp, ChangePolicy, Control, Overview
-from checkback_channels.slack import blocks, ids
-from checkback_channels.slack.api import Api
+from checkback_channels.slack import ids
+from checkback_channels.slack.client.api import Api
 from checkback_channels.slack.mentions import escape
 from checkback_channels.slack.plain_text import clip
+from checkback_channels.slack.ui import blocks
 from checkback_channels.values import Json
 
 # A view holds 100 blocks, and a group of checkboxes 10 options.

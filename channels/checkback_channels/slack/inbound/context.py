@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from checkback_channels.slack import errors, history, ids, plain_text
-from checkback_channels.slack.api import Api
-from checkback_channels.slack.compose import delivery_id
-from checkback_channels.slack.directory import Directory, Identity
-from checkback_channels.slack.limits import Allowance
-from checkback_channels.slack.memory import Recent
+from checkback_channels.slack import ids, plain_text
+from checkback_channels.slack.client import errors, history
+from checkback_channels.slack.client.api import Api
+from checkback_channels.slack.client.directory import Directory, Identity
+from checkback_channels.slack.client.limits import Allowance
+from checkback_channels.slack.client.memory import Recent
 from checkback_channels.slack.mentions import group_ids
+from checkback_channels.slack.ui.compose import delivery_id
 from checkback_channels.values import CatchUp, Json, Remark, Unavailable
 
 # Slack allows about 50 reads a minute. Unprompted turns leave the rest to people's.

@@ -11,10 +11,10 @@ import random
 
 import aiohttp
 
-from checkback_channels.slack import errors
-from checkback_channels.slack.api import Api
-from checkback_channels.slack.inbound import Inbound
-from checkback_channels.slack.webhook import acknowledgement
+from checkback_channels.slack.client import errors
+from checkback_channels.slack.client.api import Api
+from checkback_channels.slack.inbound.requests import Inbound
+from checkback_channels.slack.inbound.webhook import acknowledgement
 from checkback_channels.values import Json
 
 log = logging.getLogger(__name__)

@@ -3,10 +3,10 @@
 import asyncio
 from contextlib import suppress
 
-from checkback_channels.slack import errors
-from checkback_channels.slack.api import Api
+from checkback_channels.slack.client import errors
+from checkback_channels.slack.client.api import Api
+from checkback_channels.slack.client.memory import Recent
 from checkback_channels.slack.ids import Place
-from checkback_channels.slack.memory import Recent
 from checkback_channels.tasks import cancel_all
 from checkback_channels.values import Json, Message
 

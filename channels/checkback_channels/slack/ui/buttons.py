@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Literal
 
 from checkback_channels.controls import Actor, AllowHere, ChangeFollowUp
-from checkback_channels.slack import blocks
-from checkback_channels.slack.api import Api
-from checkback_channels.slack.compose import fit
+from checkback_channels.slack.client.api import Api
 from checkback_channels.slack.mentions import escape
+from checkback_channels.slack.ui import blocks
+from checkback_channels.slack.ui.compose import fit
 from checkback_channels.values import Json
 
 _CHANGES: dict[str, Literal["cancel", "snooze", "run_now"]] = {

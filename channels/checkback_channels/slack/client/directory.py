@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
 from checkback_channels.controls import Actor
-from checkback_channels.slack import errors, ids
-from checkback_channels.slack.api import Api
-from checkback_channels.slack.limits import Allowance
-from checkback_channels.slack.memory import Cache
+from checkback_channels.slack import ids
+from checkback_channels.slack.client import errors
+from checkback_channels.slack.client.api import Api
+from checkback_channels.slack.client.limits import Allowance
+from checkback_channels.slack.client.memory import Cache
 from checkback_channels.values import Destination, Json, Profile, Unavailable
 
 MAX_AGE = 60

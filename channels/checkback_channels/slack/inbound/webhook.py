@@ -10,7 +10,7 @@ from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
 from slack_bolt.async_app import AsyncApp, AsyncBoltRequest
 from slack_bolt.middleware.async_middleware import AsyncMiddleware
 
-from checkback_channels.slack.inbound import Inbound
+from checkback_channels.slack.inbound.requests import Inbound
 from checkback_channels.values import Json, Unavailable
 
 log = logging.getLogger(__name__)

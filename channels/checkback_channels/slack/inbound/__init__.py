@@ -1,0 +1,1 @@
+"""What Slack sends, by HTTP, Socket Mode or a Bolt app, and reading a thread before a turn."""
