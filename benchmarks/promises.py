@@ -7,7 +7,7 @@ import argparse
 import json
 from pathlib import Path
 
-from checkback.proactivity.promises import promises_to_return
+from checkback.dispatch.turn.promises import promises_to_return
 
 
 def flagged(replies: list[dict], promise: bool) -> str:

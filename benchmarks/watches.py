@@ -12,7 +12,8 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
-from checkback import Agent, Bot, Settings, Silence, Turn, intake
+from checkback import Agent, Bot, Settings, Silence, Turn
+from checkback.inbound import intake
 from checkback.testing import MemoryChannel, Testbed
 from checkback_channels.values import Message
 

@@ -6,7 +6,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validator
 
-from checkback.files import MAX_BYTES, MAX_DEPTH, FileError, explain, read_toml, read_yaml, validate
+from checkback.settings.files import (
+    MAX_BYTES,
+    MAX_DEPTH,
+    FileError,
+    explain,
+    read_toml,
+    read_yaml,
+    validate,
+)
 
 
 class Agent(BaseModel, extra="forbid"):

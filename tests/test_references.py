@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from checkback import Bot, Policy, Settings
 from checkback.cli import app
 from checkback.http.app import ENDPOINTS
-from checkback.proactivity.command_words import _FORMS
+from checkback.inbound.command_words import _FORMS
 from checkback.settings import ENVIRONMENT, AgentSettings, RouteSettings
 from checkback.testing import Testbed
 from tests.support.shared import ROOT

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from unittest.mock import patch
 
 from checkback import Bot
-from checkback.courier import Courier
+from checkback.dispatch.post_sender import Courier
 from checkback_channels.slack.inbound import context
 from checkback_scheduler.mailbox import commits, threads
 from checkback_scheduler.model.clock import Clock

@@ -1,10 +1,11 @@
 """A chat bot and plugin whose agents can come back later, in the same thread."""
 
-from checkback.agent import Agent
 from checkback.bot import Bot
-from checkback.proactivity.admission import AddResult
-from checkback.proactivity.grant import maybe_grant_schedule_follow_up_tool
-from checkback.proactivity.policy import (
+from checkback.core.agent import Agent
+from checkback.core.context import ToolContext
+from checkback.core.tool import Tool, ToolError, tool
+from checkback.core.turn import Silence, Turn
+from checkback.policy.policy import (
     MAX_ACTIVE_PER_AGENT,
     MAX_ACTIVE_PER_PERSON,
     MAX_ACTIVE_PER_THREAD,
@@ -13,11 +14,10 @@ from checkback.proactivity.policy import (
     MAX_KEY_CHARS,
     Policy,
 )
+from checkback.proactivity.admission import AddResult
+from checkback.proactivity.grant import maybe_grant_schedule_follow_up_tool
 from checkback.settings import Settings, SettingsError
-from checkback.tools.context import ToolContext
-from checkback.tools.tool import Tool, ToolError, tool
-from checkback.turn import Silence, Turn
-from checkback.watches.check import Check
+from checkback.watches.checks.check import Check
 from checkback_scheduler.model.values import FollowUp
 
 __all__ = [

@@ -3,21 +3,22 @@
 from collections.abc import Coroutine, Sequence
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from checkback import housekeeping, notifications
-from checkback.agent import Agent
-from checkback.assembly import collect_agents, collect_channels
-from checkback.follow_ups import FollowUps
-from checkback.host import BotHost
-from checkback.loop_thread import LoopThread
-from checkback.proactivity.policy_keeper import PolicyKeeper
-from checkback.records import Records
-from checkback.routing import Route, Router
+from checkback.agents.routing import Route, Router
+from checkback.core.agent import Agent
+from checkback.core.records import Records
+from checkback.dispatch import housekeeping
+from checkback.inbound import notifications
+from checkback.inbound.follow_ups import FollowUps
+from checkback.inbound.host import BotHost
+from checkback.policy.store import PolicyKeeper
 from checkback.runtime import Runtime
 from checkback.settings import Settings
+from checkback.startup.assembly import collect_agents, collect_channels
+from checkback.startup.declarations import check_declarations
+from checkback.startup.loop_thread import LoopThread
+from checkback.startup.wiring import build_worker
 from checkback.watches import events
-from checkback.watches.check import Check
-from checkback.watches.startup import check_declarations
-from checkback.wiring import build_worker
+from checkback.watches.checks.check import Check
 from checkback_channels.protocol import Channel
 from checkback_scheduler.db.database import Database
 from checkback_scheduler.model.clock import Clock

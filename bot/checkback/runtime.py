@@ -6,15 +6,15 @@ from collections.abc import Coroutine, Mapping, Sequence
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from checkback.agents.mcp import McpServers
-from checkback.alerts import Alerts
-from checkback.metrics import Metrics
-from checkback.proactivity.policy_keeper import PolicyKeeper
-from checkback.routing import Router
+from checkback.agents.routing import Router
+from checkback.fetch.fetcher import Fetcher
+from checkback.monitoring.alerts import Alerts
+from checkback.monitoring.metrics import Metrics
+from checkback.policy.store import PolicyKeeper
 from checkback.settings import Settings
-from checkback.tools.fetch import Fetcher
-from checkback.watches.catalogue import Catalogue
-from checkback.watches.check import Check
+from checkback.tools.mcp.servers import McpServers
+from checkback.watches.checks.check import Check
+from checkback.watches.checks.registry import Catalogue
 from checkback_channels.protocol import Channel
 from checkback_channels.tasks import cancel_all
 from checkback_channels.values import Message, Unavailable

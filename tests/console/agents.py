@@ -1,6 +1,6 @@
 """An agent that checks a build, spends a little, and says where each of its texts came from."""
 
-from checkback.turn import Silence, Usage
+from checkback.core.turn import Silence, Usage
 
 USED = Usage(dollars=0.25, tokens=1200, requests=1)
 

@@ -2,7 +2,7 @@ import re
 from datetime import timedelta
 
 from checkback import Agent
-from checkback.turn import AgentFailed
+from checkback.core.turn import AgentFailed
 from checkback_channels.values import Refused, RetryLater
 from checkback_scheduler.stores.spend import Amount, Charge
 from tests.console.agents import checker

@@ -1,6 +1,6 @@
 import pytest
 
-from checkback.proactivity.policy import Policy
+from checkback.policy.policy import Policy
 
 
 @pytest.fixture

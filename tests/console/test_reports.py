@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from checkback import intake
+from checkback.inbound import intake
 from checkback.testing import Testbed
 from checkback_channels.values import Message, Refused, RetryLater
 from checkback_scheduler.reports import audit, backlog, people, search, story, trouble, usage

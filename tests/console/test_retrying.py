@@ -1,7 +1,7 @@
 import pytest
 
 from checkback import Agent
-from checkback.turn import AgentFailed
+from checkback.core.turn import AgentFailed
 from checkback_channels.values import Delivered, Refused
 from tests.console.desk import PRIVATE, PUBLIC
 

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from checkback.channels import CatchUp, Remark
-from checkback.proactivity.command_words import Command, parse_command
+from checkback.inbound.command_words import Command, parse_command
 from checkback.testing import MemoryChannel
 from tests.core.steps import active, ask, during_request, state, texts, tool_result
 from tests.support.fake_model import schedule

@@ -6,7 +6,7 @@ from pydantic_ai.models.test import TestModel
 from pydantic_ai.usage import RequestUsage
 
 from checkback import Silence
-from checkback.agents.pricing import Pricing
+from checkback.agents.model.pricing import Pricing
 from checkback_scheduler.reports import usage
 from tests.core.steps import active, ask, state, texts
 from tests.support.fake_model import call, schedule, silent

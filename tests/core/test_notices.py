@@ -6,9 +6,9 @@ from datetime import timedelta
 import pytest
 
 from checkback import Agent, Bot, Silence
-from checkback.cli.follow_ups_views import _turn
+from checkback.core.turn import AgentFailed, Usage
+from checkback.monitoring.views import _turn
 from checkback.testing import Testbed
-from checkback.turn import AgentFailed, Usage
 from tests.core.steps import active, texts
 
 

@@ -1,6 +1,6 @@
 import asyncio
 
-from checkback.dispatch.pacing import Pacer
+from checkback.dispatch.turn.start_limiter import Pacer
 
 
 async def test_runs_start_in_groups_but_slow_ones_do_not_keep_the_rest_waiting():

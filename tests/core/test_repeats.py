@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from checkback import Silence
-from checkback.prompt import render
+from checkback.agents.prompt import render
 from tests.core.steps import active, ask, state, texts, tool_result
 from tests.support.fake_model import call, schedule, silent
 

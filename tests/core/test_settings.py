@@ -1,7 +1,7 @@
 import pytest
 
 from checkback import Bot, Settings, SettingsError
-from checkback.assembly import collect_channels
+from checkback.startup.assembly import collect_channels
 from checkback.testing import MemoryChannel, Testbed
 
 

@@ -6,8 +6,9 @@ from datetime import timedelta
 
 import pytest
 
-from checkback import Agent, Bot, Settings, intake
-from checkback.dispatch import patience
+from checkback import Agent, Bot, Settings
+from checkback.dispatch.turn import platform_timeouts
+from checkback.inbound import intake
 from checkback.testing.memory_channel import MemoryChannel
 from checkback_channels.values import Message
 from checkback_scheduler.model.clock import Clock
@@ -56,7 +57,7 @@ def texts(channel):
 
 @pytest.mark.parametrize("operation", ["destination", "catch_up", "profile", "send"])
 async def test_a_stalled_platform_stalls_no_other(tmp_path, monkeypatch, operation):
-    monkeypatch.setattr(patience, "SECONDS", 0.05)
+    monkeypatch.setattr(platform_timeouts, "SECONDS", 0.05)
     stalled, web = Stalled(operation), MemoryChannel()
     async with running(f"sqlite:///{tmp_path}/bot.db", stalled, web) as bot:
         for number in range(2 * SLOTS):

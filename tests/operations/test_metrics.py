@@ -8,7 +8,7 @@ from prometheus_client import REGISTRY
 from prometheus_client.parser import text_string_to_metric_families
 
 from checkback import Bot, Settings
-from checkback.http import operations
+from checkback.http.api import operations
 from checkback.http.app import make_app
 from checkback.testing import Testbed
 from checkback_channels.values import Refused

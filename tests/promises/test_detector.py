@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from checkback.proactivity.promises import promises_to_return
+from checkback.dispatch.turn.promises import promises_to_return
 
 TUNING = Path(__file__).with_name("tuning.jsonl")
 PROMISE = "I'll check back in ten minutes."

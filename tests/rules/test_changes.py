@@ -1,6 +1,6 @@
 import pytest
 
-from checkback.turn import Line
+from checkback.core.turn import Line
 from tests.rules.chat import URL, Chat
 
 

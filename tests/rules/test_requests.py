@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from checkback.proactivity.promises import promises_to_return
+from checkback.dispatch.turn.promises import promises_to_return
 from tests.rules.chat import URL, Chat
 
 TOMORROW = {"run_at": "2027-03-03 09:00"}

@@ -1,4 +1,4 @@
-from checkback.turn import Line, Silence
+from checkback.core.turn import Line, Silence
 from tests.rules.chat import URL, Chat
 
 

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from checkback.files import FileError
+from checkback.settings.files import FileError
 from checkback.simulation.scenario import Scenario
 
 HEAD = "timezone: Europe/Berlin\nstart: 2027-03-15 09:00\n"

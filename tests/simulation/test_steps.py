@@ -5,7 +5,7 @@ import pydantic_ai
 import pytest
 
 from checkback import Agent, Bot, Check, Settings, Silence
-from checkback.files import FileError
+from checkback.settings.files import FileError
 from checkback.testing import MemoryChannel, simulate
 
 PAGE = "https://ci.example.com/42"

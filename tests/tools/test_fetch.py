@@ -7,10 +7,10 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
-from checkback.tools.fetch import Fetcher
+from checkback.core.tool import ToolError
+from checkback.fetch.fetcher import Fetcher
+from checkback.fetch.guard import FetchError
 from checkback.tools.fetch_url import fetch_url_tool
-from checkback.tools.guard import FetchError
-from checkback.tools.tool import ToolError
 
 NAMES = {
     "site.test": ["127.0.0.1"],

@@ -4,7 +4,7 @@ from ipaddress import ip_address
 
 import pytest
 
-from checkback.tools.guard import Listing, canonical_host, classify
+from checkback.fetch.guard import Listing, canonical_host, classify
 
 KINDS = {
     "public": "8.8.8.8 172.32.0.1 2606:4700::1 ::ffff:8.8.8.8 64:ff9b::808:808 2002:808:808::1",

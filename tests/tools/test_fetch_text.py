@@ -1,6 +1,6 @@
 import pytest
 
-from checkback.tools.visible_text import decode, visible_text
+from checkback.fetch.visible_text import decode, visible_text
 
 
 @pytest.mark.parametrize(

@@ -117,7 +117,7 @@ async def test_a_stdio_server_gets_only_its_own_secrets_is_restarted_and_ends_wi
 ):
     monkeypatch.setenv("DEPLOYS_TOKEN", "s3cret")
     monkeypatch.setenv("OTHER_SECRET", "not for it")
-    monkeypatch.setattr("checkback.agents.mcp_server._PATIENCE_SECONDS", 90)
+    monkeypatch.setattr("checkback.tools.mcp.server._PATIENCE_SECONDS", 90)
     server = {"command": [sys.executable, mcp_server.__file__], "timeout_seconds": 90}
     env = {"TOKEN": "${DEPLOYS_TOKEN}"}
     async with attached(**server, env=env, tools=["environment", "crash"]) as bed:

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from checkback import prompt
+from checkback.agents import prompt
 
 
 async def test_a_hundred_in_a_second_make_a_few_turns_and_none_is_lost(each_database):

@@ -11,8 +11,8 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from checkback import Bot
-from checkback.http import credentials
 from checkback.http.app import make_app
+from checkback.http.auth import credentials
 from checkback.settings import Settings
 from tests.support.process import eventually
 

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from checkback.http.attempts import MOST_FAILURES, WINDOW_SECONDS, Attempts
+from checkback.http.auth.attempts import MOST_FAILURES, WINDOW_SECONDS, Attempts
 from checkback.http.errors import ApiError
 from tests.web.site import ADMIN_TOKEN, NOTIFY_TOKEN, signed
 

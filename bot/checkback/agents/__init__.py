@@ -3,9 +3,9 @@
 import os
 from typing import cast
 
-from checkback.agent import Agent
+from checkback.core.agent import Agent
+from checkback.core.turn import AgentFunction
 from checkback.settings import Settings
-from checkback.turn import AgentFunction
 
 # Checkback calls nothing that the operator did not configure.
 os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")
@@ -16,7 +16,7 @@ def agent_function(agent: Agent, settings: Settings) -> AgentFunction:
     if callable(agent.run):
         return cast(AgentFunction, agent.run)
     if agent.run or agent.model or settings.model:
-        from checkback.agents.model_agent import ModelAgent
+        from checkback.agents.model.model_agent import ModelAgent
 
         return ModelAgent(agent, settings)
     if settings.model_base_url:

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from checkback.cli import doctor, follow_ups, forget, init, invite, policy, serving, simulate
-from checkback.proactivity.policy_keeper import PolicyError
+from checkback.policy.store import PolicyError
 from checkback.settings import SettingsError
 from checkback_channels.values import Unavailable
 from checkback_scheduler.db.database import DatabaseRefused, DatabaseUnavailable

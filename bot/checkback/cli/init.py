@@ -9,8 +9,8 @@ import typer
 
 from checkback.cli import init_templates
 from checkback.cli.loading import Config
-from checkback.env_file import env_file_beside
 from checkback.settings import DEFAULT_FILE, SettingsError, variables_beside
+from checkback.settings.env_file import env_file_beside
 
 SECRETS = ("CHECKBACK_ADMIN_TOKEN", "CHECKBACK_NOTIFY_TOKEN", "CHECKBACK_SECRET")
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from checkback.cli.loading import ACTOR, App, Config, opened
-from checkback.http import credentials
+from checkback.http.auth import credentials
 from checkback.runtime import Runtime
 from checkback.settings import Settings, SettingsError
 from checkback.times import local

@@ -10,8 +10,8 @@ from typing import Annotated
 
 import typer
 
-from checkback import housekeeping
 from checkback.bot import Bot
+from checkback.dispatch import housekeeping
 from checkback.settings import DEFAULT_FILE, ENVIRONMENT, Settings, SettingsError, variables_beside
 
 ACTOR = "command line"

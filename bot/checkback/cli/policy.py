@@ -8,8 +8,8 @@ import typer
 
 from checkback.bot import Bot
 from checkback.cli.loading import ACTOR, App, Config, Dev, opened
-from checkback.proactivity.policy import Policy
-from checkback.proactivity.policy_keeper import PolicyError, ticked_agents
+from checkback.policy.policy import Policy
+from checkback.policy.store import PolicyError, ticked_agents
 
 Names = list[str] | None
 

@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 import typer
 
 from checkback.cli.loading import App, Config, load_bot, with_settings
-from checkback.files import FileError
 from checkback.settings import SettingsError
+from checkback.settings.files import FileError
 
 _CANNOT_RUN = 2
 

@@ -1,1 +1,1 @@
-"""One turn, from claimed inputs to the result that is committed. Start at `dispatcher.py`."""
+"""What the scheduler's worker calls: a turn, a send, a watch's check, and the chores."""

@@ -7,23 +7,19 @@ from typing import TYPE_CHECKING
 
 from aiohttp import web
 
-from checkback.http import (
-    chat,
+from checkback.http import console, openapi, pages, sign_in
+from checkback.http.api import (
     clock,
-    console,
     follow_ups,
     notifications,
-    openapi,
     operations,
-    pages,
     people,
     policy,
     records,
-    sample_deploy,
-    sign_in,
     threads,
 )
-from checkback.http.attempts import ATTEMPTS, Attempts
+from checkback.http.auth.attempts import ATTEMPTS, Attempts
+from checkback.http.chat import page, sample_deploy
 from checkback.http.endpoints import MAX_BODY_BYTES, ROOT, Call, Endpoint, Endpoints
 from checkback.http.errors import json_errors
 from checkback.http.streams import CLOSING
@@ -45,7 +41,7 @@ ENDPOINTS = [
     *routes,
     *sign_in.routes,
     *pages.routes,
-    *chat.routes,
+    *page.routes,
     *sample_deploy.routes,
     *threads.routes,
     *follow_ups.routes,

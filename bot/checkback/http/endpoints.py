@@ -10,10 +10,10 @@ from aiohttp import web
 from multidict import MultiDict
 from pydantic import BaseModel, ValidationError
 
-from checkback import files
-from checkback.http.access import Access, Caller, authorise, check_csrf
+from checkback.http.auth.access import Access, Caller, authorise, check_csrf
 from checkback.http.errors import ApiError, invalid, too_large
 from checkback.runtime import Runtime
+from checkback.settings import files
 from checkback_scheduler.db.columns import storable
 
 if TYPE_CHECKING:

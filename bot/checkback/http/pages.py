@@ -14,7 +14,7 @@ import jinja2
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
-from checkback.http.access import Caller, authorise
+from checkback.http.auth.access import Caller, authorise
 from checkback.http.endpoints import Call, Endpoint, Endpoints
 from checkback.http.errors import ApiError, as_api_error, not_found
 from checkback.text import counted

@@ -4,10 +4,10 @@ import re
 
 from aiohttp import web
 
-from checkback.http import credentials
-from checkback.http.access import COOKIE, refuse_other_origins
-from checkback.http.attempts import ATTEMPTS
-from checkback.http.credentials import SESSION_LENGTH, Refused, Way
+from checkback.http.auth import credentials
+from checkback.http.auth.access import COOKIE, refuse_other_origins
+from checkback.http.auth.attempts import ATTEMPTS
+from checkback.http.auth.credentials import SESSION_LENGTH, Refused, Way
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import ApiError
 from checkback.http.pages import redirect, render

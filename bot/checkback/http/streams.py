@@ -9,7 +9,7 @@ from typing import Any
 from aiohttp import web
 from pydantic import Field
 
-from checkback.http.access import authorise
+from checkback.http.auth.access import authorise
 from checkback.http.endpoints import Call
 from checkback.http.errors import ApiError
 from checkback.http.shapes import Shape

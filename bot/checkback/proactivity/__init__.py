@@ -1,1 +1,1 @@
-"""Coming back later: who may, when, and within which limits."""
+"""Coming back later: setting follow-ups and watches in a turn, and changing them afterwards."""

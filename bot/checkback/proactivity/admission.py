@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from checkback.proactivity.policy import Policy
+from checkback.policy.policy import Policy
 from checkback_channels.values import Destination
 from checkback_scheduler.model.values import FollowUp
 

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from checkback.proactivity.policy import Policy
+from checkback.policy.policy import Policy
 from checkback.times import cron_day_name, first_zone, local, minutes_in_words
 from checkback.watches import wording
 from checkback_channels.values import FollowUpCard

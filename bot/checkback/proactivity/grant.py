@@ -1,10 +1,10 @@
 """Who is granted the follow-up tools."""
 
-from checkback.proactivity import gate
-from checkback.proactivity.policy import Policy
+from checkback.core.tool import Tool
+from checkback.policy import gate
+from checkback.policy.policy import Policy
 from checkback.proactivity.tools import FOLLOW_UP_TOOLS
-from checkback.tools.tool import Tool
-from checkback.watches.tools import WATCH
+from checkback.proactivity.watch_tools import WATCH
 
 
 def maybe_grant_schedule_follow_up_tool(

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
-from checkback.proactivity.controls import RAN_OUT
+from checkback.proactivity.changes import RAN_OUT
 from checkback.text import one_line
 from checkback_scheduler.mailbox.editing import ThreadEdit
 from checkback_scheduler.model.values import FollowUp, Incoming, Thread

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from checkback.proactivity.policy import Policy
+from checkback.policy.policy import Policy
 from checkback.times import MINUTE, from_minutes, local, parse_duration, parse_time
 from checkback_channels.values import Destination
 from checkback_scheduler.db.columns import storable

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from checkback.proactivity.admission import AddResult, admit
-from checkback.proactivity.controls import cancel_key
+from checkback.proactivity.changes import cancel_key
 from checkback.proactivity.planning import Request
-from checkback.watches.setting import Watching
+from checkback.proactivity.watch_setting import Watching
 from checkback_scheduler.model.values import FollowUp
 from checkback_scheduler.store import Store
 

@@ -6,13 +6,14 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from checkback.proactivity import describe, gate
+from checkback.core.context import ToolContext
+from checkback.core.tool import ToolError, tool
+from checkback.policy import gate
+from checkback.proactivity import describe
 from checkback.proactivity.admission import AddResult
 from checkback.proactivity.planning import Request
 from checkback.proactivity.staging import Staged
 from checkback.times import local
-from checkback.tools.context import ToolContext
-from checkback.tools.tool import ToolError, tool
 from checkback_scheduler.model.values import FollowUp
 
 _WHAT_TO_DO = {

@@ -9,10 +9,9 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, TypeAdapter, ValidationError, ValidationInfo, field_validator
 
-from checkback import files
-from checkback.proactivity.policy import Policy
-from checkback.sections import Name
-from checkback.settings import Price
+from checkback.policy.policy import Policy
+from checkback.settings import Price, files
+from checkback.settings.sections import Name
 from checkback.simulation.expectations import Expectations
 from checkback.simulation.fields import AnyText, Facts, Label, Moment, Part, Text, ToolName, Words
 from checkback.simulation.moments import read_start

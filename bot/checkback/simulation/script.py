@@ -6,9 +6,9 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
+from checkback.core.turn import AgentFailed, Silence
 from checkback.simulation.fields import AnyText, Part, Text, ToolName, Words, says
 from checkback.text import one_line
-from checkback.turn import AgentFailed, Silence
 
 
 class Rule(Part):
@@ -30,7 +30,7 @@ class Rule(Part):
 
 def scripted_model(rules: Sequence[Rule]) -> Any:
     # pydantic-ai takes seconds to import, and the rule-based agent does without it.
-    from checkback.agents.scripted import Call, Prompt, ScriptedModel, Step
+    from checkback.agents.model.scripted import Call, Prompt, ScriptedModel, Step
 
     used: Counter[int] = Counter()
 

@@ -6,13 +6,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from checkback import intake
 from checkback.bot import Bot
-from checkback.proactivity.policy_keeper import PolicyError
+from checkback.inbound import intake
+from checkback.policy.store import PolicyError
 from checkback.simulation.apps import bot_of
 from checkback.simulation.report import Report
 from checkback.simulation.scenario import SOMEONE, ModelChoice, Scenario
-from checkback.simulation.stage import staged_copy
+from checkback.simulation.simulated_bot import staged_copy
 from checkback.simulation.timeline import Ending, Timeline
 from checkback.simulation.triggers import Trigger, Triggers
 from checkback.simulation.world import World

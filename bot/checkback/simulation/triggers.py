@@ -6,7 +6,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from checkback.sections import Name
+from checkback.settings.sections import Name
 from checkback.simulation.fields import (
     Duration,
     Facts,

@@ -4,13 +4,13 @@ import re
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
+from checkback.core.context import ToolContext
+from checkback.core.tool import Tool, ToolError
+from checkback.core.turn import ToolSpec
+from checkback.fetch.fetcher import Fetcher, Page
+from checkback.fetch.guard import FetchError
 from checkback.simulation.fields import folded
 from checkback.simulation.scenario import DescribedTool
-from checkback.tools.context import ToolContext
-from checkback.tools.fetch import Fetcher, Page
-from checkback.tools.guard import FetchError
-from checkback.tools.tool import Tool, ToolError
-from checkback.turn import ToolSpec
 
 _STATUS = re.compile(r"HTTP ([1-5]\d\d)\b[ :]*")
 

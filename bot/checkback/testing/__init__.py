@@ -8,7 +8,7 @@ from checkback.testing.testbed import Testbed
 from checkback_scheduler.model.clock import FrozenClock
 
 if TYPE_CHECKING:
-    from checkback.agents.scripted import Call, Prompt, ScriptedModel, forbid_real_models
+    from checkback.agents.model.scripted import Call, Prompt, ScriptedModel, forbid_real_models
     from checkback.simulation.report import Report
     from checkback.simulation.simulator import simulate
     from checkback.testing.contract import ChannelContract, ChannelRig
@@ -29,7 +29,7 @@ __all__ = [
 
 # These need pytest, or are slow to import.
 _LAZY = {
-    "checkback.agents.scripted": ("Call", "Prompt", "ScriptedModel", "forbid_real_models"),
+    "checkback.agents.model.scripted": ("Call", "Prompt", "ScriptedModel", "forbid_real_models"),
     "checkback.simulation.report": ("Report",),
     "checkback.simulation.simulator": ("simulate",),
     "checkback.testing.contract": ("ChannelContract", "ChannelRig"),

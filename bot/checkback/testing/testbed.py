@@ -7,10 +7,10 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Any, Self
 
-from checkback import intake
-from checkback.assembly import collect_agents
 from checkback.bot import Bot
+from checkback.inbound import intake
 from checkback.settings import LinearSettings, Settings, SlackSettings
+from checkback.startup.assembly import collect_agents
 from checkback.testing.faults import Faults
 from checkback.testing.memory_channel import MemoryChannel
 from checkback_channels.values import Message, Post

@@ -1,1 +1,1 @@
-"""What agents can call."""
+"""The tools that Checkback supplies to agents: `fetch_url`, and those of MCP servers."""

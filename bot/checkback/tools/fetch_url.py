@@ -1,8 +1,8 @@
 """The `fetch_url` tool."""
 
-from checkback.tools.fetch import Fetcher
-from checkback.tools.guard import FetchError
-from checkback.tools.tool import FROM_OUTSIDE, Tool, ToolError, tool
+from checkback.core.tool import FROM_OUTSIDE, Tool, ToolError, tool
+from checkback.fetch.fetcher import Fetcher
+from checkback.fetch.guard import FetchError
 
 MAX_TOOL_CHARACTERS = 8_000
 

@@ -1,1 +1,1 @@
-"""Waiting without a model: on a page, a check or an event. Start at `setting.py`."""
+"""Waiting without a model, on a page, a check or an event. Start at `watches.py`."""

@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
-from checkback.notifications import BURST, MAX_NOTIFICATION_CHARS, key_digest
+from checkback.core.tool import ToolError
+from checkback.inbound.notifications import BURST, MAX_NOTIFICATION_CHARS, key_digest
 from checkback.runtime import Runtime
 from checkback.text import one_line
-from checkback.tools.tool import ToolError
 from checkback.watches import comparing
 from checkback.watches.state import Watch
 from checkback_channels.values import Destination

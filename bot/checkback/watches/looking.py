@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from checkback.core.tool import ToolError
+from checkback.fetch.guard import FetchError
 from checkback.runtime import Runtime
 from checkback.text import shorten
-from checkback.tools.guard import FetchError
-from checkback.tools.tool import ToolError
 from checkback.watches import comparing, history
-from checkback.watches.check import ask
+from checkback.watches.checks.check import ask
 from checkback.watches.comparing import EXCERPT_CHARS, Sight
 from checkback.watches.state import Watch
 from checkback_channels.values import Destination

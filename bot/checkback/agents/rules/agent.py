@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from checkback.agents.rules import changing, instructions, scheduling
-from checkback.agents.rules.desk import Desk, Refused
 from checkback.agents.rules.dialogue import requests_in
+from checkback.agents.rules.follow_up_tools import Desk, Refused
 from checkback.agents.rules.instructions import THIS_ISSUE
 from checkback.agents.rules.requests import LONGEST, Request
 from checkback.agents.rules.times.resolve import Unclear
 from checkback.agents.rules.waking import answer_wake
-from checkback.turn import Line, Reply, Silence, Turn
+from checkback.core.turn import Line, Reply, Silence, Turn
 
 INTRODUCTION = (
     "I'm Checkback's built-in rule-based agent, and I know only set phrases."

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, time
 
-from checkback.agents.rules.desk import Desk, Refused
+from checkback.agents.rules.follow_up_tools import Desk, Refused
 from checkback.agents.rules.requests import Request
 from checkback.agents.rules.scheduling import last_reminder, remind, when
 from checkback.agents.rules.times.resolve import Arguments, resolve
 from checkback.agents.rules.times.timing import Timing
+from checkback.core.turn import Line
 from checkback.text import shorten
 from checkback.times import WALL_TIME
-from checkback.turn import Line
 from checkback_scheduler.model.values import FollowUp
 
 _NOTHING = "Nothing is scheduled in this thread."

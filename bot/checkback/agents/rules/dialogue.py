@@ -8,7 +8,7 @@ from checkback.agents.rules.links import take_link
 from checkback.agents.rules.requests import LONGEST, Request, understand
 from checkback.agents.rules.times.answers import answered, only_timing
 from checkback.agents.rules.times.resolve import Unclear, resolve
-from checkback.turn import Line
+from checkback.core.turn import Line
 
 _MOST_QUESTIONS = 4
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from checkback.agents.rules.conditions import Condition
 from checkback.agents.rules.instructions import THIS_ISSUE, Task
-from checkback.turn import Turn
+from checkback.core.turn import Turn
 
 _EXCERPT = 600
 

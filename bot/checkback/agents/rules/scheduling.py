@@ -6,16 +6,16 @@ from dataclasses import replace
 
 from checkback.agents.rules import instructions
 from checkback.agents.rules.conditions import Condition
-from checkback.agents.rules.desk import Booking, Desk
 from checkback.agents.rules.dialogue import latest_link
+from checkback.agents.rules.follow_up_tools import Booking, Desk
 from checkback.agents.rules.instructions import REMINDER, THIS_ISSUE, Task
 from checkback.agents.rules.looking import look, quoted
 from checkback.agents.rules.requests import Request
 from checkback.agents.rules.times.durations import HOUR
 from checkback.agents.rules.times.resolve import Arguments, ending, resolve
 from checkback.agents.rules.times.timing import Timing
+from checkback.core.turn import Line
 from checkback.times import cron_day_name, minutes_in_words
-from checkback.turn import Line
 
 _NO_SUBJECT = "you asked me to ping you."
 _ISSUE_WORDS = re.compile(r"\b(?:issue|ticket|blocked|assigned|closed|in review|in progress)\b")

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from checkback.agents.rules import instructions
 from checkback.agents.rules.changing import copy_of
-from checkback.agents.rules.desk import Desk, Refused
 from checkback.agents.rules.dialogue import latest_link
+from checkback.agents.rules.follow_up_tools import Desk, Refused
 from checkback.agents.rules.instructions import REMINDER, THIS_ISSUE, Task
 from checkback.agents.rules.links import take_link
 from checkback.agents.rules.looking import look, quoted
-from checkback.turn import Line, Silence, Turn
+from checkback.core.turn import Line, Silence, Turn
 from checkback_scheduler.model.values import FollowUp
 
 _WORTH_TELLING = ("was due", "woken early", "catching up")

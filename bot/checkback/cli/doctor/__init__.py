@@ -13,7 +13,7 @@ from checkback.bot import Bot
 from checkback.cli.doctor import database, models, policy, services, settings
 from checkback.cli.doctor.finding import Finding, fault, warning
 from checkback.cli.loading import App, Config, Dev, load_bot
-from checkback.cli.logs_privacy import Secrets
+from checkback.cli.logs.privacy import Secrets
 from checkback.settings import DEFAULT_FILE, Settings, SettingsError
 from checkback.text import counted, printable
 from checkback_scheduler.db.database import DatabaseRefused

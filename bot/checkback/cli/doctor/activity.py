@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from checkback.cli.doctor.finding import Finding, fault, warning
-from checkback.proactivity.daily_spend import cap_key, meters_today
+from checkback.monitoring.daily_spend import cap_key, meters_today
 from checkback.runtime import Runtime
 from checkback_channels.values import Destination, Unavailable
 from checkback_scheduler.model.values import Thread

@@ -9,7 +9,7 @@ from checkback.runtime import Runtime
 from checkback.settings import Settings, SettingsError
 
 if TYPE_CHECKING:
-    from checkback.agents.model_agent import ModelAgent
+    from checkback.agents.model.model_agent import ModelAgent
 
 _KEY = "Set a working key in .env: the provider's own, or CHECKBACK_MODEL_API_KEY for your server."
 _FIXES = {
@@ -47,7 +47,7 @@ async def examine(runtime: Runtime) -> list[Finding]:
 
 
 async def _try(agent: "ModelAgent", settings: Settings) -> list[Finding]:
-    from checkback.agents.probe import ProbeFailed, calls_tools
+    from checkback.agents.model.probe import ProbeFailed, calls_tools
 
     name = agent.model.model_name
     subject = f"Model {name}"

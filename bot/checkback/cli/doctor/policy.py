@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from checkback import housekeeping
 from checkback.cli.doctor import activity
 from checkback.cli.doctor.finding import Finding, fault, ok, warning
-from checkback.proactivity.policy import Policy
+from checkback.dispatch import housekeeping
+from checkback.policy.policy import Policy
 from checkback.runtime import Runtime
 
 _SUBJECT = "Policy"

@@ -4,7 +4,7 @@ import asyncio
 
 from checkback.cli.doctor.finding import Finding, fault, ok
 from checkback.runtime import Runtime
-from checkback.watches.declared import McpServerSettings
+from checkback.settings.declared import McpServerSettings
 from checkback_channels.protocol import Channel
 
 _SECONDS = 30
@@ -30,7 +30,7 @@ async def _channel(channel: Channel) -> list[Finding]:
 
 
 async def _mcp_server(declared: McpServerSettings) -> Finding:
-    from checkback.agents.mcp_server import McpServer
+    from checkback.tools.mcp.server import McpServer
 
     subject, server = f"MCP server {declared.name}", McpServer(declared)
     try:

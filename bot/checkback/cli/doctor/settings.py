@@ -8,11 +8,11 @@ from pathlib import Path
 
 from checkback.cli.doctor.finding import Finding, fault, ok, warning
 from checkback.cli.serving import check_for_serving
-from checkback.env_file import env_file_beside
 from checkback.runtime import Runtime
 from checkback.settings import ENVIRONMENT, Settings, SettingsError, reveal, variables_beside
-from checkback.watches.startup import check_declarations
-from checkback.wiring import tools_of
+from checkback.settings.env_file import env_file_beside
+from checkback.startup.declarations import check_declarations
+from checkback.startup.wiring import tools_of
 
 _SUBJECT = "Settings"
 _SHORTEST_TOKEN = 32

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from checkback.http.console import spend, words
+from checkback.http.console import spend
 from checkback.http.console.formats import duration, some
 from checkback.http.console.frame import path_to
-from checkback.proactivity.daily_spend import Meter
-from checkback.proactivity.policy import Policy
+from checkback.monitoring import words
+from checkback.monitoring.daily_spend import Meter
+from checkback.policy.policy import Policy
 from checkback_scheduler.reports.backlog import STUCK_AFTER_SECONDS, Backlog
 from checkback_scheduler.reports.trouble import Trouble
 

@@ -4,13 +4,13 @@ from typing import Literal
 
 from aiohttp import web
 
-from checkback import actions
 from checkback.http.console.follow_ups import list_undelivered, tell_story
 from checkback.http.console.frame import path_to
 from checkback.http.console.redelivery import retry_delivery
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import not_found
 from checkback.http.pages import redirect
+from checkback.inbound import actions
 from checkback.times import parse_time
 from checkback_channels.controls import ChangeFollowUp
 from checkback_scheduler.model.values import FollowUp

@@ -7,7 +7,7 @@ from itertools import pairwise
 from math import ceil, floor, log10
 
 from checkback.http.console.spend import Measure
-from checkback.proactivity.daily_spend import Day
+from checkback.monitoring.daily_spend import Day
 
 COLOURS = 6
 # Under a cap that is further above the bars than this, they would be too flat to read.

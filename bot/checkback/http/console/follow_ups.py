@@ -6,10 +6,10 @@ from aiohttp import web
 from pydantic import BaseModel, Field, StringConstraints
 
 from checkback.http import cursors
-from checkback.http.console import privacy, timeline
 from checkback.http.console.frame import PAGE_SIZE, show
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import not_found
+from checkback.monitoring import privacy, timeline
 from checkback.proactivity import describe
 from checkback.watches.state import Watch
 from checkback_scheduler.model.ids import new_id

@@ -5,9 +5,10 @@ from urllib.parse import quote, urlencode, urljoin
 
 from aiohttp import web
 
-from checkback.http.console import formats, words
+from checkback.http.console import formats
 from checkback.http.endpoints import Call
 from checkback.http.pages import render
+from checkback.monitoring import words
 
 PAGE_SIZE = 50
 

@@ -7,12 +7,12 @@ from typing import Any, Literal
 from aiohttp import web
 from pydantic import BaseModel
 
-from checkback import housekeeping
-from checkback.http.console import attention, charts, privacy, spend
+from checkback.dispatch import housekeeping
+from checkback.http.console import attention, charts, spend
 from checkback.http.console.frame import show
 from checkback.http.endpoints import Call, Endpoints
-from checkback.proactivity import daily_spend
-from checkback.proactivity.daily_spend import Day
+from checkback.monitoring import daily_spend, privacy
+from checkback.monitoring.daily_spend import Day
 from checkback.runtime import Runtime
 from checkback_scheduler.reports import backlog, trouble, usage
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from aiohttp import web
 from pydantic import BaseModel
 
-from checkback.http.console import privacy
 from checkback.http.console.follow_ups import Words
 from checkback.http.console.frame import PAGE_SIZE, path_to, show
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import not_found
 from checkback.http.pages import redirect
+from checkback.monitoring import privacy
 from checkback_scheduler.reports import people, search
 
 routes = Endpoints()

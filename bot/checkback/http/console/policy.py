@@ -13,8 +13,8 @@ from checkback.http.console.policy_fields import FIELDS
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import invalid
 from checkback.http.pages import redirect
-from checkback.proactivity.policy import Policy
-from checkback.proactivity.policy_keeper import PolicyConflict, ticked_agents
+from checkback.policy.policy import Policy
+from checkback.policy.store import PolicyConflict, ticked_agents
 from checkback_channels.values import Unavailable
 from checkback_scheduler.reports import audit
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from checkback.proactivity.policy import Policy
+from checkback.policy.policy import Policy
 
 _WORDS = {
     "enabled": (

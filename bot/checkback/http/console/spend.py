@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from checkback.http.console import formats
-from checkback.proactivity.daily_spend import Day, Meter, in_unit
+from checkback.monitoring.daily_spend import Day, Meter, in_unit
 from checkback_scheduler.stores.spend import Amount
 
 DAYS = 14

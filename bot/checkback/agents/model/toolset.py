@@ -1,0 +1,75 @@
+"""A turn's tools, as pydantic-ai takes them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic_ai import RunContext
+from pydantic_ai.messages import ToolCallPart
+from pydantic_ai.tools import ToolDefinition
+from pydantic_ai.toolsets import AbstractToolset, ToolsetTool
+from pydantic_core import SchemaValidator, core_schema
+
+from checkback.core.turn import Silence, ToolCall, ToolSpec, Turn
+
+STAY_SILENT = ToolSpec(
+    "stay_silent",
+    "End this turn without posting anything. Use it when there is nothing that the thread needs "
+    "to hear.",
+    {
+        "type": "object",
+        "properties": {
+            "reason": {
+                "type": "string",
+                "description": "What you found. Your next turn sees it, to compare with.",
+            }
+        },
+        "additionalProperties": False,
+    },
+)
+# The tools check their own arguments, in words that a model can act on.
+_ANY_OBJECT = SchemaValidator(core_schema.dict_schema())
+
+
+class TurnToolset(AbstractToolset[Any]):
+    def __init__(self, turn: Turn) -> None:
+        self._turn = turn
+        self.silence: Silence | None = None
+
+    @property
+    def id(self) -> str:
+        return "checkback"
+
+    async def get_tools(self, ctx: RunContext[Any]) -> dict[str, ToolsetTool[Any]]:
+        specs = [*self._turn.tools.values(), *([] if self._turn.human_initiated else [STAY_SILENT])]
+        return {spec.name: self._offer(spec) for spec in specs}
+
+    async def call_tool(
+        self, name: str, tool_args: dict[str, Any], ctx: RunContext[Any], tool: ToolsetTool[Any]
+    ) -> str:
+        if name == STAY_SILENT.name:
+            self.silence = Silence(str(tool_args.get("reason") or ""))
+            return "Nothing will be posted."
+        call = await self._turn.call(name, tool_args)
+        return result_for_model(call)
+
+    def only_silence(self, calls: Sequence[ToolCallPart]) -> Silence | None:
+        """If that is all that they ask for, the run can end without another step."""
+        if self._turn.human_initiated or [call.tool_name for call in calls] != [STAY_SILENT.name]:
+            return None
+        return Silence(str(calls[0].args_as_dict().get("reason") or ""))
+
+    def _offer(self, spec: ToolSpec) -> ToolsetTool[Any]:
+        definition = ToolDefinition(
+            name=spec.name,
+            description=spec.description,
+            parameters_json_schema=dict(spec.parameters),
+            strict=False,
+            sequential=True,  # "cancel, then schedule" must happen in that order
+        )
+        return ToolsetTool(
+            toolset=self, tool_def=definition, max_retries=3, args_validator=_ANY_OBJECT
+        )
+
+
+def result_for_model(call: ToolCall) -> str:
+    return call.result if call.ok else f"Error: {call.result}"

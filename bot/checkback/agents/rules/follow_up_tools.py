@@ -1,0 +1,73 @@
+"""The follow-up tools, and the thread's follow-ups as they stand midway through a turn."""
+
+import json
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from checkback.agents.rules.times.resolve import Arguments
+from checkback.core.turn import Turn
+from checkback.times import WALL_TIME
+from checkback_scheduler.model.values import FollowUp
+
+
+class Refused(Exception):
+    """It can't be done, for this reason, which is fit for the person to read."""
+
+
+@dataclass(frozen=True)
+class Booking:
+    """A tool's answer. Confirmations take their times from here."""
+
+    when: str
+    ends: str
+    note: str
+    found: str | None
+    """Set if there was nothing to wait for."""
+
+    @property
+    def small_print(self) -> str:
+        return (f" It ends {self.ends}." if self.ends else "") + f" {self.note}".rstrip()
+
+
+class Desk:
+    def __init__(self, turn: Turn) -> None:
+        self.turn = turn
+        self.pending = sorted(turn.pending, key=lambda follow_up: follow_up.created_at)
+
+    def require(self, tool: str = "schedule_follow_up") -> None:
+        if tool not in self.turn.tools:
+            why = self.turn.cannot_follow_up or f"This agent does not have the {tool} tool."
+            raise Refused(f"I can't come back later here, so nothing is scheduled. {why}")
+
+    async def book(self, tool: str, arguments: Arguments, person: str | None) -> Booking:
+        result = json.loads(await self._call(tool, arguments, "I couldn't schedule that."))
+        if result["status"] == "already_true":
+            return Booking("", "", "", str(result.get("found", "")))
+        if result["status"] == "scheduled":
+            self.pending.append(self._staged(tool, arguments, result, person))
+        return Booking(result["when"], result.get("ends") or "", result.get("note") or "", None)
+
+    async def cancel(self, follow_up: FollowUp) -> None:
+        await self._call("cancel_follow_up", {"id": follow_up.id}, "I couldn't cancel that.")
+        self.pending = [each for each in self.pending if each.id != follow_up.id]
+
+    async def _call(self, tool: str, arguments: Arguments, apology: str) -> str:
+        self.require(tool)
+        call = await self.turn.call(tool, arguments)
+        if not call.ok:
+            # That sentence is addressed to a model.
+            reason = call.result.removeprefix("Nothing is scheduled, so promise nothing. ")
+            raise Refused(f"{apology} {reason}")
+        return call.result
+
+    def _staged(
+        self, tool: str, arguments: Arguments, result: dict[str, Any], person: str | None
+    ) -> FollowUp:
+        """So that "never mind" works in the same turn as the request."""
+        wall_time = " ".join(result["when"].split()[1:3])
+        due = datetime.strptime(wall_time, WALL_TIME).replace(tzinfo=self.turn.zone)
+        row = FollowUp(self.turn.thread, arguments["instruction"], self.turn.now, due, due, due)
+        same = ("every_minutes", "cron", "post_as_is", "only_if_news", "key")
+        row = replace(row, **{name: arguments[name] for name in same if name in arguments})
+        return replace(row, id=result["id"], person=person, watch={} if tool == "watch" else None)

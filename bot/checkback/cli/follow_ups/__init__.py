@@ -1,0 +1,131 @@
+"""`checkback follow-ups list|show|cancel`."""
+
+import asyncio
+import json
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+import typer
+
+from checkback.bot import Bot
+from checkback.cli.follow_ups import text
+from checkback.cli.loading import ACTOR, App, Config, Dev, opened
+from checkback.monitoring import views
+from checkback.settings import SettingsError
+from checkback.text import printable
+from checkback_scheduler.db.columns import storable
+from checkback_scheduler.reports.search import Filter, Listed, search
+from checkback_scheduler.reports.story import Story, story
+
+commands = typer.Typer(help="List, inspect and cancel follow-ups.", no_args_is_help=True)
+
+Status = Literal[
+    "active", "all", "pending", "running", "held", "done", "cancelled", "blocked", "failed"
+]
+Id = Annotated[str, typer.Argument(help="The follow-up's id.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Reveal = Annotated[
+    bool, typer.Option("--reveal", help="Show private text, as from DMs. This is logged.")
+]
+
+
+@commands.command("list")
+def list_(
+    status: Annotated[Status, typer.Option(help="active is pending, running or held.")] = "active",
+    thread: Annotated[str, typer.Option(help="Only this thread's.")] = "",
+    person: Annotated[str, typer.Option(help="Only this person's, as slack:U0123.")] = "",
+    agent: Annotated[str, typer.Option(help="Only this agent's.")] = "",
+    limit: Annotated[int, typer.Option(min=1, max=10_000, help="The most to print.")] = 50,
+    reveal: Reveal = False,
+    as_json: AsJson = False,
+    dev: Dev = False,
+    app: App = None,
+    config: Config = None,
+) -> None:
+    """Active follow-ups, soonest first. With a finished status or `all`, latest first."""
+    wanted = Filter(
+        "" if status == "all" else status,
+        agent=storable(agent),
+        person=storable(person),
+        thread=storable(thread),
+    )
+
+    async def run() -> None:
+        async with opened(app, config, dev) as bot:
+            found = await search(bot.runtime.store.database, wanted, limit + 1)
+            await _log_reveals(bot, found[:limit] if reveal else [])
+            items = [views.summary(row.follow_up, row.thread, reveal) for row in found[:limit]]
+            page = {"items": items, "more": len(found) > limit}
+            _print(page, as_json, text.table(items, len(found) > limit, bot.runtime.zone))
+
+    asyncio.run(run())
+
+
+@commands.command()
+def show(
+    id: Id,
+    reveal: Reveal = False,
+    as_json: AsJson = False,
+    dev: Dev = False,
+    app: App = None,
+    config: Config = None,
+) -> None:
+    """One follow-up's story: who asked, its turns and posts, and what it cost."""
+
+    async def run() -> None:
+        async with opened(app, config, dev) as bot:
+            found = await _find(bot, id)
+            await _log_reveals(bot, [found] if reveal else [])
+            channel = bot.runtime.channels.get(found.thread.channel)
+            view = views.whole(found, channel.link(found.thread.id) if channel else None, reveal)
+            _print(view, as_json, text.story(view, bot.runtime.zone))
+
+    asyncio.run(run())
+
+
+@commands.command()
+def cancel(
+    id: Id, as_json: AsJson = False, dev: Dev = False, app: App = None, config: Config = None
+) -> None:
+    """Cancel a follow-up, with any post of its own that is not sent yet."""
+
+    async def run() -> None:
+        async with opened(app, config, dev) as bot:
+            item = (await _find(bot, id)).follow_up
+            async with bot.runtime.store.edit(item.thread) as edit:
+                cancelled = await edit.cancel([item.id], "cancelled_by_person")
+            if cancelled:
+                await bot.runtime.store.log(ACTOR, "cancel", item.id)
+            after = await _find(bot, id)
+            if after.follow_up.status != "cancelled":
+                raise SettingsError(f"{item.id} has already ended: {after.follow_up.status}.")
+            said = f"Cancelled {item.id}." if cancelled else f"{item.id} was already cancelled."
+            _print(views.summary(after.follow_up, after.thread, False), as_json, [said])
+
+    asyncio.run(run())
+
+
+async def _find(bot: Bot, id: str) -> Story:
+    if found := await story(bot.runtime.store.database, storable(id).strip().lower()):
+        return found
+    hint = "" if bot.runtime.dev else " For those of `checkback dev`, add --dev."
+    raise SettingsError(f"there is no follow-up {id[:60]!r}.{hint}")
+
+
+async def _log_reveals(bot: Bot, shown: Iterable[Listed | Story]) -> None:
+    """Before printing, so that nothing is revealed unlogged."""
+    for row in shown:
+        if row.thread.confidential:
+            await bot.runtime.store.log(ACTOR, "reveal", row.follow_up.id)
+
+
+def _print(document: Mapping[str, Any], as_json: bool, lines: Iterable[str]) -> None:
+    if as_json:
+        typer.echo(json.dumps(document, indent=2, default=_rfc3339))
+    else:
+        typer.echo("\n".join(map(printable, lines)))
+
+
+def _rfc3339(moment: datetime) -> str:
+    return moment.isoformat().replace("+00:00", "Z")

@@ -1,0 +1,118 @@
+"""From an outbox row to its thread's own channel, through the gate."""
+
+from checkback.policy import gate
+from checkback.proactivity import describe
+from checkback.proactivity.muting import MUTED
+from checkback.runtime import Runtime
+from checkback_channels.values import (
+    Absent,
+    Delivered,
+    Post,
+    Refused,
+    RetryLater,
+    Unavailable,
+    Unknown,
+)
+from checkback_scheduler.mailbox.outbox import Delivery, End, Hold, Later, Sent, Unsure
+from checkback_scheduler.model.values import Outgoing, Thread
+
+
+class Courier:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+
+    async def gate(self, delivery: Delivery) -> Later | Hold | End | None:
+        post, thread, policy = delivery.post, delivery.thread, self._runtime.policy
+        if post.human_initiated or post.data.get("ungated"):
+            return None
+        try:
+            destination = await self._runtime.channel_of(thread.id).destination(thread.id)
+        except Unavailable:
+            return Later("platform_unavailable")
+        except LookupError as error:
+            return await self._failed(thread, str(error))
+        agents = set(post.data.get("agents", ())) & self._runtime.router.agents.keys()
+        reason = gate.obstacle(policy.current, destination, agents)
+        if reason == gate.BLOCKED:
+            return End("blocked", reason)
+        if thread.is_muted(self._runtime.clock.now()):
+            return End("cancelled", MUTED)
+        return Hold(reason, policy.version) if reason else None
+
+    async def send(self, delivery: Delivery) -> Sent | Later | Unsure | End:
+        channel = self._runtime.channel_of(delivery.thread.id)
+        try:
+            if delivery.post.role == "cleanup":
+                answer = await self._remove_extras(delivery)
+            else:
+                answer = await channel.send(await self._post(delivery.thread, delivery.post))
+        except Unavailable:
+            return Unsure("platform_unavailable")
+        if isinstance(answer, Unknown):
+            return Unsure(answer.reason)
+        return await self._outcome(delivery.thread, answer)
+
+    async def reconcile(self, delivery: Delivery) -> Sent | Later | End | None:
+        if delivery.post.role == "cleanup":
+            return None
+        channel = self._runtime.channel_of(delivery.thread.id)
+        try:
+            answer = await channel.reconcile(await self._post(delivery.thread, delivery.post))
+        except Unavailable:
+            return Later("platform_unavailable")
+        return None if isinstance(answer, Absent) else await self._outcome(delivery.thread, answer)
+
+    async def _remove_extras(
+        self, delivery: Delivery
+    ) -> Delivered | RetryLater | Unknown | Refused:
+        channel = self._runtime.channel_of(delivery.thread.id)
+        for original in await self._runtime.store.posts([delivery.post.text]):
+            if original.receipt:
+                post = await self._post(delivery.thread, original)
+                return await channel.remove_extras(post, original.receipt) or Delivered()
+        return Delivered()
+
+    async def _outcome(
+        self, thread: Thread, answer: Delivered | RetryLater | Refused
+    ) -> Sent | Later | End:
+        if isinstance(answer, Delivered):
+            return Sent(answer.receipt)
+        if isinstance(answer, RetryLater):
+            return Later(answer.reason, answer.seconds)
+        return await self._failed(thread, answer.reason)
+
+    async def _failed(self, thread: Thread, reason: str) -> End:
+        alerts = self._runtime.alerts
+        if thread.id != alerts.thread:
+            place = thread.destination or thread.channel
+            await alerts.tell(
+                f"delivery/{place}/{reason[:200]}/{self._runtime.clock.now():%Y%m%d%H}",
+                f"A post in {place} could not be delivered: {reason}. Its thread is `{thread.id}`.",
+                logged=f"A post in {place} could not be delivered. The console has the reason.",
+            )
+        return End("failed", reason)
+
+    async def _post(self, thread: Thread, row: Outgoing) -> Post:
+        data, policy = row.data, self._runtime.policy.current
+        confirms = [
+            describe.card(follow_up, policy, thread.unprompted_turns)
+            for id in data.get("confirms", ())
+            for follow_up in await self._runtime.store.follow_ups(id=id)
+        ]
+        return Post(
+            row.id,
+            row.thread,
+            row.text,
+            role="notice" if row.role == "notice" else "agent",
+            human_initiated=row.human_initiated,
+            first=data.get("first", True),
+            last=data.get("last", True),
+            created_at=row.created_at,
+            first_sent_at=row.first_sent_at,
+            askers=data.get("askers", ()),
+            confirms=confirms,
+            refused_turn=data.get("refused_turn"),
+            reply_to=data.get("reply_to", {}),
+            state=thread.channel_state,
+            person=row.person,
+        )

@@ -1,0 +1,1 @@
+"""One turn, from claimed inputs to the result that is committed. Start at `dispatcher.py`."""

@@ -1,0 +1,181 @@
+"""Running the routed agent on a turn's open inputs, and holding it to its word."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from checkback.agents import prompt
+from checkback.core.context import ToolContext
+from checkback.core.records import Records
+from checkback.core.tool import Tool
+from checkback.core.turn import AgentFunction, Correction, Reply, Silence, Turn
+from checkback.dispatch.turn.budget import TurnMeter
+from checkback.dispatch.turn.lines import history_lines, input_lines
+from checkback.dispatch.turn.promises import promises_to_return
+from checkback.dispatch.turn.result_builder import Draft, by_agent, waited
+from checkback.dispatch.turn.toolbox import Toolbox
+from checkback.dispatch.turn.turn_context import Speaker
+from checkback.policy import gate
+from checkback.proactivity import describe
+from checkback.proactivity.grant import maybe_grant_schedule_follow_up_tool
+from checkback.proactivity.planning import Planner
+from checkback.proactivity.staging import Staged, TurnFollowUps
+from checkback.proactivity.watch_setting import Watching
+from checkback.runtime import Runtime
+from checkback.text import one_line
+from checkback_channels.values import CatchUp
+from checkback_scheduler.db.columns import storable
+from checkback_scheduler.model.values import Entry, FollowUp
+
+_UNPROMPTED = (
+    "No person is speaking in this turn. Do what is due, then reply to the thread, or call "
+    "stay_silent if there is nothing to say. You may schedule again."
+)
+_MUTED = "This thread is muted: nothing can be sent in this turn, whatever you write."
+_UNBACKED_PROMISE = (
+    "Your reply was not posted: it says that you will come back later, but nothing is scheduled. "
+    "Schedule it now, or write the reply again without that promise."
+)
+_ANSWER_OWED = (
+    "The thread is waiting for an answer to this follow-up. Reply now, even if only to say what "
+    "you could not find out, or schedule another follow-up."
+)
+_NOTHING_SCHEDULED = "_Note: nothing is scheduled, so I will not come back by myself._"
+
+
+class Conversation:
+    def __init__(
+        self,
+        runtime: Runtime,
+        draft: Draft,
+        speaker: Speaker,
+        tools: list[Tool],
+        news: CatchUp,
+        remarks: Sequence[Entry],
+    ) -> None:
+        scene, claim = draft.scene, draft.scene.claim
+        self._draft = draft
+        self._catalogue = runtime.catalogue
+        planner = _planner(draft, speaker)
+        watching = Watching(runtime, planner, scene.agent, draft.open, claim.human_initiated)
+        self.staged = Staged(runtime.store, watching, scene.situation.active)
+        self.records = Records(runtime.store.records, staged=True)
+        self.meter = TurnMeter(
+            runtime, claim.thread, scene.agent.id, claim.human_initiated, waited(claim)
+        )
+        context = ToolContext(
+            claim.thread.id,
+            speaker.person.id if speaker.person else None,
+            draft.now.astimezone(speaker.zone),
+            claim.human_initiated,
+            _identity(draft),
+            self.records,
+            TurnFollowUps(self.staged),
+        )
+        granted = maybe_grant_schedule_follow_up_tool(tools, scene.agent.id, scene.policy)
+        self.toolbox = Toolbox(granted, context)
+        self.turn = self._turn(context, speaker, news, remarks)
+
+    async def run(self, agent: AgentFunction) -> str | Silence:
+        """The agent's reply. One that breaks its word goes back to it, once."""
+        reply = self._understood(await agent(self.turn))
+        if note := self._objection(reply):
+            again = replace(self.turn, correction=Correction(reply, note))
+            reply = self._understood(await agent(again))
+        if isinstance(reply, str) and self._objection(reply):
+            return f"{reply}\n\n{_NOTHING_SCHEDULED}"
+        return reply
+
+    @property
+    def owed(self) -> list[FollowUp]:
+        """The follow-ups that silence would leave without an answer."""
+        if self.staged.added or self._draft.scene.muted:
+            return []
+        fired = self._draft.open_follow_ups
+        return [f for f in fired if by_agent(f) and not f.repeats and not f.only_if_news]
+
+    def _objection(self, reply: str | Silence) -> str | None:
+        if isinstance(reply, Silence):
+            return _ANSWER_OWED if self.owed else None
+        if self._draft.scene.muted or self._will_come_back():
+            return None
+        return _UNBACKED_PROMISE if promises_to_return(reply) else None
+
+    def _will_come_back(self) -> bool:
+        ending = {f.id for f in self._draft.open_follow_ups if not self._draft.next_slot(f)}
+        return any(item.id not in ending for item in self.staged.armed)
+
+    def _understood(self, reply: Reply) -> str | Silence:
+        if isinstance(reply, Silence):
+            return reply
+        if reply and reply.strip():
+            return storable(reply.strip())
+        if not self.turn.human_initiated:
+            return Silence()
+        if self.staged.confirmed:
+            return "Scheduled."  # the channel adds the time, from the stored row
+        return "Cancelled." if self.staged.cancelled else "I have no answer to that. Try again?"
+
+    def _turn(
+        self, context: ToolContext, speaker: Speaker, news: CatchUp, remarks: Sequence[Entry]
+    ) -> Turn:
+        scene, now, zone = self._draft.scene, context.now, speaker.zone
+        pending = [item for item in self.staged.armed if item.set_by == "agent"]
+        obstacle = gate.agent_obstacle(scene.policy, [scene.agent.id])
+        why_not = gate.explain(obstacle, scene.agent.id, scene.destination) if obstacle else None
+        advice = [
+            f"You cannot come back later; say so if asked. {why_not}" if why_not else "",
+            "" if context.human_initiated else _UNPROMPTED,
+            _MUTED if scene.muted else "",
+            news.guidance,
+            self._catalogue.briefing(context.thread, scene.destination, can_watch=not obstacle),
+        ]
+        listed = [self._listed(replace(item, timezone=zone.key)) for item in pending]
+        return Turn(
+            context.thread,
+            scene.agent.id,
+            context.person,
+            context.human_initiated,
+            now,
+            zone,
+            history=history_lines([*scene.situation.history, *remarks]),
+            inputs=input_lines(self._draft.open, self._draft.now, zone),
+            pending=pending,
+            tools=self.toolbox.specs,
+            call=self.toolbox.call,
+            meter=self.meter,
+            instructions=f"{prompt.GROUND_RULES}\n\n{scene.agent.instructions}".strip(),
+            briefing=prompt.briefing(now, zone, listed, news.about, advice),
+            about=news.about,
+            cannot_follow_up=why_not,
+            calls=self.toolbox.calls,
+        )
+
+    def _listed(self, item: FollowUp) -> str:
+        key = f" (key {one_line(item.key, 200)})" if item.key else ""
+        summary = describe.card(
+            item, self._draft.scene.policy, self.staged.planner.turns_used
+        ).summary
+        return f"{item.id}{key}, {summary}: {one_line(item.instruction, 300)}"
+
+
+def _planner(draft: Draft, speaker: Speaker) -> Planner:
+    scene, claim = draft.scene, draft.scene.claim
+    inherited = max((f.asked_at for f in draft.open_follow_ups if f.asked_at), default=None)
+    return Planner(
+        claim.thread.id,
+        scene.destination,
+        scene.agent.id,
+        speaker.person,
+        speaker.zone,
+        draft.now,
+        scene.policy,
+        asked_at=draft.now if claim.human_initiated else inherited,
+        turns_used=claim.thread.unprompted_turns,
+        is_paused_at=claim.thread.is_paused,
+    )
+
+
+def _identity(draft: Draft) -> str:
+    """The oldest input. Each run of a repeat is another input, with the same id."""
+    oldest = min(draft.open, key=lambda item: item.created_at)
+    return f"{oldest.id}/{oldest.due_at}" if isinstance(oldest, FollowUp) else oldest.id

@@ -1,0 +1,122 @@
+"""The caps on money, tokens and requests. Spend is reserved before a request and settled after."""
+
+import asyncio
+from datetime import timedelta
+from math import ceil
+from typing import Literal
+
+from checkback.core.turn import Usage
+from checkback.monitoring.daily_spend import WARN_AT, day_account
+from checkback.policy.policy import Policy
+from checkback.runtime import Runtime
+from checkback_scheduler.model.values import Thread
+from checkback_scheduler.stores.spend import Amount, Charge
+
+Cap = Literal["turn_cap", "thread_cap", "daily_cap"]
+_UNLIMITED = 2**62
+# A reservation that a crash or a timeout cut off is never settled, so waiting for one must end.
+_WAIT_FOR_RESERVATIONS = timedelta(minutes=5)
+
+
+class OverCap(Exception):
+    def __init__(self, cap: Cap, may_clear: bool = False) -> None:
+        self.cap = cap
+        self.may_clear = may_clear
+        """Only other turns' reservations are in the way."""
+
+
+class TurnMeter:
+    def __init__(
+        self, runtime: Runtime, thread: Thread, agent: str, human_initiated: bool, waited: timedelta
+    ) -> None:
+        """`waited` is how long the turn's inputs have been due."""
+        self._runtime = runtime
+        self._patient = waited < _WAIT_FOR_RESERVATIONS
+        policy = runtime.policy.current
+        self._turn_cap = _cap(
+            policy.max_dollars_per_turn, policy.max_tokens_per_turn, policy.max_requests_per_turn
+        )
+        day = day_account(runtime, runtime.clock.now())
+        self._daily = _daily_caps(day, policy, human_initiated)
+        self._caps: dict[str, Amount | None] = {f"{day}/agent/{agent}": None}
+        if not human_initiated:  # a person's message starts a new account
+            since = thread.person_wrote_at or thread.created_at
+            account = f"thread/{thread.id}/{since:%Y%m%dT%H%M%S.%f}"
+            self._caps[account] = _cap(policy.max_dollars_per_thread, policy.max_tokens_per_thread)
+        self._caps |= self._daily
+        self.used = Amount()
+
+    @property
+    def dollars_left(self) -> float:
+        return (self._turn_cap.microdollars - self.used.microdollars) / 1e6
+
+    async def reserve(self, estimate: Usage) -> None:
+        amount = _amount(estimate)
+        if self.used.plus(amount).exceeds(self._turn_cap):
+            raise OverCap("turn_cap")
+        charged = await self._runtime.store.ledger.charge(Charge(amount, self._caps))
+        if charged.refused_by in self._daily:
+            if self._patient and await self._would_fit(amount):
+                raise OverCap("daily_cap", may_clear=True)
+            await self._warn(charged.refused_by)
+            raise OverCap("daily_cap")
+        if charged.refused_by:
+            raise OverCap("thread_cap")
+        self.used = self.used.plus(amount)
+
+    async def settle(self, estimate: Usage, actual: Usage) -> None:
+        difference = _amount(actual).plus(Amount(*(-part for part in _amount(estimate))))
+        self.used = self.used.plus(difference)
+        charge = self._runtime.store.ledger.charge
+        _, charged = await asyncio.gather(  # in one batch
+            charge(Charge(difference, dict.fromkeys(self._caps))),
+            charge(Charge(_amount(actual), dict.fromkeys(map(_settled, self._daily)))),
+        )
+        for account, cap in self._daily.items():
+            if charged.balances[_settled(account)].exceeds(
+                Amount(*(int(part * WARN_AT) for part in cap))
+            ):
+                await self._warn(account)
+
+    async def _would_fit(self, amount: Amount) -> bool:
+        """Under the daily caps, were nothing reserved."""
+        nothing = Charge(Amount(), dict.fromkeys(map(_settled, self._daily)))
+        spent = (await self._runtime.store.ledger.charge(nothing)).balances
+        return not any(
+            spent[_settled(account)].plus(amount).exceeds(cap)
+            for account, cap in self._daily.items()
+        )
+
+    async def _warn(self, account: str) -> None:
+        what = "unprompted turns" if account.endswith("unprompted") else "all turns"
+        await self._runtime.alerts.tell(
+            account,
+            f"Today's spend on {what} has reached 80% of a daily cap "
+            f"(${self._daily[account].microdollars / 1e6:,.2f}, or its tokens or requests). "
+            "Work over the cap is held until tomorrow, or until an admin raises it.",
+        )
+
+
+def _settled(account: str) -> str:
+    """The same account without its reservations."""
+    return f"settled/{account}"
+
+
+def _daily_caps(day: str, policy: Policy, human_initiated: bool) -> dict[str, Amount]:
+    everything = _cap(
+        policy.max_dollars_per_day, policy.max_tokens_per_day, policy.max_requests_per_day
+    )
+    unprompted = _cap(
+        policy.max_unprompted_dollars_per_day,
+        policy.max_unprompted_tokens_per_day,
+        policy.max_unprompted_requests_per_day,
+    )
+    return {day: everything} | ({} if human_initiated else {f"{day}/unprompted": unprompted})
+
+
+def _cap(dollars: float, tokens: int, requests: int = _UNLIMITED) -> Amount:
+    return Amount(round(dollars * 1e6), tokens, requests)
+
+
+def _amount(usage: Usage) -> Amount:
+    return Amount(ceil(round(usage.dollars * 1e6, 3)), usage.tokens, usage.requests)

@@ -1,0 +1,199 @@
+"""The one path by which anything reaches an agent: a message, a follow-up or a notification."""
+
+import asyncio
+import logging
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+
+from checkback.core.tool import Tool
+from checkback.core.turn import AgentFailed, AgentFunction, Silence
+from checkback.dispatch.checker import last_look
+from checkback.dispatch.turn import endings, screening
+from checkback.dispatch.turn.agent_run import Conversation
+from checkback.dispatch.turn.budget import OverCap
+from checkback.dispatch.turn.platform_timeouts import Patience
+from checkback.dispatch.turn.result_builder import Draft
+from checkback.dispatch.turn.start_limiter import Pacer
+from checkback.dispatch.turn.toolbox import lookup_tool
+from checkback.dispatch.turn.turn_context import Scene, Speaker
+from checkback.proactivity.watch_tools import RUN_CHECK
+from checkback.runtime import Runtime, message_key
+from checkback.text import shorten
+from checkback.times import first_zone
+from checkback_channels.values import CatchUp, Unavailable
+from checkback_scheduler.db.database import DatabaseUnavailable
+from checkback_scheduler.mailbox.claims import Claim
+from checkback_scheduler.mailbox.commits import TurnResult
+from checkback_scheduler.model import progress
+from checkback_scheduler.model.values import Entry, FollowUp, Incoming
+
+log = logging.getLogger("checkback")
+
+_MAX_REMARKS = 50
+_MAX_REMARK_CHARS = 4000
+
+
+class Dispatcher:
+    def __init__(
+        self, runtime: Runtime, agents: Mapping[str, AgentFunction], tools: Mapping[str, list[Tool]]
+    ) -> None:
+        """`agents` and `tools` are by agent id."""
+        self._runtime = runtime
+        self._agents = agents
+        self._tools = tools
+        self._pacers = {True: Pacer(), False: Pacer()}  # people do not queue behind a backlog
+        self._patience = Patience(runtime.settings.worker)
+        self._channel_tools = {
+            name: [lookup_tool(lookup) for lookup in channel.tools()]
+            for name, channel in runtime.channels.items()
+        }
+
+    async def __call__(self, claim: Claim) -> TurnResult:
+        try:
+            result = await self._dispatch(claim)
+        except Unavailable:
+            at = claim.now + endings.waited_so_far(
+                claim, timedelta(seconds=1), timedelta(minutes=1)
+            )
+            return TurnResult.all_inputs(claim, progress.postponed, at, "platform_unavailable")
+        for item in result.inbox:
+            if item.kind == "message" and item.finished_at:
+                self._runtime.acknowledge(item, working=False)
+        return result
+
+    async def _dispatch(self, claim: Claim) -> TurnResult:
+        try:
+            scene = await Scene.look_up(self._runtime, claim, self._patience)
+        except LookupError as error:  # the thread is gone from its platform
+            return TurnResult.all_inputs(claim, progress.ended, claim.now, "failed", str(error))
+        draft = Draft(scene)
+        if not claim.human_initiated:
+            await screening.end_pause(draft, self._runtime.store)
+            screening.apply_gate(draft, set(self._agents))
+        if draft.open and claim.exhausted:
+            endings.give_up(draft, "kept_failing", "it kept failing", repeats_go_on=False)
+        if draft.open:
+            await self._take_turn(draft)
+        return draft.result
+
+    async def _take_turn(self, draft: Draft) -> None:
+        claim = draft.scene.claim
+        asked = claim.thread.id, claim.thread.channel_state, claim.human_initiated
+        news = await self._patience.ask(claim, partial(draft.scene.channel.catch_up, *asked))
+        screening.apply_news(draft, news)
+        zones = await self._meet_people(draft)
+        remarks = await self._unseen_remarks(draft, news)
+        screening.post_reminders(draft)
+        await self._look_again(draft)
+        if draft.open:
+            read = await self._run_agent(draft, self._speaker(draft, zones), news, remarks)
+        else:
+            draft.result.entries[:0] = remarks
+            read = True
+        # After an error the remarks are not stored, so the next try must read them again.
+        if read and news.state is not None:
+            draft.result.thread_changes["channel_state"] = dict(news.state)
+
+    async def _look_again(self, draft: Draft) -> None:
+        for index, item in enumerate(draft.open):
+            if isinstance(item, FollowUp) and item.watch is not None:
+                draft.open[index] = await last_look(self._runtime, item, draft.scene.destination)
+
+    async def _run_agent(
+        self, draft: Draft, speaker: Speaker, news: CatchUp, remarks: list[Entry]
+    ) -> bool:
+        """Whether the agent finished."""
+        lent, advice = await self._runtime.mcp.tools_for(draft.scene.agent.id)
+        if advice:
+            news = replace(news, guidance=f"{news.guidance}\n{advice}".strip())
+        tools = self._own_tools(draft, lent)
+        talk = Conversation(self._runtime, draft, speaker, tools, news, remarks)
+        pacer = self._pacers[draft.scene.claim.human_initiated]
+        try:
+            async with pacer.run(), asyncio.timeout(self._runtime.settings.turn_timeout_seconds):
+                reply = await talk.run(self._agents[draft.scene.agent.id])
+        except DatabaseUnavailable:
+            raise
+        except OverCap as over:
+            endings.capped(draft, talk, over)
+            return False
+        except Exception as error:
+            expected = isinstance(error, AgentFailed | TimeoutError)
+            log.warning(
+                "the agent failed: %s",
+                error if isinstance(error, AgentFailed) else type(error).__name__,
+                exc_info=not expected,
+                extra={
+                    "thread_id": talk.turn.thread,
+                    "follow_up_ids": [item.id for item in draft.open_follow_ups],
+                },
+            )
+            endings.errored(draft, talk, error)
+            return False
+        if isinstance(reply, Silence):
+            endings.silent(draft, talk, reply, remarks)
+        else:
+            endings.replied(draft, talk, reply, remarks)
+        return True
+
+    def _own_tools(self, draft: Draft, lent: list[Tool]) -> list[Tool]:
+        agent = draft.scene.agent
+        tools = self._tools[agent.id] + self._channel_tools[draft.scene.channel.name] + lent
+        if self._runtime.catalogue.checks_for(draft.scene.claim.thread.id, draft.scene.destination):
+            tools = [RUN_CHECK, *tools]
+        return [
+            replace(t, people_only=True) if t.name in agent.people_only_tools else t for t in tools
+        ]
+
+    async def _meet_people(self, draft: Draft) -> dict[str, str | None]:
+        """The zones in their profiles. A follow-up whose asker was deactivated ends here."""
+        zones = {}
+        for person in {item.person for item in draft.open if item.person}:
+            if person.partition(":")[0] == draft.scene.channel.name:
+                question = partial(draft.scene.channel.profile, person)
+                profile = await self._patience.ask(draft.scene.claim, question)
+                zones[person] = profile.timezone
+                if not profile.active:
+                    theirs = [item for item in draft.open_follow_ups if item.person == person]
+                    draft.end(theirs, "failed", "asker_deactivated")
+                elif profile.name:
+                    draft.open = [
+                        replace(i, name=profile.name)
+                        if isinstance(i, Incoming) and i.person == person and not i.name
+                        else i
+                        for i in draft.open
+                    ]
+        return zones
+
+    def _speaker(self, draft: Draft, zones: Mapping[str, str | None]) -> Speaker:
+        person = draft.scene.person(
+            next((i.person for i in reversed(draft.open) if i.person), None)
+        )
+        zone = first_zone(
+            person.timezone if person else None,
+            zones.get(person.id) if person else None,
+            draft.scene.claim.thread.timezone,
+            *(item.timezone for item in draft.open_follow_ups),
+            self._runtime.settings.timezone,
+        )
+        return Speaker(person, zone)
+
+    async def _unseen_remarks(self, draft: Draft, news: CatchUp) -> list[Entry]:
+        """Without those that came as messages, and those of people who asked to be forgotten."""
+        if not news.remarks:
+            return []
+        store, channel = self._runtime.store, draft.scene.channel.name
+        received = await store.notes.known([message_key(channel, r.id) for r in news.remarks])
+        people = await store.people({remark.person for remark in news.remarks})
+        entries = [
+            Entry("remark", shorten(r.text, _MAX_REMARK_CHARS), r.at, r.person, r.name)
+            for r in news.remarks
+            if message_key(channel, r.id) not in received
+            and not ((forgotten := people[r.person].forgotten_at) and r.at <= forgotten)
+        ]
+        # The first is often what the thread is about.
+        return (
+            entries if len(entries) <= _MAX_REMARKS else entries[:1] + entries[1 - _MAX_REMARKS :]
+        )

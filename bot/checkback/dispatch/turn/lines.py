@@ -1,0 +1,84 @@
+"""From stored rows to the lines that an agent reads, bounded in size, and back."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from checkback.core.turn import Line
+from checkback.dispatch.turn.screening import LATE
+from checkback.text import shorten
+from checkback.times import local, short_local
+from checkback.watches import wording
+from checkback_scheduler.mailbox.claims import Input
+from checkback_scheduler.model.recurrence import missed_slots, remaining_slots
+from checkback_scheduler.model.values import Entry, FollowUp
+
+MAX_HISTORY_CHARS = 40_000
+MAX_INPUT_CHARS = 80_000
+_MAX_OLD_LINE_CHARS = 8_000
+
+
+def history_lines(entries: Sequence[Entry]) -> list[Line]:
+    lines: list[Line] = []
+    room = MAX_HISTORY_CHARS
+    for entry in reversed(entries):
+        text = shorten(entry.text, _MAX_OLD_LINE_CHARS)
+        room -= len(text) + len(entry.data)
+        if room < 0:
+            break
+        note = (
+            f"{entry.times} turns in a row; this is the latest" if entry.times > 1 else entry.note
+        )
+        lines.append(
+            Line(entry.source, text, entry.created_at, entry.person, entry.name, note, entry.data)  # type: ignore[arg-type]
+        )
+    return lines[::-1]
+
+
+def input_lines(inputs: Sequence[Input], now: datetime, zone: ZoneInfo) -> list[Line]:
+    share = MAX_INPUT_CHARS // len(inputs)
+    return [
+        _follow_up_line(item, now, zone)
+        if isinstance(item, FollowUp)
+        else Line(
+            "person" if item.kind == "message" else "notification",
+            shorten(item.text, share),
+            item.created_at,
+            item.person,
+            item.name,
+        )
+        for item in inputs
+    ]
+
+
+def entry_of(line: Line, turn: str) -> Entry:
+    return Entry(
+        line.source, line.text, line.at, line.person, line.name, line.note, line.data, turn
+    )
+
+
+def _follow_up_line(item: FollowUp, now: datetime, zone: ZoneInfo) -> Line:
+    if item.watch is not None:
+        why, found = wording.why_it_woke(item, now, zone), wording.findings(item)
+        return Line("follow_up", item.instruction, now, item.person, item.id, why, found, item)
+    notes = []
+    if item.set_by == "code":
+        notes.append("set by the application")
+    if now - item.due_at >= LATE:
+        notes.append(f"was due {short_local(item.due_at, now, zone)}")
+    if item.asked_for and item.asked_for > now:
+        notes.append(
+            f"woken early by the limit on delays; first asked for {local(item.asked_for, zone)}"
+        )
+    if missed := len(missed_slots(item, now)):
+        notes.append(
+            f"catching up: {missed} more missed {'run' if missed == 1 else 'runs'} merged in"
+        )
+    if item.repeats:
+        last = next(remaining_slots(item, now), None) is None
+        notes.append("its last run" if last else "repeats by itself; cancel it once it is done")
+    if item.only_if_news:
+        notes.append("post only if there is news")
+    return Line(
+        "follow_up", item.instruction, now, item.person, item.id, " · ".join(notes), follow_up=item
+    )

@@ -1,0 +1,149 @@
+"""A turn's result while it is being put together."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+from checkback.dispatch.turn.turn_context import Scene
+from checkback.messaging.posts import posts_of
+from checkback.text import one_line
+from checkback_scheduler.mailbox.claims import Claim, Input
+from checkback_scheduler.mailbox.commits import TurnResult
+from checkback_scheduler.model import progress
+from checkback_scheduler.model.ids import new_id
+from checkback_scheduler.model.recurrence import remaining_slots
+from checkback_scheduler.model.values import Entry, FollowUp, Incoming, Status, TurnRecord
+
+
+def by_code(item: Input) -> bool:
+    return isinstance(item, FollowUp) and item.set_by == "code"
+
+
+def by_agent(item: Input) -> bool:
+    return isinstance(item, FollowUp) and item.set_by == "agent"
+
+
+class Draft:
+    def __init__(self, scene: Scene) -> None:
+        self.id = new_id()
+        self.scene = scene
+        self.now = scene.claim.now
+        self.open: list[Input] = scene.claim.inputs
+        """The inputs whose fate is not decided yet."""
+        self.result = TurnResult(
+            thread_changes={
+                "destination": scene.destination.name,
+                "confidential": scene.destination.confidential,
+            }
+        )
+
+    @property
+    def open_follow_ups(self) -> list[FollowUp]:
+        return [item for item in self.open if isinstance(item, FollowUp)]
+
+    def decide(self, item: Any) -> None:
+        """Take an input, as `progress` changed it, off the open list."""
+        self.open = [other for other in self.open if other.id != item.id]
+        (self.result.inbox if isinstance(item, Incoming) else self.result.follow_ups).append(item)
+
+    def end(self, items: Sequence[Any], status: Status, reason: str | None = None) -> None:
+        for item in list(items):
+            self.decide(replace(progress.ended(item, self.now, status, reason), turn=self.id))
+
+    def hold(self, items: Sequence[Any], reason: str, at: datetime | None = None) -> None:
+        for item in list(items):
+            self.decide(progress.held(item, reason, self.scene.policy_version, at))
+
+    def next_slot(self, follow_up: FollowUp) -> datetime | None:
+        """Slots that were missed are merged into this turn."""
+        return next(remaining_slots(follow_up, self.now), None)
+
+    def conclude(self, items: Sequence[Input], posted: bool, reason: str | None = None) -> None:
+        """These inputs had their turn. A one-off that is being answered is done on delivery."""
+        for item in list(items):
+            if isinstance(item, FollowUp):
+                self._conclude_follow_up(replace(item, turn=self.id), posted, reason)
+            else:
+                self.end([item], "done", reason)
+
+    def say(
+        self,
+        text: str,
+        behind: Sequence[Input],
+        role: Literal["agent", "notice"] = "agent",
+        **last_part: Any,
+    ) -> None:
+        claim = self.scene.claim
+        people = list(dict.fromkeys(item.person for item in behind if item.person))
+        data: dict[str, Any] = (
+            {"reply_to": dict(claim.inbox[-1].data)}
+            if claim.human_initiated
+            else {"askers": people, "agents": sorted(self.agents_behind(behind))}
+        )
+        person = people[-1] if people else None
+        posts = posts_of(self.scene.channel, claim.thread.id, text, self.now, data, last_part)
+        self.result.posts += [
+            replace(
+                p, role=role, human_initiated=claim.human_initiated, turn=self.id, person=person
+            )
+            for p in posts
+        ]
+        self.result.entries.append(Entry(role, text, self.now, person, turn=self.id))
+
+    def notice(self, text: str, behind: Sequence[Input], once: str | None = None) -> bool:
+        """Tell the thread, if it should be told. `once` names a trouble that may last."""
+        claim = self.scene.claim
+        wanted = claim.human_initiated or self.scene.policy.notices
+        told = once is not None and once == claim.thread.last_notice
+        if told or not wanted or self.scene.muted or all(map(by_code, behind)):
+            return False
+        if once:
+            self.result.thread_changes["last_notice"] = once
+        self.say(text, behind, "notice")
+        return True
+
+    def record(self, outcome: str, behind: Sequence[Input], **details: Any) -> None:
+        claim = self.scene.claim
+        due = [item.due_at for item in behind if isinstance(item, FollowUp)]
+        earlier = self.result.record.inputs if self.result.record else []
+        self.result.record = TurnRecord(
+            self.id,
+            claim.thread.id,
+            self.now,
+            claim.human_initiated,
+            outcome,
+            agent=self.scene.agent.id,
+            person=next((item.person for item in reversed(behind) if item.person), None),
+            inputs=[*earlier, *(item.id for item in behind)],
+            late_seconds=(self.now - min(due)).total_seconds() if due else None,
+            **details,
+        )
+
+    def agents_behind(self, items: Sequence[Input]) -> set[str]:
+        """Whose permission these need: whoever set them, and whoever runs them now."""
+        setters = {item.agent for item in items if isinstance(item, FollowUp) and by_agent(item)}
+        return {self.scene.agent.id, *filter(None, setters)} if setters else set()
+
+    def _conclude_follow_up(self, item: FollowUp, posted: bool, reason: str | None) -> None:
+        if slot := self.next_slot(item):
+            self.decide(progress.rescheduled(item, slot, self.scene.due_time(item, slot), reason))
+            return
+        if item.repeats:
+            reason = "ran_out"
+            text = f"{label(item)} has had its last run. Say `renew {item.id}` to continue it."
+            posted |= self.notice(text, [item])
+        if posted:
+            self.decide(progress.delivering(item, reason))
+        else:
+            self.end([item], "done", reason)
+
+
+def label(*follow_ups: FollowUp) -> str:
+    named = ", ".join(f"`{item.id}` (“{one_line(item.instruction)}”)" for item in follow_ups)
+    return f"Follow-up{'s' if len(follow_ups) > 1 else ''} {named}"
+
+
+def waited(claim: Claim) -> timedelta:
+    since = [item.due_at for item in claim.follow_ups] + [item.created_at for item in claim.inbox]
+    return claim.now - min(since)

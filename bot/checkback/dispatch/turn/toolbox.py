@@ -1,0 +1,85 @@
+"""The tools that an agent has in one turn, and the record of its calls."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from checkback.core.agent import Agent
+from checkback.core.context import ToolContext
+from checkback.core.tool import GRANTED_NAMES, Tool, ToolError, tool
+from checkback.core.turn import ToolCall, ToolSpec
+from checkback.text import shorten, storable_fields, suggest
+from checkback_channels.values import Lookup, Unavailable
+from checkback_scheduler.db.columns import storable
+from checkback_scheduler.db.database import DatabaseUnavailable
+
+log = logging.getLogger("checkback")
+
+MAX_RESULT_CHARS = 20_000
+
+
+def own_tools(agent: Agent, built_in: Mapping[str, Tool]) -> list[Tool]:
+    """Raises ValueError for a name that means no tool."""
+    tools = []
+    for item in agent.tools:
+        if isinstance(item, str) and item not in built_in:
+            granted = item in GRANTED_NAMES
+            hint = "The policy grants it; remove it here." if granted else suggest(item, built_in)
+            raise ValueError(f"there is no built-in tool {item!r}. {hint}")
+        found = built_in[item] if isinstance(item, str) else item
+        tools.append(found if isinstance(found, Tool) else tool(found))
+    names = [*GRANTED_NAMES, *(found.name for found in tools)]
+    for name in names:
+        if names.count(name) > 1:
+            raise ValueError(f"the name {name!r} is taken. Rename yours with tool(f, name=...).")
+    return tools
+
+
+def lookup_tool(lookup: Lookup) -> Tool:
+    async def look_up(context: ToolContext, value: str) -> str:
+        try:
+            return await lookup.run(context.thread, value)
+        except (LookupError, Unavailable) as error:
+            raise ToolError(str(error)) from None
+
+    look_up.__annotations__["value"] = Annotated[str, Field(alias=lookup.argument)]
+    return tool(look_up, name=lookup.name, description=lookup.description)
+
+
+class Toolbox:
+    def __init__(self, tools: Iterable[Tool], context: ToolContext) -> None:
+        """`context.key` is the turn's oldest input; each call's key is derived from it."""
+        self._tools = {t.name: t for t in tools if context.human_initiated or not t.people_only}
+        self._context = context
+        self.calls: list[ToolCall] = []
+
+    @property
+    def specs(self) -> dict[str, ToolSpec]:
+        return {name: found.spec for name, found in self._tools.items()}
+
+    async def call(self, name: str, arguments: Mapping[str, Any]) -> ToolCall:
+        arguments = storable_fields(arguments)
+        try:
+            result, ok = await self._run(name, arguments), True
+        except ToolError as error:
+            result, ok = str(error), False
+        except DatabaseUnavailable:
+            raise
+        except Exception as error:
+            log.exception("tool %s failed", name, extra={"thread_id": self._context.thread})
+            result, ok = f"The tool failed ({type(error).__name__}).", False
+        call = ToolCall(name, arguments, storable(shorten(result, MAX_RESULT_CHARS)), ok)
+        self.calls.append(call)
+        return call
+
+    async def _run(self, name: str, arguments: Mapping[str, Any]) -> str:
+        if name not in self._tools:
+            raise ToolError(f"This turn has no tool {name}. {suggest(name, self._tools)}")
+        identity = json.dumps([self._context.key, name, arguments], sort_keys=True, default=str)
+        key = hashlib.sha256(identity.encode()).hexdigest()[:32]
+        return await self._tools[name].run(replace(self._context, key=key), arguments)

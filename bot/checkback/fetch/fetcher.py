@@ -1,0 +1,224 @@
+"""Fetching a page for a model: GET only, bounded, and only from vetted addresses."""
+
+import asyncio
+import hashlib
+import re
+import socket
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+import aiohttp
+from aiohttp.abc import AbstractResolver, ResolveResult
+from yarl import URL
+
+from checkback.fetch.guard import FetchError, Guard, Resolver, canonical_host
+from checkback.fetch.visible_text import decode, visible_text
+
+MAX_REDIRECTS = 5
+MAX_URL_CHARACTERS = 8_000
+
+_REDIRECTS = (301, 302, 303, 307, 308)
+_SIGN_IN_HOST = re.compile(r"(login|signin|sso|auth)\.")
+_SIGN_IN_PATH = re.compile(
+    r"/((service)?log[-_]?[io]n|sign[-_]?in|sso|saml2?|authorize|sessions?/new)([/.;]|$)", re.I
+)
+_PASSWORD_FIELD = re.compile(r"""<input\s[^<>]*type=["']?password""", re.I)
+_STARTS_AS_HTML = re.compile(r"\s*<(!doctype html|html)", re.I)
+
+_vetted: ContextVar[list[str]] = ContextVar("vetted")
+
+
+@dataclass(frozen=True)
+class Page:
+    url: str
+    """Where the redirects ended."""
+    status: int
+    text: str
+    """The visible text of HTML, a one-line description of binary data, else the body."""
+    body: str
+    truncated: bool = False
+    wants_login: bool = False
+
+
+class Fetcher:
+    """`resolver` is an async function from a host and a port to a list of IP addresses."""
+
+    def __init__(
+        self,
+        allowed_hosts: Sequence[str] = (),
+        allow_loopback: bool = False,
+        resolver: Resolver | None = None,
+        timeout_seconds: float = 10,
+        max_bytes: int = 1_000_000,
+    ) -> None:
+        self.own_ports: set[int] = set()
+        """The bot's ports: refused on this machine even where loopback is allowed or listed."""
+        self.own_paths: set[str] = set()
+        """Exact paths to which `own_ports` does not apply."""
+        self._guard = Guard(allowed_hosts, allow_loopback, resolver)
+        self._timeout_seconds = timeout_seconds
+        self._max_bytes = max_bytes
+        self._session: aiohttp.ClientSession | None = None
+
+    async def get(
+        self, url: str, headers: Mapping[str, str] | None = None, follow_redirects: bool = True
+    ) -> Page:
+        """Any status is a page. `headers` are not carried to another origin."""
+        asked = target = _parse(url)
+        async with self._in_time(asked.raw_host):
+            for _ in range(MAX_REDIRECTS + 1):
+                async with self._request(target, headers) as response:
+                    onward = _redirect(response) if follow_redirects else None
+                    if onward is None:
+                        return await self._read(response, asked)
+                if _origin(onward) != _origin(target):
+                    headers = None
+                target = onward
+        raise FetchError(f"{asked.raw_host} redirected more than {MAX_REDIRECTS} times.")
+
+    async def resolve(self, host: str, port: int) -> list[str]:
+        """The vetted addresses. Connect to one of these: the name may resolve elsewhere later."""
+        try:
+            host = canonical_host(host)
+        except ValueError:
+            raise FetchError("That is not a host name. Give one such as example.com.") from None
+        if not 0 < port < 65536:
+            raise FetchError("A port is a number from 1 to 65535.")
+        async with self._in_time(host):
+            return await self._guard.vet(host, port, own_port=port in self.own_ports)
+
+    async def close(self) -> None:
+        session, self._session = self._session, None
+        if session:
+            await session.close()
+
+    @asynccontextmanager
+    async def _in_time(self, host: str | None) -> AsyncIterator[None]:
+        try:
+            async with asyncio.timeout(self._timeout_seconds):
+                yield
+        except TimeoutError:
+            seconds = f"{self._timeout_seconds:g} seconds"
+            raise FetchError(f"{host} did not finish answering within {seconds}.") from None
+
+    @asynccontextmanager
+    async def _request(
+        self, url: URL, headers: Mapping[str, str] | None
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        _, host, port = _origin(url)
+        own_port = port in self.own_ports and url.raw_path not in self.own_paths
+        token = _vetted.set(await self._guard.vet(host, port, own_port=own_port))
+        self._session = self._session or _new_session()
+        try:
+            async with self._session.get(url, headers=headers, allow_redirects=False) as response:
+                yield response
+        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, ValueError) as error:
+            raise FetchError(_describe(error, host, port)) from None
+        finally:
+            _vetted.reset(token)
+
+    async def _read(self, response: aiohttp.ClientResponse, asked: URL) -> Page:
+        try:
+            raw = await response.content.readexactly(self._max_bytes + 1)
+        except asyncio.IncompleteReadError as whole:
+            raw = whole.partial
+        truncated, raw = len(raw) > self._max_bytes, raw[: self._max_bytes]
+        text = body = decode(raw, response.charset)
+        if "html" in response.content_type or _STARTS_AS_HTML.match(body):
+            text = (await asyncio.to_thread(visible_text, body)).replace("\0", "")
+        elif "\0" in body:
+            text = f"(binary data, {len(raw)} bytes, SHA-256 {hashlib.sha256(raw).hexdigest()})"
+        wants_login = _wants_login(response, asked, body)
+        return Page(str(response.url), response.status, text, body, truncated, wants_login)
+
+
+class _VettedResolver(AbstractResolver):
+    """Hands aiohttp what the guard approved, so that no second look-up can differ from it."""
+
+    async def resolve(
+        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
+    ) -> list[ResolveResult]:
+        return [
+            ResolveResult(
+                hostname=host,
+                host=address,
+                port=port,
+                family=socket.AF_INET6 if ":" in address else socket.AF_INET,
+                proto=0,
+                flags=socket.AI_NUMERICHOST,
+            )
+            for address in _vetted.get()
+        ]
+
+    async def close(self) -> None:
+        pass
+
+
+def _new_session() -> aiohttp.ClientSession:
+    # A cached address or a kept connection would have been vetted for another request.
+    connector = aiohttp.TCPConnector(
+        resolver=_VettedResolver(), use_dns_cache=False, force_close=True
+    )
+    return aiohttp.ClientSession(
+        connector=connector,
+        cookie_jar=aiohttp.DummyCookieJar(),
+        headers={"User-Agent": "Checkback", "Accept-Encoding": "gzip, deflate"},
+        timeout=aiohttp.ClientTimeout(),
+        trust_env=False,
+    )
+
+
+def _parse(text: str, base: URL | None = None) -> URL:
+    """Errors never quote the URL: an operator's may hold a token."""
+    what = "The redirect's target" if base else "That"
+    if len(text) > MAX_URL_CHARACTERS:
+        raise FetchError(f"{what} is longer than a URL may be ({MAX_URL_CHARACTERS} characters).")
+    try:
+        url = base.join(URL(text)) if base else URL(text.strip())
+        if url.scheme not in ("http", "https"):
+            raise FetchError(f"{what} is not a URL that starts with http:// or https://.")
+        if url.raw_user is not None or url.raw_password is not None:
+            raise FetchError(f"{what} has a user name or password in it, and is not fetched.")
+        if not url.port:
+            raise ValueError("port 0")
+        return url.with_host(canonical_host(url.raw_host or "")).with_fragment(None)
+    except (ValueError, IndexError):
+        raise FetchError(f"{what} is not a valid URL. Check its host and port.") from None
+
+
+def _origin(url: URL) -> tuple[str, str, int]:
+    return url.scheme, url.raw_host or "", url.port or 0
+
+
+def _redirect(response: aiohttp.ClientResponse) -> URL | None:
+    location = response.headers.get("Location")
+    return _parse(location, response.url) if location and response.status in _REDIRECTS else None
+
+
+def _wants_login(response: aiohttp.ClientResponse, asked: URL, body: str) -> bool:
+    if response.status in (401, 403, 407):
+        return True
+    try:
+        ended = _redirect(response) or response.url
+    except FetchError:
+        return False
+    if ended.raw_host != asked.raw_host and _SIGN_IN_HOST.match(ended.raw_host or ""):
+        return True
+    moved = ended.path.rstrip("/") != asked.path.rstrip("/")
+    return moved and bool(_SIGN_IN_PATH.search(ended.path) or _PASSWORD_FIELD.search(body))
+
+
+def _describe(error: Exception, host: str, port: int) -> str:
+    """In our own words: aiohttp's quote the server's bytes and the request's headers."""
+    if isinstance(error, aiohttp.ClientConnectorCertificateError):
+        reason = getattr(error.certificate_error, "verify_message", "not trusted")
+        return f"The TLS certificate of {host} is not valid: {reason.rstrip('.')}."
+    if isinstance(error, aiohttp.ClientSSLError):
+        return f"Could not set up TLS with {host} on port {port}. It may speak only http://."
+    if isinstance(error, aiohttp.ClientConnectorError):
+        return f"Could not connect to {host} on port {port}. It may be down."
+    if isinstance(error, ValueError):
+        return f"Could not send the request to {host}: its URL or a header is not valid."
+    return f"{host} broke off, or did not answer in valid HTTP."

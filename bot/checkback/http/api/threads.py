@@ -1,0 +1,142 @@
+"""The API of web threads."""
+
+from datetime import datetime
+from typing import Literal
+from uuid import NAMESPACE_URL, uuid5
+
+from aiohttp import web
+
+from checkback.http import streams
+from checkback.http.endpoints import Call, Endpoints
+from checkback.http.errors import ApiError, invalid, not_found
+from checkback.http.shapes import NumberedPaging, Page, Shape
+from checkback.http.streams import StreamStart
+from checkback.inbound import intake
+from checkback.settings.sections import Zone
+from checkback_channels.values import Message
+from checkback_scheduler.model.ids import new_id
+from checkback_scheduler.model.values import Shown, Thread
+
+routes = Endpoints()
+
+
+class NewThread(Shape):
+    timezone: Zone | None = None
+
+
+class ThreadView(Shape):
+    id: str
+    title: str
+    timezone: str | None
+    created_at: datetime
+
+
+class NewMessage(Shape):
+    text: str
+    timezone: Zone | None = None
+
+
+class MessageView(Shape):
+    id: str
+    role: Literal["person", "agent", "notice"]
+    text: str
+    human_initiated: bool
+    created_at: datetime
+
+
+class Accepted(Shape):
+    id: str
+
+
+@routes.add("POST", "/api/threads", "person", status=201)
+async def create_thread(call: Call, body: NewThread) -> ThreadView:
+    """Start a web thread."""
+    async with call.runtime.store.edit(f"web:{new_id()}") as edit:
+        edit.change(owner=call.caller.person, timezone=body.timezone, destination="web")
+    return _thread_view(edit.thread)
+
+
+@routes.add("GET", "/api/threads", "person")
+async def list_threads(call: Call, query: NumberedPaging) -> Page[ThreadView]:
+    """The caller's web threads, the newest first."""
+    found = await call.runtime.store.feed.threads(call.caller.person, query.cursor, query.limit + 1)
+    more = str(query.cursor + query.limit) if len(found) > query.limit else None
+    return Page(items=[_thread_view(thread) for thread in found[: query.limit]], next=more)
+
+
+@routes.add("POST", "/api/threads/{id}/messages", "person", status=202)
+async def post_message(call: Call, body: NewMessage) -> Accepted:
+    """Say something. A repeated `Idempotency-Key` header changes nothing."""
+    thread = await web_thread(call, call.path("id"))
+    if not body.text.strip():
+        raise invalid("text is empty.")
+    if len(body.text) > intake.MAX_MESSAGE_CHARS:
+        limit = f"{intake.MAX_MESSAGE_CHARS:,}"
+        raise ApiError(413, "message_too_long", f"text is over {limit} characters.")
+    key = call.request.headers.get("Idempotency-Key")
+    person = call.caller.person
+    message = Message(
+        thread.id,
+        person,
+        body.text,
+        id=str(uuid5(NAMESPACE_URL, ascii([thread.id, key]))) if key else new_id(),
+        name=call.caller.name,
+        timezone=body.timezone if person == thread.owner else None,
+        private=person == thread.owner,
+    )
+    await intake.receive(call.runtime, message)
+    return Accepted(id=message.id)
+
+
+@routes.add("GET", "/api/threads/{id}/messages", "person")
+async def list_messages(call: Call, query: NumberedPaging) -> Page[MessageView]:
+    """What was posted, the oldest first."""
+    thread = await thread_to_read(call, call.path("id"))
+    found = await call.runtime.store.feed.after(thread.id, query.cursor, query.limit + 1)
+    more = str(found[query.limit - 1][0]) if len(found) > query.limit else None
+    return Page(items=[_message_view(shown) for _, shown in found[: query.limit]], next=more)
+
+
+@routes.add("GET", "/api/threads/{id}/stream", "person")
+async def stream_messages(call: Call, query: StreamStart) -> web.StreamResponse:
+    """The messages as server-sent events. `Last-Event-ID` resumes."""
+    thread = await thread_to_read(call, call.path("id"))
+    position = streams.resume_from(call, query)
+
+    async def news() -> list[str]:
+        nonlocal position
+        found = await call.runtime.store.feed.after(thread.id, position, 200)
+        position = found[-1][0] if found else position
+        return [streams.event(_message_view(m).model_dump(mode="json"), id=at) for at, m in found]
+
+    return await streams.stream(call, news)
+
+
+async def web_thread(call: Call, id: str) -> Thread:
+    """Someone else's thread looks the same as one that does not exist."""
+    thread = await call.runtime.store.thread(id)
+    if (
+        thread
+        and thread.channel == "web"
+        and (call.caller.admin or thread.owner == call.caller.person)
+    ):
+        return thread
+    raise not_found(f"web thread {id}")
+
+
+async def thread_to_read(call: Call, id: str) -> Thread:
+    """An admin's look into someone else's thread is logged, once an hour."""
+    thread, reader = await web_thread(call, id), call.caller.person
+    if thread.owner != reader:
+        async with call.runtime.store.edit(thread.id) as edit:
+            if await edit.is_new([f"reveal/{thread.id}/{reader}/{edit.now:%Y%m%d%H}"]):
+                await edit.log(reader, "reveal", thread.id)
+    return thread
+
+
+def _thread_view(thread: Thread) -> ThreadView:
+    return ThreadView.model_validate(thread, from_attributes=True)
+
+
+def _message_view(shown: Shown) -> MessageView:
+    return MessageView.model_validate(shown, from_attributes=True)

@@ -1,0 +1,1 @@
+"""Who is calling: tokens, invites and sessions, and the limit on wrong guesses."""

@@ -1,0 +1,98 @@
+"""The chat page, and what its script asks for besides the API."""
+
+from datetime import timedelta
+from typing import Literal
+
+from aiohttp import web
+from pydantic import Field
+
+from checkback.dispatch import housekeeping
+from checkback.http import streams
+from checkback.http.api.threads import thread_to_read, web_thread
+from checkback.http.chat import sample_deploy
+from checkback.http.chat.view import ChatView, obstacle
+from checkback.http.endpoints import Call, Endpoints
+from checkback.http.errors import ApiError
+from checkback.http.pages import render
+from checkback.http.shapes import Shape
+from checkback.inbound import actions
+from checkback_channels.controls import ChangeFollowUp
+
+routes = Endpoints()
+
+_REMINDERS = [
+    ("Set a reminder", "Remind me in 1 minute to stretch"),
+    ("Make it a habit", "Every weekday at 9, remind me to post my standup"),
+]
+_ON_THE_SAMPLE = [
+    ("Check on a deploy", "Wait 2 minutes, then check {url} and tell me"),
+    ("Watch a page", "Tell me when {url} says succeeded"),
+]
+_HELP = [("See the commands", "help")]
+
+
+class Live(streams.StreamStart):
+    thread: str | None = None
+    threads: int = Field(50, ge=1, le=10_000, description="How many to list.")
+
+
+class Seen(Shape):
+    position: int = Field(ge=0, le=2**62)
+
+
+class Change(Shape):
+    action: Literal["cancel", "snooze", "run_now"]
+
+
+@routes.page("GET", "/", "person")
+async def chat_page(call: Call) -> web.Response:
+    if call.runtime.dev:
+        await sample_deploy.start(call.runtime)
+    return render(call, "chat.html", prompts=_prompts(call), sample=sample_deploy.PATH)
+
+
+@routes.page("GET", "/chat/live", "person")
+async def follow_chat(call: Call, query: Live) -> web.StreamResponse:
+    """One stream for the whole page: a browser allows only six connections to a host."""
+    thread = await thread_to_read(call, query.thread) if query.thread else None
+    view = ChatView(call, thread, streams.resume_from(call, query), query.threads)
+    return await streams.stream(call, view.news)
+
+
+@routes.page("POST", "/chat/threads/{id}/read", "person")
+async def mark_read(call: Call, query: Seen) -> web.Response:
+    thread = await web_thread(call, call.path("id"))
+    if thread.owner == call.caller.person:
+        await call.runtime.store.feed.mark_read(thread.id, query.position)
+    return web.Response(status=204)
+
+
+@routes.page("POST", "/chat/threads/{id}/follow-ups/{follow_up}", "person")
+async def change_follow_up(call: Call, query: Change) -> web.Response:
+    thread = await web_thread(call, call.path("id"))
+    control = ChangeFollowUp(query.action, call.path("follow_up"), thread.id)
+    result = await actions.perform(call.runtime, call.caller.actor, control)
+    if not result.changed:
+        status, code = (409, "not_changed") if result.follow_up else (404, "not_found")
+        raise ApiError(status, code, result.text)
+    return web.Response(status=204)
+
+
+@routes.page("POST", "/chat/jump", "admin", dev_only=True)
+async def jump_to_next(call: Call) -> web.Response:
+    now = call.runtime.clock.now()
+    due = await call.runtime.store.feed.next_due(now)
+    if due is None:
+        raise ApiError(409, "nothing_due", "Nothing is scheduled.")
+    await housekeeping.advance_clock(call.runtime, due - now + timedelta(milliseconds=1))
+    return web.Response(status=204)
+
+
+def _prompts(call: Call) -> list[tuple[str, str]]:
+    """Only those that will work."""
+    if obstacle(call.runtime, "web:new"):
+        return _HELP
+    if not call.runtime.dev:
+        return _REMINDERS + _HELP
+    url = f"http://{call.request.host}{call.prefix}{sample_deploy.PATH}"
+    return [(label, text.format(url=url)) for label, text in _ON_THE_SAMPLE] + _REMINDERS

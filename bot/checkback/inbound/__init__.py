@@ -1,0 +1,1 @@
+"""What arrives from outside a turn: messages, commands, buttons, notifications and calls."""

@@ -1,0 +1,153 @@
+"""What each command does, and what it answers. No model is involved."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from checkback.inbound.command_words import Command
+from checkback.policy.policy import Policy
+from checkback.policy.quiet import parse_quiet_hours
+from checkback.proactivity import changes, describe, muting
+from checkback.proactivity.changes import CannotChange
+from checkback.text import counted, one_line
+from checkback.times import MINUTE, first_zone, local, parse_duration, zone_name
+from checkback.watches.wording import is_waiting
+from checkback_scheduler.mailbox.editing import ThreadEdit
+from checkback_scheduler.model.values import FollowUp, Incoming, Person
+
+HELP = """\
+Ask me to come back later, such as "check the deploy in 10 minutes". These work on their own:
+- `list`: what is pending here
+- `cancel [id|all]`, `snooze [id] 1h`, `run now [id]`
+- `renew [id]`: continue a repeat
+- `pause [2d]`, `resume`: mute this thread, and unmute it
+- `stop`: cancel what I set here, and stay quiet until someone writes
+- `quiet 22:00-07:00` or `quiet off`: your quiet hours
+- `timezone Europe/Berlin`: your time zone"""
+
+_DEFAULT_SNOOZE = timedelta(hours=1)
+_SNOOZABLE_AFTER_RUNNING = timedelta(days=1)
+_FOR_MEMBERS = ("stop", "pause", "resume")
+
+
+class Commands:
+    def __init__(
+        self, edit: ThreadEdit, person: Person, zone: str, policy: Policy, guest: bool = False
+    ) -> None:
+        self._edit = edit
+        self._person = person
+        self._zone = first_zone(person.timezone, zone)
+        self._policy = policy
+        self._guest = guest
+        self.called_off: list[Incoming] = []
+
+    async def run(self, command: Command) -> str:
+        if self._guest and command.name in _FOR_MEMBERS and not self._edit.thread.owner:
+            return "Guests can change only their own follow-ups here. Try `cancel all`."
+        try:
+            answer: str = await getattr(self, f"_{command.name}")(command)
+        except ValueError as error:
+            return str(error) if isinstance(error, CannotChange) else f"Not changed: {error}"
+        return answer
+
+    async def _help(self, _: Command) -> str:
+        return HELP
+
+    async def _list(self, _: Command) -> str:
+        active = await self._edit.active_follow_ups()
+        listed = f"Pending here:\n{self._listing(active)}" if active else "Nothing is pending here."
+        paused = self._edit.thread.is_paused(self._edit.now)
+        return listed + ("\n\nThis thread is paused; `resume` ends that." if paused else "")
+
+    async def _cancel(self, command: Command) -> str:
+        active = self._theirs(await self._edit.active_follow_ups())
+        chosen = active if command.argument else [self._choose(command, active)]
+        cancelled = await self._edit.cancel([item.id for item in chosen], "cancelled_by_person")
+        lines = [f"Cancelled `{item.id}`: {one_line(item.instruction)}" for item in cancelled]
+        return "\n\n".join(lines) or "Nothing is pending here."
+
+    async def _snooze(self, command: Command) -> str:
+        by = max(parse_duration(command.argument or "") or _DEFAULT_SNOOZE, MINUTE)
+        everything = self._theirs(await self._edit.follow_ups())
+        active = [item for item in everything if item.active]
+        just_ran = [item for item in everything if self._just_ran(item)]
+        candidates = active + just_ran if command.id else active or just_ran[-1:]
+        moved = await changes.snooze(
+            self._edit, self._choose(command, candidates), by, self._policy
+        )
+        if is_waiting(moved):
+            return f"`{moved.id}` now keeps watching until {local(moved.due_at, self._zone)}."
+        return f"Snoozed `{moved.id}` until {local(moved.due_at, self._zone)}."
+
+    async def _run_now(self, command: Command) -> str:
+        chosen = self._choose(command, self._theirs(await self._edit.active_follow_ups()))
+        await changes.move(self._edit, chosen, self._edit.now, by_person=True)
+        if is_waiting(chosen):
+            return f"Taking a last look for `{chosen.id}` now. That ends the watch."
+        return f"Running `{chosen.id}` now."
+
+    async def _renew(self, command: Command) -> str:
+        everything = self._theirs(await self._edit.follow_ups())
+        ran_out = [item for item in everything if item.repeats and item.reason in changes.RAN_OUT]
+        running = [item for item in everything if item.armed and (item.repeats or command.id)]
+        cut_short = [item for item in ran_out if self._was_cut_short(item)]
+        candidates = ran_out + running if command.id else cut_short or ran_out[-1:] or running
+        renewed = await changes.renew(self._edit, self._choose(command, candidates), self._policy)
+        return f"Renewed `{renewed.id}`: {describe.card(renewed, self._policy).summary}."
+
+    async def _pause(self, command: Command) -> str:
+        length = parse_duration(command.argument or "")
+        until = self._edit.now + length if length else None
+        await muting.pause(self._edit, until)
+        ends = local(until, self._zone) if until else "someone says `resume`"
+        return f"Paused until {ends}. Follow-ups still run, but post nothing here."
+
+    async def _resume(self, _: Command) -> str:
+        return f"Resumed. {await muting.resume(self._edit)}".strip()
+
+    async def _stop(self, _: Command) -> str:
+        cancelled, self.called_off = await muting.stop(self._edit)
+        number = counted(len(cancelled), "follow-up")
+        count = f"I cancelled {number}." if cancelled else "Nothing was pending."
+        return f"Stopped. {count} Nothing more is posted here until someone writes."
+
+    async def _quiet(self, command: Command) -> str:
+        hours = self._person.quiet_hours or self._policy.quiet_hours
+        if command.argument:
+            hours = "off" if command.argument == "off" else parse_quiet_hours(command.argument)
+            await self._edit.change_person(self._person.id, quiet_hours=hours)
+        if hours in (None, "off"):
+            return "You have no quiet hours."
+        return f"Your quiet hours are {hours} ({self._zone.key}). Follow-ups wait for their end."
+
+    async def _timezone(self, command: Command) -> str:
+        if command.argument:
+            self._zone = first_zone(zone_name(command.argument))
+            await self._edit.change_person(self._person.id, timezone=self._zone.key)
+        return f"Your time zone is {self._zone.key}. It is {local(self._edit.now, self._zone)}."
+
+    def _theirs(self, follow_ups: list[FollowUp]) -> list[FollowUp]:
+        return [item for item in follow_ups if not self._guest or item.person == self._person.id]
+
+    def _just_ran(self, item: FollowUp) -> bool:
+        recent = self._edit.now - (item.finished_at or self._edit.now) < _SNOOZABLE_AFTER_RUNNING
+        return item.status == "done" and recent and not item.repeats and not item.watch
+
+    def _was_cut_short(self, item: FollowUp) -> bool:
+        return item.reason == "thread_cap" and bool(item.until and item.until > self._edit.now)
+
+    def _choose(self, command: Command, candidates: Sequence[FollowUp]) -> FollowUp:
+        found = [item for item in candidates if command.id in (None, item.id)]
+        verb = command.name.replace("_", " ")
+        if not found:
+            what = f"no follow-up `{command.id}`" if command.id else "nothing"
+            raise CannotChange(f"There is {what} to {verb.split()[0]} here. `list` shows them.")
+        if len(found) > 1:
+            raise CannotChange(f"Which one? Say `{verb}` and its id.\n{self._listing(found)}")
+        return found[0]
+
+    def _listing(self, follow_ups: Sequence[FollowUp]) -> str:
+        return "\n".join(
+            f"- `{item.id}` {describe.card(item, self._policy).summary}"
+            f"{' (held)' if item.status == 'held' else ''}: {one_line(item.instruction)}"
+            for item in follow_ups
+        )

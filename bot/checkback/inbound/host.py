@@ -1,0 +1,87 @@
+"""The bot, as channels see it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from checkback.inbound import actions, intake
+from checkback.proactivity import describe
+from checkback.runtime import Runtime
+from checkback_channels.controls import Actor, Control, ControlResult, Overview, Rules
+from checkback_channels.values import Json, Message, Post, Unavailable
+from checkback_scheduler.db.database import DatabaseUnavailable
+from checkback_scheduler.model.values import Shown
+
+_MOST_LISTED = 50
+
+
+@contextmanager
+def _outage_as_unavailable() -> Iterator[None]:
+    try:
+        yield
+    except DatabaseUnavailable as error:
+        raise Unavailable("the database is unavailable") from error
+
+
+class BotHost:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._store = runtime.store
+
+    @property
+    def rules(self) -> Rules:
+        policy = self._runtime.policy.current
+        return Rules(policy.mention_groups, policy.allow_external_people)
+
+    async def receive(self, message: Message) -> bool:
+        with _outage_as_unavailable():
+            return await intake.receive(self._runtime, message)
+
+    async def control(self, actor: Actor, control: Control) -> ControlResult:
+        with _outage_as_unavailable():
+            return await actions.perform(self._runtime, actor, control)
+
+    async def overview(self, actor: Actor, destination: str | None = None) -> Overview:
+        runtime = self._runtime
+        admin = actions.is_admin(runtime, actor)
+        # "slack:dm" stands for everyone's DMs, and a guest sees only what is their own.
+        own_only = destination is None or destination.endswith(":dm") or actor.guest
+        with _outage_as_unavailable():
+            policy = await runtime.policy.refresh()
+            found = await self._store.follow_ups(
+                active=True,
+                person=actor.person if own_only else None,
+                destination=destination,
+                limit=_MOST_LISTED,
+            )
+        return Overview(
+            admin,
+            [describe.card(item, policy) for item in found],
+            policy.enabled,
+            policy.paused,
+            [(id, policy.allows_agent(id)) for id in runtime.router.agents],
+            policy.allowed_destinations,
+            [f"{name}: {text}" for name, text in runtime.alerts.problems.items() if admin],
+        )
+
+    async def remember(self, key: str, value: Json) -> None:
+        with _outage_as_unavailable():
+            await self._store.notes.put(f"channel/{key}", value, self._store.clock.now())
+
+    async def recall(self, key: str) -> Json | None:
+        with _outage_as_unavailable():
+            return await self._store.notes.get(f"channel/{key}")
+
+    async def own_posts(self, ids: Sequence[str]) -> set[str]:
+        with _outage_as_unavailable():
+            return {post.id for post in await self._store.posts(ids)}
+
+    async def report(self, channel: str, problem: str | None) -> None:
+        with _outage_as_unavailable():
+            await self._runtime.alerts.report(channel, problem)
+
+    async def show(self, post: Post, text: str) -> None:
+        """For the web channel, whose platform is the bot's own database."""
+        now = self._store.clock.now()
+        shown = Shown(post.thread, post.id, post.role, text, post.human_initiated, now, post.person)
+        with _outage_as_unavailable():
+            await self._store.feed.add(shown)

@@ -1,0 +1,1 @@
+"""Reaching a thread through its channel: finding that channel, posting, and acknowledging."""

@@ -1,0 +1,1 @@
+"""What operators are shown: alerts, metrics, spend, and a follow-up's story."""

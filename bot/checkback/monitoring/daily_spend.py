@@ -1,0 +1,88 @@
+"""What was spent each day, beside the daily caps: for the console, the doctor and the metrics."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from typing import TYPE_CHECKING
+
+from checkback.policy.policy import Policy
+from checkback_scheduler.reports import usage
+from checkback_scheduler.stores.spend import Amount
+
+if TYPE_CHECKING:
+    from checkback.runtime import Runtime
+
+WARN_AT = 0.8
+UNITS = ("dollars", "tokens", "requests")
+
+
+@dataclass(frozen=True)
+class Day:
+    date: date
+    total: Amount
+    unprompted: Amount
+    by_agent: Mapping[str, Amount]
+
+
+@dataclass(frozen=True)
+class Meter:
+    """One daily cap, and how much of it is used."""
+
+    unit: str
+    unprompted: bool
+    used: float
+    cap: float
+
+    @property
+    def share(self) -> float:
+        return self.used / self.cap if self.cap else float(self.used > 0)
+
+    @property
+    def near_cap(self) -> bool:
+        return self.share >= WARN_AT
+
+
+def day_account(runtime: "Runtime", moment: datetime) -> str:
+    """Days are those of the bot's own zone. Beneath it are `/unprompted` and `/agent/<id>`."""
+    return f"day/{moment.astimezone(runtime.zone):%Y-%m-%d}"
+
+
+def cap_key(unit: str, unprompted: bool = False) -> str:
+    """The cap's name in the policy."""
+    return f"max_{'unprompted_' * unprompted}{unit}_per_day"
+
+
+def in_unit(amount: Amount, unit: str) -> float:
+    return amount.microdollars / 1e6 if unit == "dollars" else getattr(amount, unit)
+
+
+async def last_days(runtime: "Runtime", count: int) -> list[Day]:
+    """Today comes last."""
+    today = runtime.clock.now().astimezone(runtime.zone).date()
+    dates = [today + timedelta(days=offset) for offset in range(1 - count, 2)]
+    names = [day_account(runtime, datetime.combine(day, time(12), runtime.zone)) for day in dates]
+    balances = await usage.balances(runtime.store.database, names[0], before=names[-1])
+    return [_day(day, name, balances) for day, name in zip(dates[:-1], names, strict=False)]
+
+
+def meters(day: Day, policy: Policy) -> list[Meter]:
+    return [
+        Meter(unit, unprompted, in_unit(amount, unit), getattr(policy, cap_key(unit, unprompted)))
+        for amount, unprompted in ((day.total, False), (day.unprompted, True))
+        for unit in UNITS
+    ]
+
+
+async def meters_today(runtime: "Runtime") -> list[Meter]:
+    [today] = await last_days(runtime, 1)
+    return meters(today, runtime.policy.current)
+
+
+def _day(day: date, account: str, balances: Mapping[str, Amount]) -> Day:
+    agents = f"{account}/agent/"
+    return Day(
+        day,
+        balances.get(account, Amount()),
+        balances.get(f"{account}/unprompted", Amount()),
+        {n.removeprefix(agents): amount for n, amount in balances.items() if n.startswith(agents)},
+    )

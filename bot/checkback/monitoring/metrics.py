@@ -1,0 +1,132 @@
+"""Prometheus metrics. Counters are this process's; gauges are read from the database."""
+
+import asyncio
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector
+from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.exposition import generate_latest
+
+from checkback.monitoring.daily_spend import UNITS, meters_today
+from checkback_scheduler.db.database import DatabaseUnavailable
+from checkback_scheduler.mailbox.commits import TurnResult, Verdict
+from checkback_scheduler.mailbox.outbox import Delivery, Outcome
+from checkback_scheduler.observer import Observer, outcome_name
+from checkback_scheduler.reports import backlog, trouble
+
+if TYPE_CHECKING:
+    from checkback.runtime import Runtime
+
+CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
+
+_LATENESS_BUCKETS = (0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60, 300, 900, 3600)
+_READ_SECONDS = 5  # Prometheus gives up after 10
+_WORK = ("messages", "wakes", "checks", "posts")
+_SENDS = ("delivered", "retry", "unknown", "held", "blocked", "cancelled", "failed")
+_FAILURES = ("follow_up", "message", "notification", "reply")
+
+
+class Metrics(Observer):
+    """With a registry of its own, so that bots in one process and their host never clash."""
+
+    def __init__(self, channels: Iterable[str]) -> None:
+        self._registry = CollectorRegistry()
+        ProcessCollector(registry=self._registry)
+        self._lateness = Histogram(
+            "checkback_lateness_seconds",
+            "From a follow-up's due time to the start of the turn that handled it.",
+            buckets=_LATENESS_BUCKETS,
+            registry=self._registry,
+        )
+        self._turns = self._counter("turns", "Turns, by how they ended.", "agent trigger outcome")
+        self._dollars = self._counter("spend_dollars", "What turns cost.", "agent trigger")
+        self._tokens = self._counter("spend_tokens", "Tokens that turns used.", "agent trigger")
+        self._sends = self._counter("deliveries", "Attempts to post.", "channel outcome")
+        for channel in channels:  # `increase()` misses the first count of a new series
+            for outcome in _SENDS:
+                self._sends.labels(channel, outcome)
+
+    def turn_ended(self, result: TurnResult, verdict: Verdict) -> None:
+        if (turn := result.record) is None:
+            return
+        who = (turn.agent or "", "person" if turn.human_initiated else "unprompted")
+        outcome = turn.outcome if verdict == "committed" else "discarded"
+        self._turns.labels(*who, outcome).inc()
+        if turn.requests:
+            self._dollars.labels(*who).inc(max(turn.dollars, 0))
+            self._tokens.labels(*who).inc(max(turn.tokens, 0))
+        if turn.late_seconds is not None and outcome not in ("discarded", "error", "capped"):
+            self._lateness.observe(max(turn.late_seconds, 0))
+
+    def send_ended(self, delivery: Delivery, outcome: Outcome) -> None:
+        if delivery.post.role != "cleanup":
+            self._sends.labels(delivery.thread.channel, outcome_name(outcome)).inc()
+
+    async def scrape(self, runtime: "Runtime") -> bytes:
+        """The counters are still given while the database is away."""
+        try:
+            async with asyncio.timeout(_READ_SECONDS):
+                stored = [*await _work(runtime), *await _spend(runtime)]
+        except (DatabaseUnavailable, TimeoutError):
+            stored = []
+        up = _gauge("database_up", "Whether the database answered.", "", {"": bool(stored)})
+        counted = list(self._registry.collect())
+        for family in counted:
+            family.samples = [s for s in family.samples if not s.name.endswith("_created")]
+        return generate_latest(_Snapshot([*counted, up, *stored, *_switches(runtime)]))
+
+    def _counter(self, name: str, meaning: str, labels: str) -> Counter:
+        return Counter(f"checkback_{name}", meaning, labels.split(), registry=self._registry)
+
+
+@dataclass(frozen=True)
+class _Snapshot:
+    families: list[Metric]
+
+    def collect(self) -> list[Metric]:
+        return self.families
+
+
+async def _work(runtime: "Runtime") -> list[Metric]:
+    database, now = runtime.store.database, runtime.clock.now()
+    found = await backlog.backlog(database, now)
+    counts = {kind: getattr(found, kind).count for kind in _WORK}
+    ages = {kind: getattr(found, kind).seconds(now) for kind in _WORK}
+    failures = dict.fromkeys(_FAILURES, 0)
+    for row in await trouble.troubles(database, now - timedelta(hours=1)):
+        failures[row.kind] = failures.get(row.kind, 0) + row.count
+    return [
+        _gauge("backlog", f"Work that is due, counted up to {backlog.AT_MOST}.", "kind", counts),
+        _gauge("backlog_age_seconds", "How long the oldest has been due.", "kind", ages),
+        _gauge("held", "Work that the policy or a cap holds.", "reason", found.held),
+        _gauge("recent_failures", "Failed or blocked in the last hour.", "kind", failures),
+    ]
+
+
+async def _spend(runtime: "Runtime") -> list[Metric]:
+    meters, gauges = await meters_today(runtime), []
+    for unit in UNITS:
+        scopes = {"unprompted" if m.unprompted else "all": m for m in meters if m.unit == unit}
+        spent = {scope: meter.used for scope, meter in scopes.items()}
+        caps = {scope: meter.cap for scope, meter in scopes.items()}
+        gauges.append(_gauge(f"spent_today_{unit}", "Used by all replicas today.", "scope", spent))
+        gauges.append(_gauge(f"daily_cap_{unit}", "The policy's cap for a day.", "scope", caps))
+    return gauges
+
+
+def _switches(runtime: "Runtime") -> Iterator[Metric]:
+    policy = runtime.policy.current
+    working = {name: name not in runtime.alerts.problems for name in runtime.channels}
+    yield _gauge("channel_up", "0 while a channel reports a problem.", "channel", working)
+    yield _gauge("policy_enabled", "Whether agents may schedule.", "", {"": policy.enabled})
+    yield _gauge("policy_paused", "Whether unprompted turns are paused.", "", {"": policy.paused})
+
+
+def _gauge(name: str, meaning: str, label: str, values: Mapping[str, float]) -> Metric:
+    family = GaugeMetricFamily(f"checkback_{name}", meaning, labels=label.split())
+    for key, value in values.items():
+        family.add_metric([key] if label else [], float(value))
+    return family

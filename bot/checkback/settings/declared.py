@@ -1,0 +1,69 @@
+"""The settings that declare checks, events and MCP servers."""
+
+# ruff: noqa: RUF012  (pydantic copies defaults)
+
+import re
+from typing import Self
+
+from pydantic import Field, model_validator
+from yarl import URL
+
+from checkback.settings.sections import Destinations, HttpUrl, Name, Seconds, Section
+
+PLACEHOLDER = "{argument}"
+
+
+class CheckSettings(Section):
+    """Without a `url`, it says where a built-in check, or one from code, may be used."""
+
+    name: Name
+    destinations: Destinations
+    description: str = ""
+    url: HttpUrl | None = None
+    headers: dict[str, str] = Field({}, repr=False)
+    json_path: str | None = None
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if self.url is None:
+            if self.headers or self.json_path:
+                raise ValueError("headers and json_path need a url")
+        elif not self.description.strip():
+            raise ValueError("add a description: it is all that an agent knows of the check")
+        elif not re.match(r"https?://[^/?#{}@$]+([/?]|$)", self.url) or not URL(self.url).host:
+            raise ValueError(f"the url needs a fixed host; {PLACEHOLDER} may come only after it")
+        elif "{" in self.url.replace(PLACEHOLDER, ""):
+            raise ValueError(f"the url's only placeholder is {PLACEHOLDER}; secrets go in headers")
+        return self
+
+
+class EventSettings(Section):
+    name: Name
+    description: str
+    destinations: Destinations
+
+
+class McpServerSettings(Section):
+    name: Name
+    agents: list[Name] = Field(min_length=1)
+    tools: list[str] = []
+    people_only_tools: list[str] = []
+    command: list[str] = []
+    env: dict[str, str] = Field({}, repr=False)
+    url: HttpUrl | None = None
+    headers: dict[str, str] = Field({}, repr=False)
+    timeout_seconds: Seconds = 30
+
+    @property
+    def allowed_tools(self) -> list[str]:
+        return list(dict.fromkeys([*self.tools, *self.people_only_tools]))
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if bool(self.command) == bool(self.url):
+            raise ValueError("give either a command or a url")
+        if (self.env and self.url) or (self.headers and self.command):
+            raise ValueError("env goes with a command, and headers with a url")
+        if not self.allowed_tools:
+            raise ValueError("list the tools that agents may use, in tools or people_only_tools")
+        return self

@@ -1,0 +1,192 @@
+"""What the operator sets before the start: checkback.toml, .env, the environment, then flags."""
+
+# ruff: noqa: RUF012  (pydantic copies defaults)
+
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field, SecretStr, ValidationError
+
+from checkback.fetch.guard import Listing
+from checkback.settings import files
+from checkback.settings.declared import CheckSettings, EventSettings, McpServerSettings
+from checkback.settings.env_file import env_file_beside, read_env_file
+from checkback.settings.sections import HttpUrl, Name, Seconds, Section, Zone
+
+DEFAULT_AGENT = "generalist"
+DEFAULT_FILE = Path("checkback.toml")
+
+ENVIRONMENT = {
+    "CHECKBACK_DATABASE_URL": "database_url",
+    "CHECKBACK_MODEL": "model",
+    "CHECKBACK_MODEL_BASE_URL": "model_base_url",
+    "CHECKBACK_MODEL_API_KEY": "model_api_key",
+    "CHECKBACK_ADMIN_TOKEN": "admin_token",
+    "CHECKBACK_NOTIFY_TOKEN": "notify_token",
+    "CHECKBACK_SECRET": "secret",
+    "CHECKBACK_TIMEZONE": "timezone",
+    "CHECKBACK_LOG_LEVEL": "log_level",
+    "CHECKBACK_WEB_URL": "web_url",
+    "SLACK_BOT_TOKEN": "slack.bot_token",
+    "SLACK_SIGNING_SECRET": "slack.signing_secret",
+    "SLACK_APP_TOKEN": "slack.app_token",
+    "SLACK_API_URL": "slack.api_url",
+    "LINEAR_API_KEY": "linear.api_key",
+    "LINEAR_CLIENT_ID": "linear.client_id",
+    "LINEAR_CLIENT_SECRET": "linear.client_secret",
+    "LINEAR_WEBHOOK_SECRET": "linear.webhook_secret",
+    "LINEAR_API_URL": "linear.api_url",
+}
+
+
+class SettingsError(ValueError):
+    """The bot cannot start like this. The message names the place and the likely fix."""
+
+
+def _channel_id(id: str) -> str:
+    if ":" not in id:
+        raise ValueError(f"must start with its channel, as in slack:{id}")
+    return id
+
+
+def _listed_host(entry: str) -> str:
+    Listing.parse(entry)
+    return entry
+
+
+ChannelId = Annotated[str, AfterValidator(_channel_id)]
+Slots = Annotated[int, Field(ge=1, le=10_000)]
+Port = Annotated[int, Field(ge=0, le=65_535)]
+
+
+class AgentSettings(Section):
+    id: Name
+    instructions: str = ""
+    model: str | None = None
+    tools: list[str] = ["fetch_url"]
+    people_only_tools: list[str] = []
+
+
+class RouteSettings(Section):
+    destination: str
+    agent: str
+
+
+class Price(Section):
+    """Dollars for a million tokens."""
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+
+
+class FetchSettings(Section):
+    allowed_hosts: list[Annotated[str, AfterValidator(_listed_host)]] = []
+
+
+class WorkerSettings(Section):
+    people_slots: Slots = 20
+    unprompted_slots: Slots = 20
+    send_slots: Slots = 20
+    check_slots: Slots = 20
+    lease_seconds: Seconds = 15
+    send_timeout_seconds: Seconds = 10
+    shutdown_seconds: Seconds = 20
+
+
+class SlackSettings(Section):
+    bot_token: SecretStr | None = None
+    signing_secret: SecretStr | None = None
+    app_token: SecretStr | None = None
+    api_url: HttpUrl | None = None
+
+
+class LinearSettings(Section):
+    api_key: SecretStr | None = None
+    client_id: str | None = None
+    client_secret: SecretStr | None = None
+    webhook_secret: SecretStr | None = None
+    api_url: HttpUrl | None = None
+    name: str | None = None
+    readable_teams: list[str] = []
+
+
+class Settings(Section):
+    database_url: str | None = Field(None, repr=False)
+    timezone: Zone = "UTC"
+    host: str = "127.0.0.1"
+    port: Port = 8000
+    webhook_host: str | None = None
+    webhook_port: Port | None = None
+    web_url: HttpUrl | None = None
+    admin_token: SecretStr | None = None
+    notify_token: SecretStr | None = None
+    secret: SecretStr | None = None
+    admins: list[ChannelId] = []
+    alerts_thread: ChannelId | None = None
+    keep_days: int = Field(90, ge=2, le=36_500)
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    model: str | None = None
+    model_base_url: HttpUrl | None = None
+    model_api_key: SecretStr | None = None
+    model_timeout_seconds: Seconds = 60
+    turn_timeout_seconds: Seconds = 600
+    max_output_tokens: int = Field(4096, ge=1)
+    prices: dict[str, Price] = {}
+
+    default_agent: Name = DEFAULT_AGENT
+    agents: list[AgentSettings] = []
+    routes: list[RouteSettings] = []
+    checks: list[CheckSettings] = []
+    events: list[EventSettings] = []
+    mcp_servers: list[McpServerSettings] = []
+
+    fetch: FetchSettings = FetchSettings()
+    worker: WorkerSettings = WorkerSettings()
+    slack: SlackSettings = SlackSettings()
+    linear: LinearSettings = LinearSettings()
+
+    _file: Path = DEFAULT_FILE
+
+    @classmethod
+    def load(cls, file: str | Path | None = None) -> "Settings":
+        """Read a file (by default checkback.toml, if there is one), .env, the environment."""
+        path = Path(file or DEFAULT_FILE)
+        try:
+            data = files.read_toml(path) if file or path.exists() else {}
+            settings = files.validate(cls, data, path)
+        except files.FileError as error:
+            raise SettingsError(str(error)) from None
+        beside = variables_beside(path)
+        for variable, key in ENVIRONMENT.items():
+            if value := os.environ.get(variable, "").strip():
+                settings = _override(data, key, value, variable)
+            elif variable in beside:
+                place = f"{env_file_beside(path)}: {variable}"
+                settings = _override(data, key, beside[variable], place)
+        settings._file = path
+        return settings
+
+    def error(self, key: str, problem: str) -> SettingsError:
+        return SettingsError(f"{self._file}: {key}: {problem}")
+
+
+def variables_beside(config: Path) -> dict[str, str]:
+    try:
+        return read_env_file(env_file_beside(config))
+    except files.FileError as error:
+        raise SettingsError(str(error)) from None
+
+
+def _override(data: dict[str, Any], key: str, value: str, variable: str) -> Settings:
+    section, _, name = key.rpartition(".")
+    (data.setdefault(section, {}) if section else data)[name] = value
+    try:
+        return Settings.model_validate(data)
+    except ValidationError as error:
+        raise SettingsError(f"{variable}: {files.explain(error, Settings)}") from None
+
+
+def reveal(secret: SecretStr | None) -> str | None:
+    return secret.get_secret_value() if secret else None

@@ -1,0 +1,111 @@
+"""A copy of a bot that can reach nothing but the simulated world, and its model."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from checkback.bot import Bot
+from checkback.settings import LinearSettings, Settings, SlackSettings, WorkerSettings
+from checkback.settings.declared import EventSettings
+from checkback.simulation.agents import Cast
+from checkback.simulation.scenario import ModelChoice, Scenario
+from checkback.simulation.timeline import label_of
+from checkback.simulation.world import World, WorldFetcher
+from checkback.startup.assembly import collect_agents
+from checkback.watches.checks.check import Check
+from checkback_channels.protocol import Channel
+from checkback_channels.values import Absent, Delivered, Destination, Post
+from checkback_scheduler.model.clock import Clock
+from checkback_scheduler.testing import ScratchDatabase
+
+# One job at a time keeps the order the same. Nobody renews leases, and nobody else takes them.
+_ONE_AT_A_TIME = WorkerSettings(
+    people_slots=1, unprompted_slots=1, send_slots=1, check_slots=1, lease_seconds=86_400
+)
+
+
+class SimulatedChannel(Channel):
+    def __init__(
+        self, name: str, destinations: Mapping[str, str], on_post: Callable[[Post], None]
+    ) -> None:
+        self.name = name
+        self._destinations = destinations
+        self._on_post = on_post
+
+    async def destination(self, thread: str) -> Destination:
+        return Destination(self._destinations.get(label_of(thread), self.name))
+
+    async def send(self, post: Post) -> Delivered:
+        self._on_post(post)
+        return Delivered(post.id)
+
+    async def reconcile(self, post: Post) -> Absent:
+        return Absent()
+
+
+def staged_copy(
+    bot: Bot,
+    scenario: Scenario,
+    choice: ModelChoice,
+    world: World,
+    clock: Clock,
+    on_post: Callable[[Post], None],
+) -> Bot:
+    settings = bot.settings or Settings()
+    agents, default = collect_agents(bot.agents, settings)
+    cast = Cast(scenario, choice, world, settings)
+    staged = [cast.staged(agent) for agent in agents.values()]
+    cast.check_real_tools()
+    destinations = scenario.destinations
+    names = dict.fromkeys(["web", *(name.partition(":")[0] for name in destinations.values())])
+    copy = Bot(
+        staged,
+        channels=[SimulatedChannel(name, destinations, on_post) for name in names],
+        checks=bot.checks,
+        route=bot.route,
+        settings=_isolated(settings, scenario, choice, default),
+        clock=clock,
+    )
+    runtime = copy._assemble(database=ScratchDatabase())
+    runtime.fetcher = WorldFetcher(world)
+    _stand_in_for_checks(runtime.catalogue.checks, scenario, world)
+    return copy
+
+
+def _stand_in_for_checks(checks: dict[str, Check], scenario: Scenario, world: World) -> None:
+    for name, check in checks.items():
+        checks[name] = replace(check, run=world.check(name))
+    for name, description in scenario.checks.items():
+        checks.setdefault(name, Check(name, description, world.check(name)))
+
+
+def _events(settings: Settings, scenario: Scenario) -> list[EventSettings]:
+    """The settings' own keep their destinations. The scenario's may be watched anywhere."""
+    declared = {event.name for event in settings.events}
+    emitted = {trigger.emit: "" for trigger in scenario.triggers if trigger.emit}
+    return settings.events + [
+        EventSettings(name=name, description=description, destinations=["*"])
+        for name, description in (emitted | scenario.events).items()
+        if name not in declared
+    ]
+
+
+def _isolated(
+    settings: Settings, scenario: Scenario, choice: ModelChoice, default_agent: str
+) -> Settings:
+    changes: dict[str, Any] = {
+        "timezone": scenario.timezone,
+        "default_agent": default_agent,
+        "agents": [],
+        "alerts_thread": None,
+        "events": _events(settings, scenario),
+        "mcp_servers": [],
+        "slack": SlackSettings(),
+        "linear": LinearSettings(),
+        "worker": _ONE_AT_A_TIME,
+    }
+    if choice != "configured":
+        changes |= {"model": None, "model_base_url": None}
+    if scenario.script_price:
+        changes["prices"] = settings.prices | {"script": scenario.script_price}
+    return settings.model_copy(update=changes)

@@ -1,0 +1,84 @@
+"""From settings to agents and channels. Each platform is imported only if it is configured."""
+
+import logging
+from collections.abc import Sequence
+from urllib.parse import urlsplit
+
+from checkback.core.agent import Agent
+from checkback.settings import DEFAULT_AGENT, Settings, SettingsError, reveal
+from checkback_channels.protocol import Channel
+from checkback_channels.web import WebChannel
+
+log = logging.getLogger("checkback")
+
+LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
+
+
+def collect_agents(given: Sequence[Agent], settings: Settings) -> tuple[dict[str, Agent], str]:
+    """Every agent by id, and the default one's id."""
+    agents: dict[str, Agent] = {}
+    for agent in [*given, *(Agent(**described.model_dump()) for described in settings.agents)]:
+        if agent.id in agents:
+            raise settings.error("agents", f"two agents have the id {agent.id!r}. Rename one.")
+        agents[agent.id] = agent
+    default = settings.default_agent
+    if default == DEFAULT_AGENT and default not in agents:
+        if given:
+            return agents, given[0].id
+        agents = {DEFAULT_AGENT: Agent(), **agents}
+    return agents, default
+
+
+def collect_channels(
+    given: Sequence[Channel], settings: Settings, live: bool
+) -> dict[str, Channel]:
+    """Unless `live`, only platforms on loopback start, so a laptop takes no real events."""
+    channels: dict[str, Channel] = {"web": WebChannel(), **{c.name: c for c in given}}
+    slack, linear = settings.slack, settings.linear
+    configured = [
+        ("slack", slack.bot_token or slack.app_token, slack.api_url, _slack),
+        (
+            "linear",
+            linear.api_key or linear.client_id or linear.client_secret,
+            linear.api_url,
+            _linear,
+        ),
+    ]
+    for name, credentials, url, build in configured:
+        if not credentials or name in channels:
+            continue
+        if not live and urlsplit(url or "").hostname not in LOOPBACK_NAMES:
+            log.warning("%s is configured, but `dev` starts it only with --live", name)
+            continue
+        try:
+            channels[name] = build(settings)
+        except ValueError as error:
+            raise SettingsError(f"{name}: {error}") from None
+    return channels
+
+
+def _slack(settings: Settings) -> Channel:
+    from checkback_channels.slack import SlackChannel
+
+    slack = settings.slack
+    return SlackChannel(
+        bot_token=reveal(slack.bot_token) or "",
+        signing_secret=reveal(slack.signing_secret),
+        app_token=reveal(slack.app_token),
+        api_url=slack.api_url,
+    )
+
+
+def _linear(settings: Settings) -> Channel:
+    from checkback_channels.linear import LinearChannel
+
+    linear = settings.linear
+    return LinearChannel(
+        webhook_secret=reveal(linear.webhook_secret) or "",
+        api_key=reveal(linear.api_key),
+        client_id=linear.client_id,
+        client_secret=reveal(linear.client_secret),
+        api_url=linear.api_url,
+        mention_name=linear.name,
+        readable_teams=linear.readable_teams,
+    )

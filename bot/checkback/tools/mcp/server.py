@@ -1,0 +1,185 @@
+"""One MCP server: a connection that turns share, made again whenever it has broken."""
+
+import asyncio
+import json
+import logging
+import os
+import re
+from collections.abc import Mapping
+from contextlib import AsyncExitStack, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import httpx2
+from mcp import Client, MCPError, StdioServerParameters, types
+from mcp.client.stdio import stdio_client
+from mcp.client.streamable_http import streamable_http_client
+
+from checkback.core.context import ToolContext
+from checkback.core.tool import FROM_OUTSIDE, Tool, ToolError
+from checkback.core.turn import ToolSpec
+from checkback.settings import variables
+from checkback.settings.declared import McpServerSettings
+
+log = logging.getLogger("checkback")
+
+# How long a turn waits for the list of tools: at first, and once the server has let it down.
+_PATIENCE_SECONDS = 15
+_PATIENCE_AFTER_A_HANG_SECONDS = 1
+
+
+class McpServer:
+    def __init__(self, settings: McpServerSettings) -> None:
+        self.settings = settings
+        self.name = settings.name
+        self.tool_names = [_for_models(name) for name in settings.allowed_tools]
+        self._client: Client | None = None
+        self._holding: asyncio.Task[None] | None = None
+        self._listing: asyncio.Task[list[Tool]] | None = None
+        self._hung = False
+        self.trouble = ""
+
+    async def tools(self) -> list[Tool]:
+        """None of them, while it is down. Asking each turn also finds a dead connection."""
+        if self._listing is None or self._listing.done():
+            self._listing = asyncio.create_task(self._list_or_report())
+        listing = self._listing
+        patience = _PATIENCE_AFTER_A_HANG_SECONDS if self._hung else _PATIENCE_SECONDS
+        await asyncio.wait([listing], timeout=patience)
+        if not listing.done():
+            self._hung = True
+            return []
+        return listing.result()
+
+    async def close(self) -> None:
+        await _end(self._listing)
+        await self._disconnect()
+
+    async def _list_or_report(self) -> list[Tool]:
+        try:
+            async with asyncio.timeout(self.settings.timeout_seconds):
+                offered = await self._list_reconnecting()
+        except Exception as error:
+            self._hung = isinstance(error, TimeoutError)
+            self._report(f"is unavailable ({_kind(error)})")
+            await self._disconnect()
+            return []
+        self._hung = False
+        allowed = self.settings.allowed_tools
+        unknown = [name for name in allowed if name not in offered]
+        self._report(f"has no tool {', '.join(unknown)}" if unknown else "")
+        return [self._tool(offered[name]) for name in allowed if name in offered]
+
+    async def _list_reconnecting(self) -> dict[str, types.Tool]:
+        if self._client:
+            with suppress(Exception):
+                return await _list(self._client)
+        await self._disconnect()
+        ready: asyncio.Future[Client] = asyncio.get_running_loop().create_future()
+        self._holding = asyncio.create_task(self._hold_connection(ready))
+        return await _list(await ready)
+
+    async def _hold_connection(self, ready: "asyncio.Future[Client]") -> None:
+        """The SDK needs one task to open and close it, and cancels that task when it breaks."""
+        try:
+            async with AsyncExitStack() as stack:
+                self._client = await stack.enter_async_context(await self._new_client(stack))
+                ready.set_result(self._client)
+                await asyncio.Event().wait()
+        except Exception as error:
+            if not ready.done():
+                ready.set_exception(error)
+        finally:
+            self._client = None
+
+    async def _new_client(self, stack: AsyncExitStack) -> Client:
+        settings = self.settings
+        if settings.url is None:
+            command, *args = settings.command
+            env = variables.fill_in(settings.env)
+            # What it prints may quote people or its secrets, so it stays out of our log.
+            unread = stack.enter_context(Path(os.devnull).open("w"))  # noqa: SIM115
+            server = StdioServerParameters(command=command, args=args, env=env)
+            return Client(stdio_client(server, errlog=unread))
+        http = httpx2.AsyncClient(headers=variables.fill_in(settings.headers), timeout=None)
+        await stack.enter_async_context(http)
+        return Client(streamable_http_client(settings.url, http_client=http))
+
+    async def _disconnect(self) -> None:
+        await _end(self._holding)
+
+    def _tool(self, offered: types.Tool) -> Tool:
+        spec = ToolSpec(_for_models(offered.name), offered.description or "", offered.input_schema)
+        people_only = offered.name in self.settings.people_only_tools
+        return Tool(spec, partial(self._call, offered.name), people_only)
+
+    async def _call(self, name: str, _: ToolContext, arguments: Mapping[str, Any]) -> str:
+        """Never tried twice: the first try may have had its effect."""
+        if self._client is None:
+            raise ToolError(f"The server {self.name} is unavailable.")
+        try:
+            result = await self._client.call_tool(
+                name, dict(arguments), self.settings.timeout_seconds
+            )
+        except Exception as error:
+            raise ToolError(self._explain(error)) from None
+        text = self._without_secrets(_text_of(result))
+        if result.is_error:
+            raise ToolError(text)
+        return f"What follows is {FROM_OUTSIDE}.\n{text}"
+
+    def _explain(self, error: Exception) -> str:
+        if isinstance(error, MCPError) and error.error.code == types.INVALID_PARAMS:
+            return self._without_secrets(error.error.message)
+        return (
+            f"The server {self.name} gave no usable answer ({_kind(error)}). "
+            "The call may or may not have had its effect."
+        )
+
+    def _without_secrets(self, text: str) -> str:
+        return variables.without_secrets(text, self.settings.headers | self.settings.env)
+
+    def _report(self, trouble: str) -> None:
+        if trouble and trouble != self.trouble:
+            log.warning("the MCP server %s %s", self.name, trouble)
+        self.trouble = trouble
+
+
+async def _list(client: Client) -> dict[str, types.Tool]:
+    tools: dict[str, types.Tool] = {}
+    cursor = None
+    while True:
+        page = await client.list_tools(cursor=cursor, cache_mode="bypass")
+        tools |= {tool.name: tool for tool in page.tools}
+        if not (cursor := page.next_cursor):
+            return tools
+
+
+async def _end(task: "asyncio.Task[Any] | None") -> None:
+    if task:
+        if not task.cancelling():  # a second cancel would cut its clean-up short
+            task.cancel()
+        await asyncio.wait([task])
+
+
+def _text_of(result: types.CallToolResult) -> str:
+    parts = [
+        getattr(getattr(part, "resource", part), "text", f"({part.type}, not shown)")
+        for part in result.content
+    ]
+    if not parts and result.structured_content is not None:
+        return json.dumps(result.structured_content, ensure_ascii=False)
+    return "\n".join(parts)
+
+
+def _for_models(name: str) -> str:
+    """MCP allows dots and long names; providers refuse the whole request for one."""
+    return re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64]
+
+
+def _kind(error: BaseException) -> str:
+    """Not its message, which may quote a header."""
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return type(error).__name__

@@ -1,0 +1,1 @@
+"""Named checks: cheap, read-only questions that an agent can ask, or wait on."""

@@ -1,0 +1,76 @@
+"""A named check: a cheap, read-only question with one argument."""
+
+import asyncio
+import inspect
+import logging
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_json
+
+from checkback.core.tool import ToolError
+from checkback.fetch.guard import FetchError
+from checkback.settings.sections import Destinations, Name
+from checkback_channels.values import Unavailable
+from checkback_scheduler.db.database import DatabaseUnavailable
+
+log = logging.getLogger("checkback")
+
+TIMEOUT_SECONDS = 30
+MAX_ARGUMENT_CHARS = 500
+# Not the loop's own threads: checks that hang would leave none for tools and name look-ups.
+_THREADS = ThreadPoolExecutor(20, thread_name_prefix="checkback-check")
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    description: str
+    """All that an agent knows of it: what the argument is, and what the answers look like."""
+    run: Callable[[str], Any]
+    """From the argument to text or JSON data; async or not. Raise `ToolError` to say why not."""
+    _: KW_ONLY
+    destinations: Sequence[str] = ("*",)
+
+    def __post_init__(self) -> None:
+        if not callable(self.run):
+            raise TypeError("write Check(name, description, function)")
+        try:
+            _NAME_AND_PLACES.validate_python((self.name, self.destinations))
+        except ValidationError as error:
+            fault = error.errors()[0]
+            what = "destinations" if fault["loc"][0] else "name"
+            raise ValueError(f"check {self.name!r}, {what}: {fault['msg']}") from None
+
+
+_NAME_AND_PLACES = TypeAdapter(tuple[Name, Destinations])
+
+
+async def ask(check: Check, argument: str) -> str:
+    """The check's answer. Every failure is a ToolError, in words that a model may read."""
+    if len(argument) > MAX_ARGUMENT_CHARS:
+        raise ToolError(f"The argument is over {MAX_ARGUMENT_CHARS} characters.")
+    try:
+        async with asyncio.timeout(TIMEOUT_SECONDS):
+            answer = await _call(check.run, argument.strip())
+    except (ToolError, DatabaseUnavailable):
+        raise
+    except TimeoutError:
+        raise ToolError(f"The check {check.name} did not answer in time.") from None
+    except Exception as error:
+        # A KeyError is a LookupError too, but a bug and not a refusal.
+        if isinstance(error, FetchError | Unavailable) or type(error) is LookupError:
+            raise ToolError(str(error)) from None
+        log.exception("check %s failed", check.name)
+        raise ToolError(f"The check {check.name} failed ({type(error).__name__}).") from None
+    return answer if isinstance(answer, str) else to_json(answer, fallback=str).decode()
+
+
+async def _call(function: Callable[[str], Any], argument: str) -> Any:
+    if inspect.iscoroutinefunction(function):
+        return await function(argument)
+    answer = await asyncio.get_running_loop().run_in_executor(_THREADS, function, argument)
+    return await answer if inspect.isawaitable(answer) else answer
