@@ -20,7 +20,7 @@ bench: .venv-bench/.installed
 
 # With a real model on loopback: make smoke MODEL=name URL=http://127.0.0.1:11434/v1
 smoke: $(READY)
-	SMOKE_MODEL='$(MODEL)' SMOKE_URL='$(URL)' $(BIN)/pytest -s tests/smoke/real_model.py
+	SMOKE_MODEL='$(MODEL)' SMOKE_URL='$(URL)' $(BIN)/pytest -s tests/system/smoke/real_model.py
 
 lint: $(READY)
 	$(BIN)/ruff check .

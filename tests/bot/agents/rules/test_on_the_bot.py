@@ -1,0 +1,119 @@
+"""The rule-based agent on the real bot, with a real database and a page on loopback."""
+
+from datetime import timedelta
+
+import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestServer
+
+from checkback import Bot, Settings
+from checkback_channels.protocol import Channel
+from checkback_channels.values import Absent, Delivered, Destination, Message
+from checkback_scheduler.model.clock import FrozenClock
+from checkback_scheduler.model.ids import new_id
+from tests.bot.agents.rules.chat import TUESDAY_AT_TEN
+
+
+class Room(Channel):
+    name = "room"
+    page = "Pending"
+
+    async def start(self, host):
+        self.host, self.posts = host, []
+
+    async def destination(self, thread):
+        return Destination("room")
+
+    async def send(self, post):
+        self.posts.append(post.text)
+        return Delivered(post.id)
+
+    async def reconcile(self, post):
+        return Absent()
+
+    async def serve(self, request):
+        return web.Response(text=self.page)
+
+    async def say(self, text):
+        await self.host.receive(Message("room:1", "room:ada", text, new_id()))
+        return await self.wait()
+
+    async def wait(self, **duration):
+        """What is posted once that much time has passed."""
+        self.bot.clock.advance(timedelta(**duration))
+        await self.worker.run_until_idle()
+        posts, self.posts = self.posts, []
+        return "\n".join(posts)
+
+
+@pytest.fixture
+async def room(tmp_path):
+    room, app = Room(), web.Application()
+    app.router.add_get("/", room.serve)
+    settings = Settings(
+        database_url=f"sqlite:///{tmp_path}/bot.db",
+        timezone="Europe/Berlin",
+        fetch={"allowed_hosts": ["127.0.0.1"]},
+    )
+    room.bot = Bot(channels=[room], settings=settings, clock=FrozenClock(TUESDAY_AT_TEN))
+    async with TestServer(app) as server:
+        room.url = str(server.make_url("/"))
+        room.worker = await room.bot._start(work=False)
+        await room.bot.policy.update({"enabled": True, "allowed_destinations": ["room"]})
+        yield room
+        await room.bot.stop()
+
+
+async def test_it_waits_then_checks_and_tells(room):
+    confirmation = await room.say(f"wait 2 minutes, then check {room.url} and tell me")
+    assert "Tue 2027-03-02 10:02 Europe/Berlin" in confirmation
+    assert await room.wait(minutes=1) == ""
+    room.page = "Deployed"
+    assert await room.wait(minutes=1) == (
+        f"I checked {room.url} (HTTP 200). It says:\n```\nDeployed\n```"
+    )
+
+
+async def test_a_reminder_is_asked_about_moved_and_posted(room):
+    assert "03:00" in await room.say("remind me tomorrow at 3 to stretch")
+    assert "Wed 2027-03-03 15:00" in await room.say("pm")
+    assert "Wed 2027-03-03 17:00" in await room.say("move it to 5pm")
+    assert await room.wait(hours=30) == ""
+    assert await room.wait(hours=1) == "Reminder: stretch"
+
+
+async def test_never_mind_leaves_nothing_to_post(room):
+    await room.say("every weekday at 9 remind me to stretch for 3 days")
+    assert await room.wait(hours=23) == "Reminder: stretch"
+    assert await room.say("never mind") == "Cancelled: Reminder: stretch"
+    assert await room.wait(days=1) == ""
+
+
+async def test_an_hourly_check_posts_once_and_ends(room):
+    await room.say(f"Check {room.url} every hour until it is issued")
+    assert [await room.wait(hours=1) for _ in range(3)] == ["", "", ""]
+    room.page = "Issued"
+    assert (await room.wait(hours=1)).endswith("Issued\n```\nI've stopped checking.")
+    assert await room.wait(hours=1) == ""
+
+
+async def test_waiting_for_words_posts_only_when_they_appear(room):
+    assert "I'll" in await room.say(f"tell me when {room.url} says ready")
+    assert await room.wait(hours=1) == ""
+    room.page = "Now ready"
+    assert "Now ready" in await room.wait(hours=1)
+    assert await room.wait(hours=1) == ""
+
+
+async def test_a_reminder_beyond_the_limit_on_delays_comes_on_the_day(room):
+    await room.say("remind me in 45 days to renew")
+    assert await room.wait(days=30) == ""
+    assert await room.wait(days=15) == "Reminder: renew"
+
+
+@pytest.mark.parametrize("policy", [{"enabled": False}, {"allowed_destinations": ["web"]}])
+async def test_where_it_may_not_come_back_it_says_who_can_change_that(room, policy):
+    await room.bot.policy.update(policy)
+    reply = await room.say("remind me in 5 minutes to stretch")
+    assert "admin" in reply and "I'll" not in reply and "promise" not in reply
+    assert await room.wait(minutes=5) == ""

@@ -1,0 +1,23 @@
+from contextlib import AsyncExitStack
+
+import pytest
+
+from tests.bot.http.site import Site
+from tests.support.browser import browser  # noqa: F401
+
+
+@pytest.fixture
+async def start(tmp_path):
+    """Starts a `Site`. Those of one test share a database, unless told otherwise."""
+    async with AsyncExitStack() as stack:
+
+        async def start_site(**options):
+            options.setdefault("database_url", f"sqlite:///{tmp_path}/web.db")
+            return await stack.enter_async_context(Site(**options))
+
+        yield start_site
+
+
+@pytest.fixture
+async def site(start):
+    return await start()
