@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from unittest.mock import patch
 
 from checkback import Bot
-from checkback.dispatch.post_sender import Courier
+from checkback.dispatch.post_sender import PostSender
 from checkback_channels.slack.inbound import context
 from checkback_scheduler.mailbox import commits, threads
 from checkback_scheduler.model.clock import Clock
@@ -47,7 +47,7 @@ def remove_reconciling():
     async def assume_absent(self, delivery):
         return None
 
-    patch.object(Courier, "reconcile", assume_absent).start()
+    patch.object(PostSender, "reconcile", assume_absent).start()
 
 
 if sabotage := os.environ["CHAOS_SABOTAGE"]:

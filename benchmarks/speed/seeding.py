@@ -11,7 +11,7 @@ from checkback_scheduler.db.rows import FOLLOW_UPS, THREADS
 from checkback_scheduler.mailbox import threads
 from checkback_scheduler.model.clock import Clock
 from checkback_scheduler.model.ids import new_id
-from checkback_scheduler.model.values import Entry, FollowUp, Thread
+from checkback_scheduler.model.values import FollowUp, Thread, TranscriptEntry
 from checkback_scheduler.store import Store
 
 INSTRUCTION = "Check whether the deploy has finished, and tell the thread."
@@ -106,7 +106,7 @@ def _earlier_messages(ids: Sequence[str], count: int, now: datetime) -> sa.Inser
     each, rows = _numbers(count), tables.transcript.c
     row = {
         name: sa.literal(v, rows[name].type)
-        for name, v in vars(Entry("", INSTRUCTION, now)).items()
+        for name, v in vars(TranscriptEntry("", INSTRUCTION, now)).items()
     }
     source = sa.case((each.c.n % 2 == 0, "person"), else_="agent")
     row |= {"thread": tables.threads.c.id, "number": each.c.n + 1, "source": source}

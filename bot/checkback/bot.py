@@ -10,7 +10,7 @@ from checkback.dispatch import housekeeping
 from checkback.inbound import notifications
 from checkback.inbound.follow_ups import FollowUps
 from checkback.inbound.host import BotHost
-from checkback.policy.store import PolicyKeeper
+from checkback.policy.store import PolicyStore
 from checkback.runtime import Runtime
 from checkback.settings import Settings
 from checkback.startup.assembly import collect_agents, collect_channels
@@ -64,7 +64,7 @@ class Bot:
         return Records(self.runtime.store.records)
 
     @property
-    def policy(self) -> PolicyKeeper:
+    def policy(self) -> PolicyStore:
         return self.runtime.policy
 
     async def notify(

@@ -10,15 +10,15 @@ from checkback.agents.routing import Router
 from checkback.fetch.fetcher import Fetcher
 from checkback.monitoring.alerts import Alerts
 from checkback.monitoring.metrics import Metrics
-from checkback.policy.store import PolicyKeeper
+from checkback.policy.store import PolicyStore
 from checkback.settings import Settings
 from checkback.tools.mcp.servers import McpServers
 from checkback.watches.checks.check import Check
-from checkback.watches.checks.registry import Catalogue
+from checkback.watches.checks.registry import CheckRegistry
 from checkback_channels.protocol import Channel
 from checkback_channels.tasks import cancel_all
 from checkback_channels.values import Message, Unavailable
-from checkback_scheduler.model.values import Incoming
+from checkback_scheduler.model.values import InboxItem
 from checkback_scheduler.store import Store
 
 log = logging.getLogger("checkback")
@@ -45,11 +45,11 @@ class Runtime:
         self.router = router
         self.channels = channels
         self.dev = dev
-        self.policy = PolicyKeeper(store, router.agents, channels)
+        self.policy = PolicyStore(store, router.agents, channels)
         self.alerts = Alerts(store, channels, settings.alerts_thread)
         self.metrics = store.observer = Metrics(channels)
         self.fetcher = Fetcher(settings.fetch.allowed_hosts, allow_loopback=dev)
-        self.catalogue = Catalogue(self, checks)
+        self.catalogue = CheckRegistry(self, checks)
         self.mcp = McpServers(settings, router.agents)
         self._tasks: set[asyncio.Task[None]] = set()
         self._acknowledging: dict[str, asyncio.Task[None]] = {}
@@ -60,7 +60,7 @@ class Runtime:
             raise Unavailable(f"the {name} channel is not running")
         return self.channels[name]
 
-    def acknowledge(self, item: Incoming, working: bool) -> None:
+    def acknowledge(self, item: InboxItem, working: bool) -> None:
         """In the background, but in order: a quick turn must not leave the sign behind."""
         earlier = self._acknowledging.get(item.id)
         message = Message(item.thread, item.person or "", item.text, item.ref or "", data=item.data)

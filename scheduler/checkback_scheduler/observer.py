@@ -1,9 +1,17 @@
 """Hearing how work ended, for metrics and logs."""
 
 from checkback_scheduler.mailbox.commits import TurnResult, Verdict
-from checkback_scheduler.mailbox.outbox import Delivery, End, Hold, Later, Outcome, Sent, Unsure
+from checkback_scheduler.mailbox.outbox import (
+    Delivered,
+    Delivery,
+    End,
+    Hold,
+    RetryLater,
+    SendOutcome,
+    Unknown,
+)
 
-_NAMES = {Sent: "delivered", Later: "retry", Unsure: "unknown", Hold: "held"}
+_NAMES = {Delivered: "delivered", RetryLater: "retry", Unknown: "unknown", Hold: "held"}
 
 
 class Observer:
@@ -12,11 +20,11 @@ class Observer:
     def turn_ended(self, result: TurnResult, verdict: Verdict) -> None:
         pass
 
-    def send_ended(self, delivery: Delivery, outcome: Outcome) -> None:
+    def send_ended(self, delivery: Delivery, outcome: SendOutcome) -> None:
         pass
 
 
-def outcome_name(outcome: Outcome) -> str:
+def outcome_name(outcome: SendOutcome) -> str:
     return outcome.status if isinstance(outcome, End) else _NAMES[type(outcome)]
 
 

@@ -22,11 +22,18 @@ from checkback_scheduler.mailbox.claims import Claim
 from checkback_scheduler.mailbox.editing import ThreadEdit
 from checkback_scheduler.mailbox.leases import Queue
 from checkback_scheduler.mailbox.records import RecordStore
-from checkback_scheduler.mailbox.seen_keys import Notes
+from checkback_scheduler.mailbox.seen_keys import SeenKeys
 from checkback_scheduler.model.clock import Clock
-from checkback_scheduler.model.values import Action, FollowUp, Outgoing, Person, Thread, TurnRecord
+from checkback_scheduler.model.values import (
+    AuditEntry,
+    FollowUp,
+    OutboxPost,
+    Person,
+    Thread,
+    TurnRecord,
+)
 from checkback_scheduler.observer import Observer
-from checkback_scheduler.stores.access_tokens import Passes
+from checkback_scheduler.stores.access_tokens import AccessTokens
 from checkback_scheduler.stores.feed import Feed
 from checkback_scheduler.stores.spend import Ledger
 from checkback_scheduler.stores.state import SharedState
@@ -38,12 +45,12 @@ class Store:
         self.clock = clock
         self.state = SharedState(self.database)
         self.ledger = Ledger(self.database, clock)
-        self.notes = Notes(self.database)
+        self.seen_keys = SeenKeys(self.database)
         self.records = RecordStore(self.database)
         self.feed = Feed(self.database)
-        self.passes = Passes(self.database)
+        self.access_tokens = AccessTokens(self.database)
         self.observer = Observer()
-        self.situation = Batcher(self._load_situations)
+        self.snapshot = Batcher(self._load_snapshots)
         self.finish_turn = Batcher(self._finish_turns)
 
     async def open(self) -> None:
@@ -79,7 +86,7 @@ class Store:
         async with self.database.read() as connection:
             return await follow_ups.count_armed(connection, column, value, at_most)
 
-    async def posts(self, ids: Collection[str]) -> list[Outgoing]:
+    async def posts(self, ids: Collection[str]) -> list[OutboxPost]:
         async with self.database.read() as connection:
             return await OUTBOX.where(connection, OUTBOX.table.c.id.in_(ids))
 
@@ -108,12 +115,12 @@ class Store:
 
     async def log(self, actor: str, action: str, subject: str = "") -> None:
         async with self.database.write() as connection:
-            await AUDIT.insert(connection, [Action(self.clock.now(), actor, action, subject)])
+            await AUDIT.insert(connection, [AuditEntry(self.clock.now(), actor, action, subject)])
 
     async def release_holds(self, policy_version: int) -> None:
         await upkeep.release_holds(self.database, policy_version, self.clock.now())
 
-    async def _load_situations(self, batch: Sequence[Claim]) -> list[snapshot.Situation]:
+    async def _load_snapshots(self, batch: Sequence[Claim]) -> list[snapshot.ThreadSnapshot]:
         async with self.database.read() as connection:
             return await snapshot.load(connection, batch)
 

@@ -10,11 +10,17 @@ import sqlalchemy as sa
 from checkback_scheduler.db import tables
 from checkback_scheduler.mailbox import claims
 from checkback_scheduler.mailbox.commits import TurnResult
-from checkback_scheduler.mailbox.outbox import Sent
+from checkback_scheduler.mailbox.outbox import Delivered
 from checkback_scheduler.model import progress
 from checkback_scheduler.model.clock import FrozenClock
 from checkback_scheduler.model.ids import new_id
-from checkback_scheduler.model.values import Entry, FollowUp, Incoming, Outgoing, TurnRecord
+from checkback_scheduler.model.values import (
+    FollowUp,
+    InboxItem,
+    OutboxPost,
+    TranscriptEntry,
+    TurnRecord,
+)
 from checkback_scheduler.store import Store
 from checkback_scheduler.worker.lane import WorkerOptions
 from checkback_scheduler.worker.worker import Worker
@@ -34,8 +40,8 @@ def reply(claim, **more):
     result = TurnResult(
         [replace(progress.ended(item, now), turn=id) for item in claim.inbox],
         [replace(progress.delivering(item), turn=id) for item in claim.follow_ups],
-        entries=[Entry("agent", text, now, turn=id)],
-        posts=[Outgoing(thread, text, now, now, human_initiated=human, turn=id)],
+        entries=[TranscriptEntry("agent", text, now, turn=id)],
+        posts=[OutboxPost(thread, text, now, now, human_initiated=human, turn=id)],
         record=TurnRecord(id, thread, now, human, "replied", inputs=[i.id for i in claim.inputs]),
         counts_as_unprompted=not human,
     )
@@ -54,7 +60,7 @@ class Pause:
 
 
 class Platform:
-    """A courier. Each of `sends` is an outcome or an async function, and stands in for one send."""
+    """A sender. Each of `sends` is an outcome or an async function, and stands in for one send."""
 
     def __init__(self):
         self.posts = defaultdict(list)
@@ -67,7 +73,7 @@ class Platform:
 
     def accept(self, delivery):
         self.posts[delivery.thread.id].append(delivery.post)
-        return Sent(f"receipt of {delivery.post.text}")
+        return Delivered(f"receipt of {delivery.post.text}")
 
     async def gate(self, delivery):
         return self.obstacle(delivery.post)
@@ -75,7 +81,7 @@ class Platform:
     async def send(self, delivery):
         if delivery.post.role == "cleanup":
             self.cleanups.append(delivery.post.text)
-            return Sent()
+            return Delivered()
         if not self.sends:
             return self.accept(delivery)
         step = self.sends.popleft()
@@ -85,7 +91,7 @@ class Platform:
         if self.reconciles:
             return self.reconciles.popleft()
         there = any(post.id == delivery.post.id for post in self.posts[delivery.thread.id])
-        return Sent("found") if there else None
+        return Delivered("found") if there else None
 
 
 class Rig:
@@ -141,7 +147,7 @@ class Rig:
     async def say(self, thread, text, kind="message"):
         async with self.store.edit(thread) as edit:
             if await edit.is_new([f"{thread}/{text}"]):
-                await edit.receive(Incoming(thread, kind, text, edit.now, edit.now))
+                await edit.receive(InboxItem(thread, kind, text, edit.now, edit.now))
 
     async def cancel(self, item):
         async with self.store.edit(item.thread) as edit:

@@ -6,22 +6,22 @@ from benchmarks.speed import seeding
 from benchmarks.speed.workload import SLOTS, Stopwatch, Workload, contend
 from checkback_scheduler.mailbox.claims import Claim
 from checkback_scheduler.mailbox.commits import TurnResult
-from checkback_scheduler.mailbox.outbox import Delivery, Sent
+from checkback_scheduler.mailbox.outbox import Delivered, Delivery
 from checkback_scheduler.model.clock import Clock
 from checkback_scheduler.model.ids import new_id
 from checkback_scheduler.model.progress import delivering
-from checkback_scheduler.model.values import Entry, Outgoing, TurnRecord
+from checkback_scheduler.model.values import OutboxPost, TranscriptEntry, TurnRecord
 from checkback_scheduler.store import Store
 from checkback_scheduler.worker.lane import WorkerOptions
 from checkback_scheduler.worker.worker import Worker
 
 
-class InstantCourier:
+class InstantSender:
     async def gate(self, delivery: Delivery) -> None:
         return None
 
-    async def send(self, delivery: Delivery) -> Sent:
-        return Sent(delivery.post.id)
+    async def send(self, delivery: Delivery) -> Delivered:
+        return Delivered(delivery.post.id)
 
     async def reconcile(self, delivery: Delivery) -> None:
         return None
@@ -29,11 +29,14 @@ class InstantCourier:
 
 def reply(claim: Claim) -> TurnResult:
     turn, thread, now, fired = new_id(), claim.thread.id, claim.now, claim.follow_ups
-    notes = [Entry("follow_up", item.instruction, now, name=item.id, turn=turn) for item in fired]
+    notes = [
+        TranscriptEntry("follow_up", item.instruction, now, name=item.id, turn=turn)
+        for item in fired
+    ]
     return TurnResult(
         follow_ups=[delivering(replace(item, turn=turn)) for item in fired],
-        entries=[*notes, Entry("agent", "It has.", now, turn=turn)],
-        posts=[Outgoing(thread, "It has.", now, now, human_initiated=False, turn=turn)],
+        entries=[*notes, TranscriptEntry("agent", "It has.", now, turn=turn)],
+        posts=[OutboxPost(thread, "It has.", now, now, human_initiated=False, turn=turn)],
         record=TurnRecord(turn, thread, now, False, "replied", inputs=[item.id for item in fired]),
         counts_as_unprompted=True,
     )
@@ -54,7 +57,7 @@ async def run(workload: Workload) -> dict:
         await seeding.settle(store, "ANALYZE")
     deliver = workload.options.get("deliver", True)
     options = WorkerOptions(unprompted_slots=SLOTS, send_slots=SLOTS)
-    worker = Worker(store, options, turn, InstantCourier(), ["web"] if deliver else [])
+    worker = Worker(store, options, turn, InstantSender(), ["web"] if deliver else [])
 
     worker.start()
     result = await stopwatch.result(lambda: seeding.nothing_due(store, deliver))

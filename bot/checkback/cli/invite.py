@@ -58,7 +58,7 @@ async def _invite(runtime: Runtime, name: str, admin: bool, minutes: int) -> Non
 
 
 async def _list(runtime: Runtime) -> None:
-    found = await runtime.store.passes.valid()
+    found = await runtime.store.access_tokens.valid()
     width = max((len(item.person) for item in found), default=0)
     for item in found:
         role, until = "admin" if item.admin else "person", local(item.expires_at, runtime.zone)
@@ -70,7 +70,7 @@ async def _list(runtime: Runtime) -> None:
 async def _revoke(runtime: Runtime, name: str) -> None:
     # As written first: a JWT's subject keeps its capitals.
     for person in (f"web:{name.removeprefix('web:')}", f"web:{_id(name)}"):
-        if await runtime.store.passes.revoke(person):
+        if await runtime.store.access_tokens.revoke(person):
             await runtime.store.log(ACTOR, "revoke", person)
             typer.echo(f"{person} is signed out, and their invites no longer work.")
             return

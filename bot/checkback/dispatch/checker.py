@@ -11,10 +11,10 @@ from checkback.watches.looking import look
 from checkback.watches.state import Watch
 from checkback_channels.values import Destination, Unavailable
 from checkback_scheduler.model.values import FollowUp
-from checkback_scheduler.worker.check_lane import Blocked, Checked, Held, Outcome
+from checkback_scheduler.worker.check_lane import Blocked, Checked, CheckOutcome, Held
 
 
-async def run_check(runtime: Runtime, follow_up: FollowUp) -> Outcome:
+async def run_check(runtime: Runtime, follow_up: FollowUp) -> CheckOutcome:
     if Watch.of(follow_up).outcome or follow_up.status == "running":
         return Checked(follow_up.watch, None)
     thread, now = follow_up.thread, runtime.clock.now()
@@ -26,7 +26,7 @@ async def run_check(runtime: Runtime, follow_up: FollowUp) -> Outcome:
         return Checked(follow_up.watch, None, wake_at=now)
     behind = (follow_up.agent, runtime.router.agent_for(destination, thread).id)
     agents = [id for id in runtime.router.agents if id in behind]
-    reason = gate.obstacle(runtime.policy.current, destination, agents)
+    reason = gate.refusal_reason(runtime.policy.current, destination, agents)
     if reason:
         return Blocked(reason) if reason == gate.BLOCKED else Held(reason, runtime.policy.version)
     if follow_up.event:

@@ -13,33 +13,36 @@ from checkback_channels.values import (
     Unavailable,
     Unknown,
 )
-from checkback_scheduler.mailbox.outbox import Delivery, End, Hold, Later, Sent, Unsure
-from checkback_scheduler.model.values import Outgoing, Thread
+from checkback_scheduler.mailbox import outbox
+from checkback_scheduler.mailbox.outbox import Delivery
+from checkback_scheduler.model.values import OutboxPost, Thread
 
 
-class Courier:
+class PostSender:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
 
-    async def gate(self, delivery: Delivery) -> Later | Hold | End | None:
+    async def gate(self, delivery: Delivery) -> outbox.RetryLater | outbox.Hold | outbox.End | None:
         post, thread, policy = delivery.post, delivery.thread, self._runtime.policy
         if post.human_initiated or post.data.get("ungated"):
             return None
         try:
             destination = await self._runtime.channel_of(thread.id).destination(thread.id)
         except Unavailable:
-            return Later("platform_unavailable")
+            return outbox.RetryLater("platform_unavailable")
         except LookupError as error:
             return await self._failed(thread, str(error))
         agents = set(post.data.get("agents", ())) & self._runtime.router.agents.keys()
-        reason = gate.obstacle(policy.current, destination, agents)
+        reason = gate.refusal_reason(policy.current, destination, agents)
         if reason == gate.BLOCKED:
-            return End("blocked", reason)
+            return outbox.End("blocked", reason)
         if thread.is_muted(self._runtime.clock.now()):
-            return End("cancelled", MUTED)
-        return Hold(reason, policy.version) if reason else None
+            return outbox.End("cancelled", MUTED)
+        return outbox.Hold(reason, policy.version) if reason else None
 
-    async def send(self, delivery: Delivery) -> Sent | Later | Unsure | End:
+    async def send(
+        self, delivery: Delivery
+    ) -> outbox.Delivered | outbox.RetryLater | outbox.Unknown | outbox.End:
         channel = self._runtime.channel_of(delivery.thread.id)
         try:
             if delivery.post.role == "cleanup":
@@ -47,19 +50,21 @@ class Courier:
             else:
                 answer = await channel.send(await self._post(delivery.thread, delivery.post))
         except Unavailable:
-            return Unsure("platform_unavailable")
+            return outbox.Unknown("platform_unavailable")
         if isinstance(answer, Unknown):
-            return Unsure(answer.reason)
+            return outbox.Unknown(answer.reason)
         return await self._outcome(delivery.thread, answer)
 
-    async def reconcile(self, delivery: Delivery) -> Sent | Later | End | None:
+    async def reconcile(
+        self, delivery: Delivery
+    ) -> outbox.Delivered | outbox.RetryLater | outbox.End | None:
         if delivery.post.role == "cleanup":
             return None
         channel = self._runtime.channel_of(delivery.thread.id)
         try:
             answer = await channel.reconcile(await self._post(delivery.thread, delivery.post))
         except Unavailable:
-            return Later("platform_unavailable")
+            return outbox.RetryLater("platform_unavailable")
         return None if isinstance(answer, Absent) else await self._outcome(delivery.thread, answer)
 
     async def _remove_extras(
@@ -74,14 +79,14 @@ class Courier:
 
     async def _outcome(
         self, thread: Thread, answer: Delivered | RetryLater | Refused
-    ) -> Sent | Later | End:
+    ) -> outbox.Delivered | outbox.RetryLater | outbox.End:
         if isinstance(answer, Delivered):
-            return Sent(answer.receipt)
+            return outbox.Delivered(answer.receipt)
         if isinstance(answer, RetryLater):
-            return Later(answer.reason, answer.seconds)
+            return outbox.RetryLater(answer.reason, answer.seconds)
         return await self._failed(thread, answer.reason)
 
-    async def _failed(self, thread: Thread, reason: str) -> End:
+    async def _failed(self, thread: Thread, reason: str) -> outbox.End:
         alerts = self._runtime.alerts
         if thread.id != alerts.thread:
             place = thread.destination or thread.channel
@@ -90,9 +95,9 @@ class Courier:
                 f"A post in {place} could not be delivered: {reason}. Its thread is `{thread.id}`.",
                 logged=f"A post in {place} could not be delivered. The console has the reason.",
             )
-        return End("failed", reason)
+        return outbox.End("failed", reason)
 
-    async def _post(self, thread: Thread, row: Outgoing) -> Post:
+    async def _post(self, thread: Thread, row: OutboxPost) -> Post:
         data, policy = row.data, self._runtime.policy.current
         confirms = [
             describe.card(follow_up, policy, thread.unprompted_turns)

@@ -12,7 +12,7 @@ from checkback.text import counted, one_line
 from checkback.times import MINUTE, first_zone, local, parse_duration, zone_name
 from checkback.watches.wording import is_waiting
 from checkback_scheduler.mailbox.editing import ThreadEdit
-from checkback_scheduler.model.values import FollowUp, Incoming, Person
+from checkback_scheduler.model.values import FollowUp, InboxItem, Person
 
 HELP = """\
 Ask me to come back later, such as "check the deploy in 10 minutes". These work on their own:
@@ -38,7 +38,7 @@ class Commands:
         self._zone = first_zone(person.timezone, zone)
         self._policy = policy
         self._guest = guest
-        self.called_off: list[Incoming] = []
+        self.called_off: list[InboxItem] = []
 
     async def run(self, command: Command) -> str:
         if self._guest and command.name in _FOR_MEMBERS and not self._edit.thread.owner:

@@ -9,7 +9,7 @@ from checkback.runtime import Runtime
 from checkback_channels.controls import Actor, Control, ControlResult, Overview, Rules
 from checkback_channels.values import Json, Message, Post, Unavailable
 from checkback_scheduler.db.database import DatabaseUnavailable
-from checkback_scheduler.model.values import Shown
+from checkback_scheduler.model.values import WebMessage
 
 _MOST_LISTED = 50
 
@@ -65,11 +65,11 @@ class BotHost:
 
     async def remember(self, key: str, value: Json) -> None:
         with _outage_as_unavailable():
-            await self._store.notes.put(f"channel/{key}", value, self._store.clock.now())
+            await self._store.seen_keys.put(f"channel/{key}", value, self._store.clock.now())
 
     async def recall(self, key: str) -> Json | None:
         with _outage_as_unavailable():
-            return await self._store.notes.get(f"channel/{key}")
+            return await self._store.seen_keys.get(f"channel/{key}")
 
     async def own_posts(self, ids: Sequence[str]) -> set[str]:
         with _outage_as_unavailable():
@@ -82,6 +82,8 @@ class BotHost:
     async def show(self, post: Post, text: str) -> None:
         """For the web channel, whose platform is the bot's own database."""
         now = self._store.clock.now()
-        shown = Shown(post.thread, post.id, post.role, text, post.human_initiated, now, post.person)
+        shown = WebMessage(
+            post.thread, post.id, post.role, text, post.human_initiated, now, post.person
+        )
         with _outage_as_unavailable():
             await self._store.feed.add(shown)

@@ -11,7 +11,7 @@ from checkback.text import one_line, shorten
 from checkback.times import MINUTE
 from checkback_channels.values import Message, Unavailable
 from checkback_scheduler.mailbox.editing import ThreadEdit
-from checkback_scheduler.model.values import Incoming, Shown
+from checkback_scheduler.model.values import InboxItem, WebMessage
 
 MAX_MESSAGE_CHARS = 40_000
 
@@ -27,7 +27,7 @@ async def receive(runtime: Runtime, message: Message) -> bool:
         if await edit.messages_from(message.person, edit.now - MINUTE) >= most:
             await _slow_down(runtime, edit, message, most)
             return True
-        item = Incoming(
+        item = InboxItem(
             message.thread,
             "message",
             shorten(message.text, MAX_MESSAGE_CHARS),
@@ -61,7 +61,9 @@ async def _admit(edit: ThreadEdit, message: Message) -> bool:
         await edit.change_person(message.person, private_thread=thread.id)
     if thread.channel == "web":  # other platforms show a person's message themselves
         await edit.show(
-            Shown(thread.id, message.id, "person", message.text, True, edit.now, message.person)
+            WebMessage(
+                thread.id, message.id, "person", message.text, True, edit.now, message.person
+            )
         )
     return True
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 from checkback.inbound.follow_ups import find_destination
 from checkback.runtime import Runtime
 from checkback.text import one_line, shorten
-from checkback_scheduler.model.values import Incoming
+from checkback_scheduler.model.values import InboxItem
 
 MAX_NOTIFICATION_CHARS = 4000
 # The first of a burst runs at once. The others wait this long, and share a turn.
@@ -31,6 +31,6 @@ async def notify(runtime: Runtime, thread: str, source: str, text: str, key: str
         edit.change(notified_at=at)
         text = shorten(text, MAX_NOTIFICATION_CHARS)
         await edit.receive(
-            Incoming(thread, "notification", text, edit.now, at, name=one_line(source))
+            InboxItem(thread, "notification", text, edit.now, at, name=one_line(source))
         )
     return True

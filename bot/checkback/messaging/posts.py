@@ -8,7 +8,7 @@ from typing import Any
 from checkback_channels.protocol import Channel
 from checkback_scheduler.mailbox.editing import ThreadEdit
 from checkback_scheduler.model.ids import new_id
-from checkback_scheduler.model.values import Outgoing
+from checkback_scheduler.model.values import OutboxPost
 
 
 def posts_of(
@@ -18,14 +18,14 @@ def posts_of(
     now: datetime,
     data: Mapping[str, Any],
     last_part: Mapping[str, Any] | None = None,
-) -> list[Outgoing]:
+) -> list[OutboxPost]:
     """One row for each part. `data` goes on all of them, and `last_part` on the last."""
     parts = channel.split(text)
     posts = []
     for number, part in enumerate(parts, start=1):
         last = number == len(parts)
         own = {"first": number == 1, "last": last, **(last_part or {} if last else {})}
-        posts.append(Outgoing(thread, part, now, now, data={**data, **own}))
+        posts.append(OutboxPost(thread, part, now, now, data={**data, **own}))
     return posts
 
 

@@ -13,7 +13,7 @@ from prometheus_client.exposition import generate_latest
 from checkback.monitoring.daily_spend import UNITS, meters_today
 from checkback_scheduler.db.database import DatabaseUnavailable
 from checkback_scheduler.mailbox.commits import TurnResult, Verdict
-from checkback_scheduler.mailbox.outbox import Delivery, Outcome
+from checkback_scheduler.mailbox.outbox import Delivery, SendOutcome
 from checkback_scheduler.observer import Observer, outcome_name
 from checkback_scheduler.reports import backlog, trouble
 
@@ -61,7 +61,7 @@ class Metrics(Observer):
         if turn.late_seconds is not None and outcome not in ("discarded", "error", "capped"):
             self._lateness.observe(max(turn.late_seconds, 0))
 
-    def send_ended(self, delivery: Delivery, outcome: Outcome) -> None:
+    def send_ended(self, delivery: Delivery, outcome: SendOutcome) -> None:
         if delivery.post.role != "cleanup":
             self._sends.labels(delivery.thread.channel, outcome_name(outcome)).inc()
 

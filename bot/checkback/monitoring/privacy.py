@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from checkback.watches.state import Watch
-from checkback_scheduler.model.values import FollowUp, Outgoing, Thread, TurnRecord
+from checkback_scheduler.model.values import FollowUp, OutboxPost, Thread, TurnRecord
 from checkback_scheduler.reports.search import Listed
 from checkback_scheduler.reports.story import Story
 
@@ -17,7 +17,7 @@ def screen_list(found: list[Listed]) -> list[Listed]:
     ]
 
 
-def screen_post(post: Outgoing, thread: Thread) -> Outgoing:
+def screen_post(post: OutboxPost, thread: Thread) -> OutboxPost:
     return replace(post, text="", data={}) if thread.confidential else post
 
 

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from checkback.watches.state import Watch
-from checkback_scheduler.model.values import FollowUp, Json, Outgoing, Thread, TurnRecord
+from checkback_scheduler.model.values import FollowUp, Json, OutboxPost, Thread, TurnRecord
 from checkback_scheduler.observer import reason_code
 from checkback_scheduler.reports.story import Story
 
@@ -64,7 +64,7 @@ def _turn(turn: TurnRecord, hidden: bool) -> View:
     return facts | detail | {"calls": calls}
 
 
-def _post(post: Outgoing, hidden: bool) -> View:
+def _post(post: OutboxPost, hidden: bool) -> View:
     facts = _fields(post, "id turn created_at status attempts")
     return facts | {"reason": _reason(post.reason, hidden)} | _fields(post, "text", hidden)
 

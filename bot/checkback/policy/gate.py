@@ -18,16 +18,16 @@ _WHO_CAN_CHANGE = {
 }
 
 
-def obstacle(policy: Policy, destination: Destination, agents: Collection[str]) -> str | None:
+def refusal_reason(policy: Policy, destination: Destination, agents: Collection[str]) -> str | None:
     """`agents` are those whose permission it needs: none, for what code or a notification asks."""
     if not policy.allows_destination(destination):
         return BLOCKED
     if policy.paused:
         return "paused"
-    return agent_obstacle(policy, agents)
+    return agent_refusal_reason(policy, agents)
 
 
-def agent_obstacle(policy: Policy, agents: Collection[str]) -> str | None:
+def agent_refusal_reason(policy: Policy, agents: Collection[str]) -> str | None:
     if agents and not policy.enabled:
         return "disabled"
     return None if all(map(policy.allows_agent, agents)) else "agent_not_allowed"

@@ -9,7 +9,7 @@ from checkback.policy.policy import Policy
 from checkback.settings import files
 from checkback.text import suggest
 from checkback_channels.protocol import Channel
-from checkback_scheduler.model.values import Action
+from checkback_scheduler.model.values import AuditEntry
 from checkback_scheduler.store import Store
 from checkback_scheduler.stores.state import Versioned
 
@@ -25,7 +25,7 @@ class PolicyConflict(PolicyError):
     """Someone else changed the policy since it was read."""
 
 
-class PolicyKeeper:
+class PolicyStore:
     def __init__(
         self, store: Store, agent_ids: Collection[str], channels: Mapping[str, Channel]
     ) -> None:
@@ -63,7 +63,7 @@ class PolicyKeeper:
             new = self._validate(changes(self.current) if callable(changes) else changes)
             stored.value |= new
             detail = {key: [before[key], new[key]] for key in new if before[key] != new[key]}
-            stored.action = Action(self._store.clock.now(), actor, "policy", "", detail)
+            stored.action = AuditEntry(self._store.clock.now(), actor, "policy", "", detail)
         await self.refresh()
         await self._store.release_holds(self.version)
         return self.current

@@ -11,4 +11,8 @@ def maybe_grant_schedule_follow_up_tool(
     tools: list[Tool], agent_id: str, policy: Policy
 ) -> list[Tool]:
     """The agent's tools, with the follow-up tools if the policy lets it come back."""
-    return tools if gate.agent_obstacle(policy, [agent_id]) else [*tools, *FOLLOW_UP_TOOLS, WATCH]
+    return (
+        tools
+        if gate.agent_refusal_reason(policy, [agent_id])
+        else [*tools, *FOLLOW_UP_TOOLS, WATCH]
+    )

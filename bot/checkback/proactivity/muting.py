@@ -6,12 +6,12 @@ from datetime import datetime
 from checkback.proactivity.changes import RAN_OUT
 from checkback.text import one_line
 from checkback_scheduler.mailbox.editing import ThreadEdit
-from checkback_scheduler.model.values import FollowUp, Incoming, Thread
+from checkback_scheduler.model.values import FollowUp, InboxItem, Thread
 
 MUTED = "muted"
 
 
-async def stop(edit: ThreadEdit) -> tuple[list[FollowUp], list[Incoming]]:
+async def stop(edit: ThreadEdit) -> tuple[list[FollowUp], list[InboxItem]]:
     """Returns the follow-ups and the waiting messages that it called off."""
     messages = await edit.stop_turns("stopped")
     ids = [item.id for item in await edit.active_follow_ups() if item.set_by == "agent"]
@@ -27,7 +27,7 @@ async def pause(edit: ThreadEdit, until: datetime | None) -> None:
             await edit.save(replace(item, reason=None))
     edit.change(paused_at=edit.thread.paused_at or edit.now, paused_until=until)
     if until:
-        await edit.receive(Incoming(edit.thread.id, "pause_end", "", edit.now, until))
+        await edit.receive(InboxItem(edit.thread.id, "pause_end", "", edit.now, until))
 
 
 async def resume(edit: ThreadEdit) -> str:

@@ -6,16 +6,16 @@ from datetime import datetime
 from checkback.proactivity.admission import AddResult, admit
 from checkback.proactivity.changes import cancel_key
 from checkback.proactivity.planning import Request
-from checkback.proactivity.watch_setting import Watching
+from checkback.proactivity.watch_setting import WatchSetter
 from checkback_scheduler.model.values import FollowUp
 from checkback_scheduler.store import Store
 
 
-class Staged:
-    def __init__(self, store: Store, watching: Watching, active: Sequence[FollowUp]) -> None:
+class StagedFollowUps:
+    def __init__(self, store: Store, watch_setter: WatchSetter, active: Sequence[FollowUp]) -> None:
         self.store = store
-        self.watching = watching
-        self.planner = watching.planner
+        self.watch_setter = watch_setter
+        self.planner = watch_setter.planner
         self._stored = [item for item in active if item.armed]
         self.delivering = [item for item in active if item.delivering]
         self.added: list[FollowUp] = []
@@ -63,7 +63,7 @@ class Staged:
 class TurnFollowUps:
     """This thread's follow-ups, for a tool. What it adds counts as set by code."""
 
-    def __init__(self, staged: Staged) -> None:
+    def __init__(self, staged: StagedFollowUps) -> None:
         self._staged = staged
 
     async def add(

@@ -12,7 +12,7 @@ from checkback.policy import gate
 from checkback.proactivity import describe
 from checkback.proactivity.admission import AddResult
 from checkback.proactivity.planning import Request
-from checkback.proactivity.staging import Staged
+from checkback.proactivity.staging import StagedFollowUps
 from checkback.times import local
 from checkback_scheduler.model.values import FollowUp
 
@@ -90,11 +90,11 @@ async def cancel_follow_up(
     raise ToolError(f"This thread has no pending follow-up {id}. Pending: {pending}.")
 
 
-def staged_in(context: ToolContext) -> Staged:
+def staged_in(context: ToolContext) -> StagedFollowUps:
     return context.follow_ups._staged
 
 
-def report(result: AddResult, staged: Staged) -> dict[str, Any]:
+def report(result: AddResult, staged: StagedFollowUps) -> dict[str, Any]:
     """What the model is told of an attempt to add a follow-up."""
     planner, follow_up = staged.planner, result.follow_up
     if follow_up is None:
@@ -112,7 +112,7 @@ def report(result: AddResult, staged: Staged) -> dict[str, Any]:
     return told
 
 
-def _note(follow_up: FollowUp, staged: Staged) -> str:
+def _note(follow_up: FollowUp, staged: StagedFollowUps) -> str:
     notes = []
     if follow_up.asked_for and follow_up.asked_for > follow_up.slot_at:
         notes.append(

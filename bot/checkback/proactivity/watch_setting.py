@@ -39,7 +39,7 @@ class AlreadyTrue:
 
 
 @dataclass(frozen=True)
-class Watching:
+class WatchSetter:
     """Watches and checks, for one turn."""
 
     runtime: Runtime

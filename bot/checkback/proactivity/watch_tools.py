@@ -44,9 +44,9 @@ async def watch(
         instruction, url, check, argument, event, contains, every_minutes, until, key
     )
     try:
-        new = staged.watching.plan(request)
+        new = staged.watch_setter.plan(request)
         if (await staged.admit(new)).status == "scheduled":  # else there is no call to look
-            armed = await staged.watching.arm(new)
+            armed = await staged.watch_setter.arm(new)
             if isinstance(armed, AlreadyTrue):
                 note = f"Nothing is scheduled, so answer now. What was found is {FROM_OUTSIDE}."
                 return {"status": "already_true", "found": armed.found, "note": note}
@@ -66,7 +66,7 @@ async def run_check(
     argument: str = "",
 ) -> str:
     """Run a named check now, and get its answer."""
-    answer = await staged_in(context).watching.run_check(check, argument)
+    answer = await staged_in(context).watch_setter.run_check(check, argument)
     return f"What follows is {FROM_OUTSIDE}.\n{shorten(answer, _MAX_ANSWER_CHARS)}"
 
 

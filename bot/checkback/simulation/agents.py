@@ -12,7 +12,7 @@ from checkback.simulation.world import World
 from checkback.text import suggest
 
 
-class Cast:
+class SimulatedAgents:
     def __init__(
         self, scenario: Scenario, choice: ModelChoice, world: World, settings: Settings
     ) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from checkback.bot import Bot
 from checkback.settings import LinearSettings, Settings, SlackSettings, WorkerSettings
 from checkback.settings.declared import EventSettings
-from checkback.simulation.agents import Cast
+from checkback.simulation.agents import SimulatedAgents
 from checkback.simulation.scenario import ModelChoice, Scenario
 from checkback.simulation.timeline import label_of
 from checkback.simulation.world import World, WorldFetcher
@@ -53,9 +53,9 @@ def staged_copy(
 ) -> Bot:
     settings = bot.settings or Settings()
     agents, default = collect_agents(bot.agents, settings)
-    cast = Cast(scenario, choice, world, settings)
-    staged = [cast.staged(agent) for agent in agents.values()]
-    cast.check_real_tools()
+    simulated = SimulatedAgents(scenario, choice, world, settings)
+    staged = [simulated.staged(agent) for agent in agents.values()]
+    simulated.check_real_tools()
     destinations = scenario.destinations
     names = dict.fromkeys(["web", *(name.partition(":")[0] for name in destinations.values())])
     copy = Bot(

@@ -6,7 +6,7 @@ from checkback.agents import agent_function
 from checkback.core.agent import Agent
 from checkback.core.tool import Tool
 from checkback.dispatch.checker import run_check
-from checkback.dispatch.post_sender import Courier
+from checkback.dispatch.post_sender import PostSender
 from checkback.dispatch.turn.dispatcher import Dispatcher
 from checkback.dispatch.turn.toolbox import own_tools
 from checkback.runtime import Runtime
@@ -24,7 +24,7 @@ def build_worker(runtime: Runtime) -> Worker:
         runtime.store,
         WorkerOptions(**settings.worker.model_dump()),
         Dispatcher(runtime, functions, tools),
-        Courier(runtime),
+        PostSender(runtime),
         list(runtime.channels),
         partial(run_check, runtime),
     )

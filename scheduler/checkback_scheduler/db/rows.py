@@ -82,16 +82,16 @@ THREADS = Rows(
         f.name for f in fields(values.Thread) if f.name not in ("id", "channel", "created_at")
     ),
 )
-INBOX = Rows(tables.inbox, values.Incoming, f"{_PROGRESS} turn")
+INBOX = Rows(tables.inbox, values.InboxItem, f"{_PROGRESS} turn")
 FOLLOW_UPS = Rows(
     tables.follow_ups,
     values.FollowUp,
     f"{_PROGRESS} turn slot_at due_at asked_at asked_for until watch check_at",
 )
-OUTBOX = Rows(tables.outbox, values.Outgoing, f"{_PROGRESS} faults first_sent_at receipt")
-TRANSCRIPT = Rows(tables.transcript, values.Entry)
+OUTBOX = Rows(tables.outbox, values.OutboxPost, f"{_PROGRESS} faults first_sent_at receipt")
+TRANSCRIPT = Rows(tables.transcript, values.TranscriptEntry)
 TURNS = Rows(tables.turns, values.TurnRecord)
 PEOPLE = Rows(tables.people, values.Person)
 RECORDS = Rows(tables.records, values.Record)
-SHOWN = Rows(tables.shown, values.Shown)
-AUDIT = Rows(tables.audit, values.Action)
+WEB_MESSAGES = Rows(tables.shown, values.WebMessage)
+AUDIT = Rows(tables.audit, values.AuditEntry)

@@ -14,13 +14,13 @@ from checkback_scheduler.db.statements import Statement
 from checkback_scheduler.db.tables import follow_ups, inbox, threads
 from checkback_scheduler.mailbox.leases import TURN, Queue
 from checkback_scheduler.model.copying import replace
-from checkback_scheduler.model.values import FollowUp, Incoming, Thread
+from checkback_scheduler.model.values import FollowUp, InboxItem, Thread
 
 MAX_ATTEMPTS = 5
 MAX_INPUTS_A_TURN = 100
 _ATTEMPTS_IN_COMPANY = 3
 
-Input = Incoming | FollowUp
+Input = InboxItem | FollowUp
 
 # A thread whose turn dies a second time may be what kills the process. Each process runs one of
 # those at a time, so a thread that only stood beside it gets a run without it.
@@ -61,7 +61,7 @@ class Claim:
     token: str
     now: datetime
     human_initiated: bool
-    inbox: Sequence[Incoming]
+    inbox: Sequence[InboxItem]
     follow_ups: Sequence[FollowUp]
 
     @property
@@ -106,7 +106,7 @@ async def _due_inputs(
 
 
 def _compose(thread: Thread, token: str, now: datetime, waiting: list[Input]) -> Claim:
-    messages = [item for item in waiting if isinstance(item, Incoming) and item.kind == "message"]
+    messages = [item for item in waiting if isinstance(item, InboxItem) and item.kind == "message"]
     if messages and all(
         m.status == "held" and (m.next_at is None or m.next_at > now) for m in messages
     ):
@@ -119,7 +119,7 @@ def _compose(thread: Thread, token: str, now: datetime, waiting: list[Input]) ->
         token,
         now,
         human_initiated=bool(messages),
-        inbox=[replace(i, attempts=i.attempts + 1) for i in taken if isinstance(i, Incoming)],
+        inbox=[replace(i, attempts=i.attempts + 1) for i in taken if isinstance(i, InboxItem)],
         follow_ups=[
             replace(f, attempts=f.attempts + 1, status="running", held_under=None)
             for f in taken

@@ -15,12 +15,12 @@ from checkback_scheduler.mailbox.cancelling import cancel_follow_ups
 from checkback_scheduler.mailbox.claims import Claim
 from checkback_scheduler.model.copying import replace
 from checkback_scheduler.model.values import (
-    Entry,
     FollowUp,
-    Incoming,
-    Outgoing,
+    InboxItem,
+    OutboxPost,
     Record,
     Thread,
+    TranscriptEntry,
     TurnRecord,
 )
 
@@ -31,15 +31,15 @@ _APPEND = ForEach(transcript.c, lambda given: given.inserted_into(transcript))
 
 @dataclass
 class TurnResult:
-    inbox: list[Incoming] = field(default_factory=list)
+    inbox: list[InboxItem] = field(default_factory=list)
     follow_ups: list[FollowUp] = field(default_factory=list)
     """With `inbox`, every claimed input as it should be stored: see `progress`."""
     added: list[FollowUp] = field(default_factory=list)
     cancelled: list[str] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[TranscriptEntry] = field(default_factory=list)
     replaces_entry: int | None = None
     """The number of the thread's last entry, if the new ones are to start in its place."""
-    posts: list[Outgoing] = field(default_factory=list)
+    posts: list[OutboxPost] = field(default_factory=list)
     records: list[Record] = field(default_factory=list)
     record: TurnRecord | None = None
     counts_as_unprompted: bool = False

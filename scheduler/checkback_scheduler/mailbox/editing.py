@@ -8,18 +8,18 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from checkback_scheduler.db.rows import AUDIT, FOLLOW_UPS, INBOX, OUTBOX, PEOPLE, SHOWN
+from checkback_scheduler.db.rows import AUDIT, FOLLOW_UPS, INBOX, OUTBOX, PEOPLE, WEB_MESSAGES
 from checkback_scheduler.db.statements import Statement
 from checkback_scheduler.db.tables import inbox
 from checkback_scheduler.mailbox import cancelling, follow_ups, people, resending, seen_keys
 from checkback_scheduler.model.values import (
-    Action,
+    AuditEntry,
     FollowUp,
-    Incoming,
-    Outgoing,
+    InboxItem,
+    OutboxPost,
     Person,
-    Shown,
     Thread,
+    WebMessage,
 )
 
 _MESSAGES_FROM = Statement(
@@ -48,17 +48,17 @@ class ThreadEdit:
         """Note the keys. False if any was noted before."""
         return await seen_keys.add_keys(self._connection, keys, self.now)
 
-    async def receive(self, item: Incoming) -> None:
+    async def receive(self, item: InboxItem) -> None:
         await INBOX.insert(self._connection, [item])
 
-    async def post(self, posts: Sequence[Outgoing]) -> None:
+    async def post(self, posts: Sequence[OutboxPost]) -> None:
         await OUTBOX.insert(self._connection, posts)
 
-    async def show(self, message: Shown) -> None:
-        await SHOWN.insert(self._connection, [message])
+    async def show(self, message: WebMessage) -> None:
+        await WEB_MESSAGES.insert(self._connection, [message])
 
     async def log(self, actor: str, action: str, subject: str) -> None:
-        await AUDIT.insert(self._connection, [Action(self.now, actor, action, subject)])
+        await AUDIT.insert(self._connection, [AuditEntry(self.now, actor, action, subject)])
 
     async def person(self, id: str | None) -> Person | None:
         """None for someone with no preferences."""
@@ -102,12 +102,12 @@ class ThreadEdit:
         )
         await FOLLOW_UPS.save(self._connection, [replace(follow_up, turn=None)])
 
-    async def stop_turns(self, reason: str) -> list[Incoming]:
+    async def stop_turns(self, reason: str) -> list[InboxItem]:
         """Call off the running turn and people's waiting messages, and return those."""
         self.change(version=self.thread.version + 1, stops=self.thread.stops + 1)
         return await self.drop_waiting("message", reason)
 
-    async def drop_waiting(self, kind: str, reason: str) -> list[Incoming]:
+    async def drop_waiting(self, kind: str, reason: str) -> list[InboxItem]:
         drop = (
             inbox.update()
             .where(inbox.c.thread == self.thread.id, inbox.c.finished_at.is_(None))
@@ -136,6 +136,6 @@ class ThreadEdit:
         """Store a change that leaves its unsent posts as they are."""
         await FOLLOW_UPS.save(self._connection, [follow_up])
 
-    async def resend(self, turn: str) -> list[Outgoing]:
+    async def resend(self, turn: str) -> list[OutboxPost]:
         """Put a turn's failed posts back in the outbox, and return them as they had failed."""
         return await resending.resend(self._connection, self.thread.id, turn, self.now)

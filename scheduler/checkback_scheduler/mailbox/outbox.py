@@ -19,29 +19,29 @@ from checkback_scheduler.mailbox.leases import SEND, Queue
 from checkback_scheduler.model.backoff import backoff
 from checkback_scheduler.model.copying import replace
 from checkback_scheduler.model.progress import ended, held
-from checkback_scheduler.model.values import Outgoing, Status, Thread
+from checkback_scheduler.model.values import OutboxPost, Status, Thread
 
 
 @dataclass(frozen=True)
 class Delivery:
     thread: Thread
     token: str
-    post: Outgoing
+    post: OutboxPost
 
 
 @dataclass(frozen=True)
-class Sent:
+class Delivered:
     receipt: str = ""
 
 
 @dataclass(frozen=True)
-class Later:
+class RetryLater:
     reason: str
     seconds: float | None = None
 
 
 @dataclass(frozen=True)
-class Unsure:
+class Unknown:
     reason: str
     our_fault: bool = False
 
@@ -60,7 +60,7 @@ class End:
     reason: str
 
 
-Outcome = Sent | Later | Unsure | Hold | End
+SendOutcome = Delivered | RetryLater | Unknown | Hold | End
 
 _TAKE = Statement(SEND.taking.returning(*THREADS.columns))
 _heads = sa.select(threads.NEXT_POST.scalar_subquery()).where(among(thread_rows.c.id))
@@ -116,7 +116,7 @@ async def claim(
 
 async def begin(
     connection: AsyncConnection, batch: Sequence[Delivery], lease_seconds: float
-) -> list[Outgoing | None]:
+) -> list[OutboxPost | None]:
     """Record that a send starts. None where the lease was lost or the post was dropped."""
     tokens = await threads.lock_for_sending(connection, {d.thread.id for d in batch})
     ours = [d for d in batch if tokens[d.thread.id] == d.token]
@@ -128,7 +128,7 @@ async def begin(
 
 async def settle(
     connection: AsyncConnection,
-    batch: Sequence[tuple[Delivery, Outcome | None]],
+    batch: Sequence[tuple[Delivery, SendOutcome | None]],
     now: datetime,
     send_timeout: float,
 ) -> None:
@@ -136,34 +136,34 @@ async def settle(
     tokens = await threads.lock_for_sending(connection, {d.thread.id for d, _ in batch})
     ours = [(d, outcome) for d, outcome in batch if tokens[d.thread.id] == d.token]
     cleanups = [
-        _cleanup(d.post, now + timedelta(seconds=send_timeout if isinstance(o, Unsure) else 0))
+        _cleanup(d.post, now + timedelta(seconds=send_timeout if isinstance(o, Unknown) else 0))
         for d, o in batch
-        if tokens[d.thread.id] != d.token and isinstance(o, Sent | Unsure)
+        if tokens[d.thread.id] != d.token and isinstance(o, Delivered | Unknown)
         if d.post.role != "cleanup"
     ]
     await OUTBOX.insert(connection, cleanups)
-    await _record_sent(connection, [(d.post, o) for d, o in ours if isinstance(o, Sent)], now)
+    await _record_sent(connection, [(d.post, o) for d, o in ours if isinstance(o, Delivered)], now)
     for delivery, outcome in ours:
         if isinstance(outcome, End):
             await _end(connection, delivery.post, outcome, now)
-        elif isinstance(outcome, Later | Unsure | Hold):
+        elif isinstance(outcome, RetryLater | Unknown | Hold):
             await _keep(connection, delivery.post, outcome, now)
     # A request that timed out may still land, so nobody reads the thread for it until then.
-    unsure = {d.thread.id for d, outcome in ours if isinstance(outcome, Unsure)}
+    unsure = {d.thread.id for d, outcome in ours if isinstance(outcome, Unknown)}
     await SEND.release(connection, unsure, rest_seconds=send_timeout)
     await _RELEASE.run(connection, ids={d.thread.id for d, _ in ours} - unsure)
     # After a plain delivery only `send_at` has changed, and the release has set it.
-    delivered = {d.thread.id for d, outcome in ours if isinstance(outcome, Sent)}
+    delivered = {d.thread.id for d, outcome in ours if isinstance(outcome, Delivered)}
     await threads.refresh_due(connection, tokens.keys() - delivered)
 
 
-def _cleanup(post: Outgoing, at: datetime) -> Outgoing:
+def _cleanup(post: OutboxPost, at: datetime) -> OutboxPost:
     """A process that froze after its last lease check may have posted beside its successor."""
-    return Outgoing(post.thread, post.id, at, at, role="cleanup")
+    return OutboxPost(post.thread, post.id, at, at, role="cleanup")
 
 
 async def _record_sent(
-    connection: AsyncConnection, sent: Sequence[tuple[Outgoing, Sent]], now: datetime
+    connection: AsyncConnection, sent: Sequence[tuple[OutboxPost, Delivered]], now: datetime
 ) -> None:
     posts = [replace(ended(post, now), receipt=outcome.receipt) for post, outcome in sent]
     await OUTBOX.save(connection, posts)
@@ -171,7 +171,10 @@ async def _record_sent(
 
 
 async def _keep(
-    connection: AsyncConnection, post: Outgoing, outcome: Later | Unsure | Hold, now: datetime
+    connection: AsyncConnection,
+    post: OutboxPost,
+    outcome: RetryLater | Unknown | Hold,
+    now: datetime,
 ) -> None:
     if not await OUTBOX.where(connection, outbox.c.id == post.id, outbox.c.finished_at.is_(None)):
         return  # dropped meanwhile
@@ -180,7 +183,7 @@ async def _keep(
         waiting = _behind(post.thread, post.turn).where(_delivering)
         await connection.execute(waiting.values(status="held", reason=outcome.reason))
         await _hold_later_parts(connection, post)
-    elif isinstance(outcome, Later):
+    elif isinstance(outcome, RetryLater):
         # Waiting as long again as it has waited backs off whichever step is failing.
         waited = min(max(now - post.created_at, backoff(1)), timedelta(minutes=1))
         wait = waited if outcome.seconds is None else timedelta(seconds=outcome.seconds)
@@ -190,7 +193,7 @@ async def _keep(
     await OUTBOX.save(connection, [post])
 
 
-async def _hold_later_parts(connection: AsyncConnection, post: Outgoing) -> None:
+async def _hold_later_parts(connection: AsyncConnection, post: OutboxPost) -> None:
     """Or the second part would overtake the first, if the policy changed between them."""
     parts = outbox.update().where(
         outbox.c.thread == post.thread,
@@ -203,7 +206,7 @@ async def _hold_later_parts(connection: AsyncConnection, post: Outgoing) -> None
     )
 
 
-async def _end(connection: AsyncConnection, post: Outgoing, end: End, now: datetime) -> None:
+async def _end(connection: AsyncConnection, post: OutboxPost, end: End, now: datetime) -> None:
     await end_posts(connection, post.thread, {post.turn} - {None}, now, end.status, end.reason)
     await OUTBOX.save(connection, [ended(post, now, end.status, end.reason)])
     behind = _behind(post.thread, post.turn).values(reason=end.reason, finished_at=now)

@@ -8,12 +8,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from checkback_scheduler.db.rows import OUTBOX
 from checkback_scheduler.db.tables import outbox, transcript
-from checkback_scheduler.model.values import Outgoing
+from checkback_scheduler.model.values import OutboxPost
 
 
 async def resend(
     connection: AsyncConnection, thread: str, turn: str, now: datetime
-) -> list[Outgoing]:
+) -> list[OutboxPost]:
     query = OUTBOX.select.where(outbox.c.thread == thread, outbox.c.turn == turn)
     posts = await OUTBOX.read(connection, query.order_by(outbox.c.position))
     failed = [post for post in posts if post.status == "failed"]
@@ -24,7 +24,7 @@ async def resend(
     return failed
 
 
-def _again(post: Outgoing, now: datetime) -> Outgoing:
+def _again(post: OutboxPost, now: datetime) -> OutboxPost:
     """One that was ever attempted is in doubt, so it is reconciled before it is sent."""
     waiting = replace(post, reason=None, faults=0, next_at=now, finished_at=None)
     return replace(waiting, status="running" if post.first_sent_at else "pending")

@@ -34,7 +34,7 @@ async def note_holds(connection: AsyncConnection, items: Sequence[FollowUp], now
     await add_keys(connection, keys, now)
 
 
-class Notes:
+class SeenKeys:
     def __init__(self, database: Database) -> None:
         self._database = database
 

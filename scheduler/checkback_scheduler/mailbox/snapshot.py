@@ -13,7 +13,7 @@ from checkback_scheduler.db.statements import Statement
 from checkback_scheduler.db.tables import people, threads, transcript
 from checkback_scheduler.mailbox import follow_ups
 from checkback_scheduler.mailbox.claims import Claim
-from checkback_scheduler.model.values import Entry, FollowUp, Person
+from checkback_scheduler.model.values import FollowUp, Person, TranscriptEntry
 
 HISTORY_ENTRIES = 60
 # The window's start moves in steps, so that a provider's cached prefix lasts several turns.
@@ -31,13 +31,13 @@ _PEOPLE = Statement(PEOPLE.select.where(among(people.c.id)))
 
 
 @dataclass(frozen=True)
-class Situation:
-    history: Sequence[Entry]
+class ThreadSnapshot:
+    history: Sequence[TranscriptEntry]
     active: Sequence[FollowUp]
     people: dict[str, Person]
 
 
-async def load(connection: AsyncConnection, claims: Sequence[Claim]) -> list[Situation]:
+async def load(connection: AsyncConnection, claims: Sequence[Claim]) -> list[ThreadSnapshot]:
     ids = [claim.thread.id for claim in claims]
     history = await _recent_entries(
         connection, [c.thread.id for c in claims if c.thread.last_entry]
@@ -48,12 +48,12 @@ async def load(connection: AsyncConnection, claims: Sequence[Claim]) -> list[Sit
     persons = {item.person for claim in claims for item in claim.inputs if item.person}
     known = await PEOPLE.fetch(connection, _PEOPLE, ids=persons) if persons else []
     by_id = {person.id: person for person in known}
-    return [Situation(history[id], active[id], by_id) for id in ids]
+    return [ThreadSnapshot(history[id], active[id], by_id) for id in ids]
 
 
 async def _recent_entries(
     connection: AsyncConnection, ids: Sequence[str]
-) -> dict[str, list[Entry]]:
+) -> dict[str, list[TranscriptEntry]]:
     entries = defaultdict(list)
     if ids:
         for row in await _RECENT.run(connection, ids=ids):

@@ -4,9 +4,9 @@ from datetime import datetime
 from typing import TypeVar
 
 from checkback_scheduler.model.copying import replace
-from checkback_scheduler.model.values import FollowUp, Incoming, Outgoing, Status
+from checkback_scheduler.model.values import FollowUp, InboxItem, OutboxPost, Status
 
-Work = TypeVar("Work", Incoming, FollowUp, Outgoing)
+Work = TypeVar("Work", InboxItem, FollowUp, OutboxPost)
 
 
 def ended(item: Work, now: datetime, status: Status = "done", reason: str | None = None) -> Work:

@@ -55,7 +55,7 @@ class Thread:
 
 
 @dataclass(frozen=True)
-class Incoming:
+class InboxItem:
     """An inbox row: a person's message, a notification, or the end of a pause."""
 
     thread: str
@@ -139,7 +139,7 @@ class FollowUp:
 
 
 @dataclass(frozen=True)
-class Entry:
+class TranscriptEntry:
     """A transcript row. The commit gives it its thread and its number."""
 
     source: str
@@ -156,7 +156,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Outgoing:
+class OutboxPost:
     """An outbox row."""
 
     thread: str
@@ -222,7 +222,7 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Shown:
+class WebMessage:
     """A message on the web channel, whose platform is this database."""
 
     thread: str
@@ -235,7 +235,7 @@ class Shown:
 
 
 @dataclass(frozen=True)
-class Action:
+class AuditEntry:
     """A line of the audit log."""
 
     created_at: datetime

@@ -10,10 +10,10 @@ from checkback_scheduler.db.database import Database
 from checkback_scheduler.db.rows import AUDIT, INBOX, OUTBOX, TURNS
 from checkback_scheduler.db.tables import audit, follow_ups, inbox, notes, outbox, turns
 from checkback_scheduler.model.values import (
-    Action,
+    AuditEntry,
     FollowUp,
-    Incoming,
-    Outgoing,
+    InboxItem,
+    OutboxPost,
     Thread,
     TurnRecord,
 )
@@ -40,13 +40,13 @@ class Story:
     thread: Thread
     set_in: TurnRecord | None
     """The turn in which an agent set it."""
-    asked: list[Incoming]
+    asked: list[InboxItem]
     """What that turn answered."""
     turns: list[TurnRecord]
     """One page of the turns that it caused, oldest first."""
-    posts: list[Outgoing]
+    posts: list[OutboxPost]
     """What those turns, and its latest, wrote."""
-    actions: list[Action]
+    actions: list[AuditEntry]
     """What people did to it, oldest first."""
     holds: list[Hold]
     """Each reason for which one of its runs was held, oldest first."""
@@ -94,21 +94,21 @@ async def _set_in(connection: AsyncConnection, item: FollowUp) -> TurnRecord | N
     return found[0] if found and item.set_by == "agent" else None
 
 
-async def _asked(connection: AsyncConnection, turn: TurnRecord) -> list[Incoming]:
+async def _asked(connection: AsyncConnection, turn: TurnRecord) -> list[InboxItem]:
     query = INBOX.select.where(inbox.c.id.in_(turn.inputs)).order_by(inbox.c.position)
     return await INBOX.read(connection, query)
 
 
 async def _posts(
     connection: AsyncConnection, item: FollowUp, page: list[TurnRecord]
-) -> list[Outgoing]:
+) -> list[OutboxPost]:
     ids = {item.turn, *(turn.id for turn in page)} - {None}
     query = OUTBOX.select.where(outbox.c.thread == item.thread, outbox.c.turn.in_(ids))
     return await OUTBOX.read(connection, query.order_by(outbox.c.position))
 
 
 async def _holds(connection: AsyncConnection, id: str) -> list[Hold]:
-    """See `notes.note_holds`. A range can use the index, and a slot starts with a digit."""
+    """See `seen_keys.note_holds`. A range can use the index, and a slot starts with a digit."""
     query = sa.select(notes.c.created_at, notes.c.key).where(
         notes.c.key.between(f"held/{id}/0", f"held/{id}/9"), notes.c.key.startswith(f"held/{id}/")
     )

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from checkback_scheduler.db.database import Database
 from checkback_scheduler.db.rows import OUTBOX
 from checkback_scheduler.db.tables import ENDED_ODDLY, follow_ups, inbox, outbox
-from checkback_scheduler.model.values import Outgoing, Thread
+from checkback_scheduler.model.values import OutboxPost, Thread
 from checkback_scheduler.reports.backlog import AT_MOST
 from checkback_scheduler.reports.search import threads_by_id
 
@@ -39,7 +39,7 @@ async def troubles(database: Database, since: datetime, at_most: int = AT_MOST) 
         return [Trouble(*row) for row in await connection.execute(query)]
 
 
-async def failed_posts(database: Database, limit: int) -> list[tuple[Outgoing, Thread]]:
+async def failed_posts(database: Database, limit: int) -> list[tuple[OutboxPost, Thread]]:
     """The latest first."""
     query = _ended_badly(outbox).with_only_columns(*OUTBOX.columns)
     query = query.where(outbox.c.status == "failed", outbox.c.role != "cleanup").limit(limit)

@@ -12,7 +12,7 @@ Kind = Literal["invite", "session"]
 
 
 @dataclass(frozen=True)
-class Pass:
+class AccessToken:
     digest: str
     """Of the token, which is never stored."""
     kind: Kind
@@ -22,28 +22,28 @@ class Pass:
     expires_at: datetime
 
 
-_PASSES = Rows(passes, Pass)
+_TOKENS = Rows(passes, AccessToken)
 _c = passes.c
 
 
-class Passes:
+class AccessTokens:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def add(self, new: Pass) -> None:
+    async def add(self, new: AccessToken) -> None:
         async with self._database.write() as connection:
             await connection.execute(passes.delete().where(_c.expires_at <= datetime.now(UTC)))
-            await _PASSES.insert(connection, [new])
+            await _TOKENS.insert(connection, [new])
 
-    async def find(self, kind: Kind, digest: str) -> Pass | None:
+    async def find(self, kind: Kind, digest: str) -> AccessToken | None:
         valid = _c.digest == digest, _c.kind == kind, _c.expires_at > datetime.now(UTC)
         async with self._database.read() as connection:
-            return next(iter(await _PASSES.where(connection, *valid)), None)
+            return next(iter(await _TOKENS.where(connection, *valid)), None)
 
-    async def valid(self) -> list[Pass]:
-        query = _PASSES.select.where(_c.expires_at > datetime.now(UTC))
+    async def valid(self) -> list[AccessToken]:
+        query = _TOKENS.select.where(_c.expires_at > datetime.now(UTC))
         async with self._database.read() as connection:
-            return await _PASSES.read(connection, query.order_by(_c.person, _c.expires_at))
+            return await _TOKENS.read(connection, query.order_by(_c.person, _c.expires_at))
 
     async def remove(self, digest: str) -> bool:
         async with self._database.write() as connection:
@@ -51,11 +51,11 @@ class Passes:
                 (await connection.execute(passes.delete().where(_c.digest == digest))).rowcount
             )
 
-    async def exchange(self, invite: Pass, session: Pass) -> bool:
+    async def exchange(self, invite: AccessToken, session: AccessToken) -> bool:
         """False if the invite has been used or revoked meanwhile."""
         async with self._database.write() as connection:
             used = await connection.execute(passes.delete().where(_c.digest == invite.digest))
-            await _PASSES.insert(connection, [session] if used.rowcount else [])
+            await _TOKENS.insert(connection, [session] if used.rowcount else [])
             return bool(used.rowcount)
 
     async def revoke(self, person: str) -> int:

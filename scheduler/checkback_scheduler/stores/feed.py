@@ -8,19 +8,19 @@ import sqlalchemy as sa
 
 from checkback_scheduler.db.batcher import Batcher
 from checkback_scheduler.db.database import Database
-from checkback_scheduler.db.rows import FOLLOW_UPS, SHOWN, THREADS
+from checkback_scheduler.db.rows import FOLLOW_UPS, THREADS, WEB_MESSAGES
 from checkback_scheduler.db.statements import ForEach
 from checkback_scheduler.db.tables import shown
 from checkback_scheduler.mailbox import threads
-from checkback_scheduler.model.values import FollowUp, Shown, Thread
+from checkback_scheduler.model.values import FollowUp, Thread, WebMessage
 
 _t = THREADS.table.c
 _f = FOLLOW_UPS.table.c
-_ADD = ForEach(SHOWN.columns, lambda new: new.inserted_into(shown).on_conflict_do_nothing())
+_ADD = ForEach(WEB_MESSAGES.columns, lambda new: new.inserted_into(shown).on_conflict_do_nothing())
 
 
 @dataclass(frozen=True)
-class Listed:
+class ThreadListing:
     """A line in a person's list of threads."""
 
     id: str
@@ -35,20 +35,20 @@ class Feed:
         self._database = database
         self.add = Batcher(self._add_all)
 
-    async def _add_all(self, messages: Sequence[Shown]) -> list[None]:
+    async def _add_all(self, messages: Sequence[WebMessage]) -> list[None]:
         """Adding the same id again changes nothing."""
         async with self._database.write("shown") as connection:
             await threads.lock(connection, {message.thread for message in messages})
             await _ADD.run(connection, [vars(message) for message in messages])
         return [None] * len(messages)
 
-    async def after(self, thread: str, position: int, limit: int) -> list[tuple[int, Shown]]:
-        query = sa.select(shown.c.position, *SHOWN.columns).where(
+    async def after(self, thread: str, position: int, limit: int) -> list[tuple[int, WebMessage]]:
+        query = sa.select(shown.c.position, *WEB_MESSAGES.columns).where(
             shown.c.thread == thread, shown.c.position > position
         )
         async with self._database.read() as connection:
             rows = await connection.execute(query.order_by(shown.c.position).limit(limit))
-            return [(row[0], Shown(*row[1:])) for row in rows]
+            return [(row[0], WebMessage(*row[1:])) for row in rows]
 
     async def threads(self, owner: str | None, offset: int, limit: int) -> list[Thread]:
         """Web threads, the newest first: everyone's, or one person's."""
@@ -58,7 +58,7 @@ class Feed:
         async with self._database.read() as connection:
             return await THREADS.read(connection, query)
 
-    async def listed(self, owner: str, limit: int) -> list[Listed]:
+    async def listed(self, owner: str, limit: int) -> list[ThreadListing]:
         """A person's web threads, the one with the latest message first."""
         here = shown.c.thread == _t.id
         latest = sa.select(sa.func.max(shown.c.position)).where(here).scalar_subquery()
@@ -71,7 +71,7 @@ class Feed:
         )
         query = query.order_by(sa.func.coalesce(latest, 0).desc(), _t.id).limit(limit)
         async with self._database.read() as connection:
-            return [Listed(*row) for row in await connection.execute(query)]
+            return [ThreadListing(*row) for row in await connection.execute(query)]
 
     async def mark_read(self, thread: str, position: int) -> None:
         seen = sa.select(sa.func.max(shown.c.position)).where(

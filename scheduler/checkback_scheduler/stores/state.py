@@ -10,14 +10,14 @@ import sqlalchemy as sa
 from checkback_scheduler.db.database import Database
 from checkback_scheduler.db.rows import AUDIT, upsert
 from checkback_scheduler.db.tables import state
-from checkback_scheduler.model.values import Action
+from checkback_scheduler.model.values import AuditEntry
 
 
 @dataclass
 class Versioned:
     value: dict[str, Any]
     version: int = 0
-    action: Action | None = None
+    action: AuditEntry | None = None
     """Set it while editing, to log the change with it."""
 
 

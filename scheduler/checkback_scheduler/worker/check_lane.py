@@ -15,7 +15,7 @@ from checkback_scheduler.mailbox.leases import CHECK, Queue
 from checkback_scheduler.model.progress import ended, held, rescheduled
 from checkback_scheduler.model.values import FollowUp, Json
 from checkback_scheduler.store import Store
-from checkback_scheduler.worker.lane import Lane, WorkerOptions, log, patiently
+from checkback_scheduler.worker.lane import Lane, WorkerOptions, log, retry_while_unavailable
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ class Blocked:
     reason: str
 
 
-Outcome = Checked | Held | Blocked
-RunCheck = Callable[[FollowUp], Awaitable[Outcome]]
+CheckOutcome = Checked | Held | Blocked
+RunCheck = Callable[[FollowUp], Awaitable[CheckOutcome]]
 _Job = tuple[FollowUp, str]
 _TAKE = Statement(CHECK.taking.returning(*FOLLOW_UPS.columns))
 
@@ -64,7 +64,9 @@ class CheckLane(Lane[_Job]):
 
     async def run(self, job: _Job) -> None:
         watch = job[0]
-        checked: Outcome = Checked(watch.watch, watch.check_at)  # as it was, if this is cancelled
+        checked: CheckOutcome = Checked(
+            watch.watch, watch.check_at
+        )  # as it was, if this is cancelled
         try:
             checked = await self._run_check(watch)
         except Exception:
@@ -72,9 +74,9 @@ class CheckLane(Lane[_Job]):
             log.exception("check failed", extra=ids)
             checked = Checked(watch.watch, self.store.clock.now() + timedelta(minutes=1))
         finally:
-            await patiently(lambda: self._finish((job, checked)))
+            await retry_while_unavailable(lambda: self._finish((job, checked)))
 
-    async def _finish_all(self, batch: Sequence[tuple[_Job, Outcome]]) -> list[None]:
+    async def _finish_all(self, batch: Sequence[tuple[_Job, CheckOutcome]]) -> list[None]:
         async with self.store.database.write() as connection:
             locked = await threads.lock(connection, {job[0].thread for job, _ in batch})
             query = sa.select(follow_ups.c.check_token, *FOLLOW_UPS.columns).where(
@@ -93,7 +95,7 @@ class CheckLane(Lane[_Job]):
         return [None] * len(batch)
 
 
-def _apply(watch: FollowUp, checked: Outcome, now: datetime) -> FollowUp:
+def _apply(watch: FollowUp, checked: CheckOutcome, now: datetime) -> FollowUp:
     if watch.status not in ("pending", "held") or watch.check_at is None:
         return replace(watch, check_at=None)  # it was cancelled, or its deadline came, meanwhile
     if isinstance(checked, Blocked):

@@ -77,7 +77,7 @@ class Lane(ABC, Generic[Job]):
             log.error("a job ended without releasing its lease", exc_info=error)
 
 
-async def patiently(write: Callable[[], Awaitable[T]]) -> T:
+async def retry_while_unavailable(write: Callable[[], Awaitable[T]]) -> T:
     """Repeat a finishing write until the database is back, rather than do the work again."""
     while True:
         try:

@@ -8,33 +8,41 @@ from typing import Protocol
 from checkback_scheduler.db.batcher import Batcher
 from checkback_scheduler.db.database import DatabaseUnavailable
 from checkback_scheduler.mailbox import outbox
-from checkback_scheduler.mailbox.outbox import Delivery, End, Hold, Later, Outcome, Sent, Unsure
+from checkback_scheduler.mailbox.outbox import (
+    Delivered,
+    Delivery,
+    End,
+    Hold,
+    RetryLater,
+    SendOutcome,
+    Unknown,
+)
 from checkback_scheduler.model.copying import replace
-from checkback_scheduler.model.values import Outgoing
+from checkback_scheduler.model.values import OutboxPost
 from checkback_scheduler.observer import outcome_name, reason_code
 from checkback_scheduler.store import Store
-from checkback_scheduler.worker.lane import Lane, WorkerOptions, log, patiently
+from checkback_scheduler.worker.lane import Lane, WorkerOptions, log, retry_while_unavailable
 
 _MAX_FAULTS = 5
 
 
-class Courier(Protocol):
-    async def gate(self, delivery: Delivery) -> Later | Hold | End | None:
+class PostSender(Protocol):
+    async def gate(self, delivery: Delivery) -> RetryLater | Hold | End | None:
         """None lets the post go."""
 
-    async def send(self, delivery: Delivery) -> Sent | Later | Unsure | End: ...
+    async def send(self, delivery: Delivery) -> Delivered | RetryLater | Unknown | End: ...
 
-    async def reconcile(self, delivery: Delivery) -> Sent | Later | End | None:
+    async def reconcile(self, delivery: Delivery) -> Delivered | RetryLater | End | None:
         """None if the earlier attempt left nothing in the thread."""
 
 
 class SendLane(Lane[Delivery]):
-    def __init__(self, store: Store, channel: str, options: WorkerOptions, courier: Courier):
+    def __init__(self, store: Store, channel: str, options: WorkerOptions, sender: PostSender):
         # Whoever takes over from a dead sender must find that its request has timed out.
         lease_seconds = max(options.lease_seconds, options.send_timeout_seconds * 1.5)
         super().__init__(store, outbox.queue_of(channel), options.send_slots, lease_seconds)
         self._timeout = options.send_timeout_seconds
-        self._courier = courier
+        self._sender = sender
         self._begin = Batcher(self._begin_all)
         self._settle = Batcher(self._settle_all)
 
@@ -57,43 +65,43 @@ class SendLane(Lane[Delivery]):
             outcome = attempt.interrupted("timeout")
         except Exception:
             log.exception("send failed", extra=_ids(job))
-            outcome = Unsure("error", our_fault=True)
-        await patiently(lambda: self._settle((attempt.delivery, outcome)))
+            outcome = Unknown("error", our_fault=True)
+        await retry_while_unavailable(lambda: self._settle((attempt.delivery, outcome)))
         if outcome:
             self.store.observer.send_ended(job, outcome)
-            reason = None if isinstance(outcome, Sent) else reason_code(outcome.reason)
-            level = log.info if isinstance(outcome, Sent | Hold) else log.warning
+            reason = None if isinstance(outcome, Delivered) else reason_code(outcome.reason)
+            level = log.info if isinstance(outcome, Delivered | Hold) else log.warning
             level("post %s", outcome_name(outcome), extra=_ids(job) | {"reason": reason})
 
-    async def _deliver(self, attempt: "_Attempt") -> Outcome | None:
+    async def _deliver(self, attempt: "_Attempt") -> SendOutcome | None:
         if attempt.delivery.post.faults >= _MAX_FAULTS:
             return End("failed", "kept_failing")
         if attempt.in_doubt:
             async with asyncio.timeout(self._timeout):
-                if found := await self._courier.reconcile(attempt.delivery):
+                if found := await self._sender.reconcile(attempt.delivery):
                     return found
             attempt.not_posted()
         async with asyncio.timeout(self._timeout):
-            if stopped := await self._courier.gate(attempt.delivery):
+            if stopped := await self._sender.gate(attempt.delivery):
                 return stopped
         checked_at = time.monotonic()
         post = await self._begin(attempt.delivery)
         if post is None:
             return None
         if time.monotonic() - checked_at > self.lease_seconds - self._timeout:
-            return Later("stalled", 0)  # the request could outlast the lease
+            return RetryLater("stalled", 0)  # the request could outlast the lease
         attempt.delivery = replace(attempt.delivery, post=post)
         async with asyncio.timeout(self._timeout):
-            outcome = await self._courier.send(attempt.delivery)
-        if isinstance(outcome, Later):
+            outcome = await self._sender.send(attempt.delivery)
+        if isinstance(outcome, RetryLater):
             attempt.not_posted()
         return outcome
 
-    async def _begin_all(self, batch: Sequence[Delivery]) -> Sequence[Outgoing | None]:
+    async def _begin_all(self, batch: Sequence[Delivery]) -> Sequence[OutboxPost | None]:
         async with self.store.database.write() as connection:
             return await outbox.begin(connection, batch, self.lease_seconds)
 
-    async def _settle_all(self, batch: Sequence[tuple[Delivery, Outcome | None]]) -> list[None]:
+    async def _settle_all(self, batch: Sequence[tuple[Delivery, SendOutcome | None]]) -> list[None]:
         async with self.store.database.write() as connection:
             await outbox.settle(connection, batch, self.store.clock.now(), self._timeout)
         return [None] * len(batch)
@@ -116,5 +124,5 @@ class _Attempt:
     def not_posted(self) -> None:
         self.delivery = replace(self.delivery, post=replace(self.delivery.post, status="pending"))
 
-    def interrupted(self, reason: str) -> Outcome:
-        return Unsure(reason) if self.in_doubt else Later(reason)
+    def interrupted(self, reason: str) -> SendOutcome:
+        return Unknown(reason) if self.in_doubt else RetryLater(reason)

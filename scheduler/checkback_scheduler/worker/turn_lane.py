@@ -14,10 +14,10 @@ from checkback_scheduler.mailbox.commits import TurnResult, Verdict
 from checkback_scheduler.mailbox.leases import Queue
 from checkback_scheduler.model.backoff import backoff
 from checkback_scheduler.model.progress import ended, retried
-from checkback_scheduler.model.values import FollowUp, Incoming
+from checkback_scheduler.model.values import FollowUp, InboxItem
 from checkback_scheduler.observer import reason_code
 from checkback_scheduler.store import Store
-from checkback_scheduler.worker.lane import Lane, log, patiently
+from checkback_scheduler.worker.lane import Lane, log, retry_while_unavailable
 
 RunTurn = Callable[[Claim], Awaitable[TurnResult]]
 
@@ -31,7 +31,7 @@ class TurnLane(Lane[Claim]):
     ) -> None:
         super().__init__(store, queue, slots, lease_seconds)
         self._run_turn = run_turn
-        self._thinking: set[asyncio.Task[None] | None] = set()
+        self._interruptible: set[asyncio.Task[None] | None] = set()
 
     async def claim(self, limit: int) -> Sequence[Claim]:
         return await self.store.claim_turns(self.queue, limit, self.lease_seconds)
@@ -41,7 +41,7 @@ class TurnLane(Lane[Claim]):
 
     async def run(self, job: Claim) -> None:
         try:
-            await self._finish(job, await self._think(job))
+            await self._finish(job, await self._result_of(job))
         except asyncio.CancelledError:
             await self.store.finish_turn((job, None))
             raise
@@ -61,23 +61,23 @@ class TurnLane(Lane[Claim]):
             stops = {id: count for id, count in await connection.execute(query)}  # noqa: C416
         for task, job in running.items():
             doomed = job.thread.id in lost or stops[job.thread.id] != job.thread.stops
-            if doomed and task in self._thinking:
+            if doomed and task in self._interruptible:
                 task.cancel()
         return lost
 
-    async def _think(self, claim: Claim) -> TurnResult | None:
+    async def _result_of(self, claim: Claim) -> TurnResult | None:
         if not claim.inputs:
             return None
         if claim.attempts > _LAST_ATTEMPT:
             return self._failure(claim)
-        self._thinking.add(task := asyncio.current_task())
+        self._interruptible.add(task := asyncio.current_task())
         try:
             return await self._run_turn(claim)
         finally:
-            self._thinking.discard(task)
+            self._interruptible.discard(task)
 
     async def _finish(self, claim: Claim, result: TurnResult | None) -> None:
-        verdict = await patiently(lambda: self.store.finish_turn((claim, result)))
+        verdict = await retry_while_unavailable(lambda: self.store.finish_turn((claim, result)))
         if result:
             self.store.observer.turn_ended(result, verdict)
             if log.isEnabledFor(logging.INFO):
@@ -93,7 +93,7 @@ class TurnLane(Lane[Claim]):
 
 def _log_end(claim: Claim, result: TurnResult, verdict: Verdict) -> None:
     """Without a record, no agent ran: the inputs were held, blocked or put off."""
-    inputs: list[FollowUp | Incoming] = [*result.follow_ups, *result.inbox]
+    inputs: list[FollowUp | InboxItem] = [*result.follow_ups, *result.inbox]
     fields = _ids(claim)
     fields["reason"] = next((reason_code(item.reason) for item in inputs if item.reason), None)
     if record := result.record:

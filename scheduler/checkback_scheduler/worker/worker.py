@@ -14,7 +14,7 @@ from checkback_scheduler.mailbox import claims
 from checkback_scheduler.store import Store
 from checkback_scheduler.worker.check_lane import CheckLane, RunCheck
 from checkback_scheduler.worker.lane import Lane, WorkerOptions, log
-from checkback_scheduler.worker.send_lane import Courier, SendLane
+from checkback_scheduler.worker.send_lane import PostSender, SendLane
 from checkback_scheduler.worker.turn_lane import RunTurn, TurnLane
 
 _RELEASE_SECONDS = 2
@@ -26,7 +26,7 @@ class Worker:
         store: Store,
         options: WorkerOptions,
         run_turn: RunTurn,
-        courier: Courier,
+        sender: PostSender,
         channels: Sequence[str],
         run_check: RunCheck | None = None,
     ) -> None:
@@ -35,7 +35,7 @@ class Worker:
         lease = options.lease_seconds
         self._lanes: list[Lane[Any]] = [
             TurnLane(store, claims.PEOPLE, options.people_slots, lease, run_turn),
-            *(SendLane(store, channel, options, courier) for channel in channels),
+            *(SendLane(store, channel, options, sender) for channel in channels),
             *([CheckLane(store, options, run_check)] if run_check else []),
             TurnLane(store, claims.UNPROMPTED, options.unprompted_slots, lease, run_turn),
             TurnLane(store, claims.SUSPECTS, 1, lease, run_turn),

@@ -8,16 +8,16 @@ from datetime import timedelta
 import pytest
 
 from checkback_scheduler.db import tables
-from checkback_scheduler.mailbox.outbox import End, Hold, Later, Unsure
+from checkback_scheduler.mailbox.outbox import End, Hold, RetryLater, Unknown
 from checkback_scheduler.model.progress import rescheduled
-from checkback_scheduler.model.values import Outgoing
+from checkback_scheduler.model.values import OutboxPost
 from tests.scheduler.rig import A, B, Pause, reply
 from tests.support.process import eventually
 
 
 async def post(rig, thread, *texts):
     async with rig.store.edit(thread) as edit:
-        await edit.post([Outgoing(thread, text, edit.now, edit.now) for text in texts])
+        await edit.post([OutboxPost(thread, text, edit.now, edit.now) for text in texts])
 
 
 async def commit_in_parts(rig, *texts):
@@ -42,7 +42,7 @@ def stall(rig, accept_first):
 
 
 async def test_a_post_that_must_wait_keeps_only_its_own_thread_waiting(rig):
-    rig.platform.sends.append(Later("rate_limited", 30))
+    rig.platform.sends.append(RetryLater("rate_limited", 30))
     await post(rig, A, "one", "two", "three")
     await rig.run()
     await post(rig, B, "elsewhere")
@@ -53,7 +53,7 @@ async def test_a_post_that_must_wait_keeps_only_its_own_thread_waiting(rig):
 
 
 async def test_a_platform_outage_retries_the_send_for_ever_and_never_the_turn(rig):
-    rig.platform.sends.extend([Later("down")] * 12)
+    rig.platform.sends.extend([RetryLater("down")] * 12)
     item = await rig.schedule(A, "timer")
     for _ in range(12):
         await rig.run(minutes=1)
@@ -64,7 +64,7 @@ async def test_a_platform_outage_retries_the_send_for_ever_and_never_the_turn(ri
 
 async def test_a_follow_up_is_done_only_when_its_last_part_is_delivered(rig):
     item = await commit_in_parts(rig, "one", "two")
-    rig.platform.obstacle = lambda post: Later("wait", 1) if post.text == "two" else None
+    rig.platform.obstacle = lambda post: RetryLater("wait", 1) if post.text == "two" else None
     await rig.run()
     assert await rig.status(item) == "running"
     rig.platform.obstacle = lambda post: None
@@ -117,7 +117,7 @@ async def test_an_unknown_send_is_reconciled_after_its_timeout_and_not_sent_agai
     await rig.run()
     await rig.run(hours=1)  # the request may still land, in real time
     assert await rig.column(tables.outbox, "status") == ["running", "pending"]
-    rig.platform.reconciles.append(Later("cannot_read", 5))
+    rig.platform.reconciles.append(RetryLater("cannot_read", 5))
     await rig.expire()
     await rig.run()
     await rig.run(seconds=5)
@@ -126,7 +126,7 @@ async def test_an_unknown_send_is_reconciled_after_its_timeout_and_not_sent_agai
 
 
 async def test_an_unknown_send_that_left_nothing_is_sent_again(rig):
-    rig.platform.sends.append(Unsure("connection_lost"))
+    rig.platform.sends.append(Unknown("connection_lost"))
     await post(rig, A, "one", "two")
     await rig.run()
     await rig.expire()

@@ -12,7 +12,7 @@ from checkback_scheduler.db import tables
 from checkback_scheduler.db.database import DatabaseRefused
 from checkback_scheduler.db.migrations import REVISIONS, VERSION_TABLE
 from checkback_scheduler.mailbox import upkeep
-from checkback_scheduler.mailbox.outbox import Later
+from checkback_scheduler.mailbox.outbox import RetryLater
 from checkback_scheduler.model.clock import Clock
 from checkback_scheduler.store import Store
 from tests.scheduler.rig import START, A, B, C
@@ -60,7 +60,7 @@ async def test_pruning_takes_old_finished_rows_in_batches_and_nothing_pending(ri
     for thread in (A, A, A, B):
         await rig.schedule(thread, "old")
         await rig.run()
-    rig.platform.sends.append(Later("down", 10**8))
+    rig.platform.sends.append(RetryLater("down", 10**8))
     unsent = await rig.schedule(C, "unsent")
     pending = await rig.schedule(B, "pending", minutes=10**6)
     await rig.run()

@@ -8,7 +8,7 @@ import pytest
 
 from checkback_scheduler.db import tables
 from checkback_scheduler.mailbox import claims
-from checkback_scheduler.model.values import Entry
+from checkback_scheduler.model.values import TranscriptEntry
 from tests.scheduler.rig import START, A, B, C, Pause, follow_up, reply
 
 
@@ -134,7 +134,7 @@ async def test_one_bad_result_in_a_group_commit_hurts_only_itself(rig):
     batch = {claim.thread.id: claim for claim in await rig.claim()}
     verdicts = await asyncio.gather(
         rig.finish(batch[A]),
-        rig.finish(batch[B], entries=[Entry("agent", None, START)]),
+        rig.finish(batch[B], entries=[TranscriptEntry("agent", None, START)]),
         rig.finish(batch[C]),
         return_exceptions=True,
     )
@@ -149,7 +149,7 @@ async def test_a_value_that_cannot_be_stored_is_not_mistaken_for_an_outage(rig):
     await rig.schedule(A, "timer")
     [claim] = await rig.claim()
     with pytest.raises((OverflowError, asyncpg.DataError)):
-        await rig.finish(claim, entries=[Entry("agent", "x", START, times=2**70)])
+        await rig.finish(claim, entries=[TranscriptEntry("agent", "x", START, times=2**70)])
 
 
 async def test_a_turn_handed_in_twice_in_one_group_commits_once(rig):

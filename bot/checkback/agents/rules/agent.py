@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from checkback.agents.rules import changing, instructions, scheduling
 from checkback.agents.rules.dialogue import requests_in
-from checkback.agents.rules.follow_up_tools import Desk, Refused
+from checkback.agents.rules.follow_up_tools import FollowUpTools, Refused
 from checkback.agents.rules.instructions import THIS_ISSUE
 from checkback.agents.rules.requests import LONGEST, Request
 from checkback.agents.rules.times.resolve import Unclear
@@ -28,23 +28,23 @@ async def rule_based_agent(turn: Turn) -> Reply:
     """Handles everyday requests with no model, through the tools that a model would use."""
     if turn.correction and isinstance(turn.correction.draft, str):
         return turn.correction.draft  # The same rules would only call the same tools again.
-    desk = Desk(turn)
+    tools = FollowUpTools(turn)
     if turn.human_initiated:
-        return await _answer_people(desk)
-    answers = [await answer_wake(desk, line) for line in turn.inputs]
+        return await _answer_people(tools)
+    answers = [await answer_wake(tools, line) for line in turn.inputs]
     if posts := [answer for answer in answers if isinstance(answer, str)]:
         return "\n\n".join(posts)
     return Silence(" ".join(answer.reason for answer in answers if isinstance(answer, Silence)))
 
 
-async def _answer_people(desk: Desk) -> str:
-    turn = desk.turn
+async def _answer_people(tools: FollowUpTools) -> str:
+    turn = tools.turn
     several = len({line.person for line in turn.inputs}) > 1
     earlier = list(turn.history)
     answers = []
     for line in turn.inputs:
         requests = requests_in(line, earlier, turn.now)
-        answer = "\n".join([await _answer(desk, each, earlier, line.person) for each in requests])
+        answer = "\n".join([await _answer(tools, each, earlier, line.person) for each in requests])
         answers.append(f"{line.name}: {answer}" if several and line.name else answer)
         earlier += [line, Line("agent", answer, turn.now)]
     reply = "\n\n".join(answers)
@@ -53,30 +53,32 @@ async def _answer_people(desk: Desk) -> str:
     return f"{reply}\n\n{INTRODUCTION}"
 
 
-async def _answer(desk: Desk, request: Request, earlier: Sequence[Line], person: str | None) -> str:
+async def _answer(
+    tools: FollowUpTools, request: Request, earlier: Sequence[Line], person: str | None
+) -> str:
     try:
         match request.kind:
             case "remind":
-                return await scheduling.remind(desk, request, earlier, person)
-            case "link" if _awaits_a_link(desk):
+                return await scheduling.remind(tools, request, earlier, person)
+            case "link" if _awaits_a_link(tools):
                 return f"Thanks. I'll check {request.url} when the time comes."
             case "check" | "link":
-                return await scheduling.check(desk, request, earlier, person)
+                return await scheduling.check(tools, request, earlier, person)
             case "cancel":
-                return await changing.cancel(desk, request, person)
+                return await changing.cancel(tools, request, person)
             case "move":
-                return await changing.move(desk, request, earlier, person)
+                return await changing.move(tools, request, earlier, person)
             case "list":
-                return changing.listing(desk)
+                return changing.listing(tools)
     except Unclear as unclear:
         return unclear.question
     except Refused as refusal:
         return str(refusal)
-    return _small_talk(desk.turn, request)
+    return _small_talk(tools.turn, request)
 
 
-def _awaits_a_link(desk: Desk) -> bool:
-    tasks = (instructions.read(follow_up.instruction) for follow_up in desk.pending)
+def _awaits_a_link(tools: FollowUpTools) -> bool:
+    tasks = (instructions.read(follow_up.instruction) for follow_up in tools.pending)
     return any(task and task.url is None and task.target != THIS_ISSUE for task in tasks)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, time
 
-from checkback.agents.rules.follow_up_tools import Desk, Refused
+from checkback.agents.rules.follow_up_tools import FollowUpTools, Refused
 from checkback.agents.rules.requests import Request
 from checkback.agents.rules.scheduling import last_reminder, remind, when
 from checkback.agents.rules.times.resolve import Arguments, resolve
@@ -22,43 +22,45 @@ _POINTS_AT_NOTHING = re.compile(
 )
 
 
-def listing(desk: Desk, follow_ups: Sequence[FollowUp] | None = None) -> str:
+def listing(tools: FollowUpTools, follow_ups: Sequence[FollowUp] | None = None) -> str:
     rows = [
-        f"- `{each.id}`, {each.due_at.astimezone(desk.turn.zone):%a {WALL_TIME}}: {_title(each)}"
-        for each in (desk.pending if follow_ups is None else follow_ups)
+        f"- `{each.id}`, {each.due_at.astimezone(tools.turn.zone):%a {WALL_TIME}}: {_title(each)}"
+        for each in (tools.pending if follow_ups is None else follow_ups)
     ]
     return "\n".join(rows) or _NOTHING
 
 
-async def cancel(desk: Desk, request: Request, person: str | None) -> str:
-    if re.match(r"(?i)(?:them )?(?:all|both|everything)\b", request.subject) and desk.pending:
-        chosen = _matching(desk, request.subject, person)
+async def cancel(tools: FollowUpTools, request: Request, person: str | None) -> str:
+    if re.match(r"(?i)(?:them )?(?:all|both|everything)\b", request.subject) and tools.pending:
+        chosen = _matching(tools, request.subject, person)
     else:
-        chosen = [_one(desk, request.subject, person, "`cancel ID`")]
+        chosen = [_one(tools, request.subject, person, "`cancel ID`")]
     for follow_up in chosen:
-        await desk.cancel(follow_up)
+        await tools.cancel(follow_up)
     return "\n".join(f"Cancelled: {_title(follow_up)}" for follow_up in chosen)
 
 
-async def move(desk: Desk, request: Request, earlier: Sequence[Line], person: str | None) -> str:
-    desk.require()
+async def move(
+    tools: FollowUpTools, request: Request, earlier: Sequence[Line], person: str | None
+) -> str:
+    tools.require()
     if not _words(request.subject) and (subject := last_reminder(earlier)):
-        still_pending = any(subject in each.instruction for each in desk.pending)
+        still_pending = any(subject in each.instruction for each in tools.pending)
         if not still_pending:  # It has just fired, so moving it means setting it again.
             timing = Timing(delay=request.shift) if request.shift > 0 else request.timing
-            return await remind(desk, Request("remind", subject, timing), earlier, person)
-    old = _one(desk, request.subject, person, "`move ID to 5pm`")
+            return await remind(tools, Request("remind", subject, timing), earlier, person)
+    old = _one(tools, request.subject, person, "`move ID to 5pm`")
     if old.watch is not None:
         raise Refused("A watch has no time to move. Cancel it and ask for a new one.")
-    now = desk.turn.now
+    now = tools.turn.now
     times = _new_times(old, request, now)
     # Cancelling first frees its key and its place in the limits.
-    await desk.cancel(old)
+    await tools.cancel(old)
     try:
-        booking = await desk.book("schedule_follow_up", copy_of(old, now) | times, person)
+        booking = await tools.book("schedule_follow_up", copy_of(old, now) | times, person)
     except Refused as refusal:
         same = {"run_at": f"{old.due_at.astimezone(now.tzinfo):{WALL_TIME}}"} | _repeat(old)
-        await desk.book("schedule_follow_up", copy_of(old, now) | same, person)
+        await tools.book("schedule_follow_up", copy_of(old, now) | same, person)
         raise Refused(f"{refusal} It stays as it was.") from None
     return f"Moved. It is now {when(times, booking)}.{booking.small_print}"
 
@@ -72,28 +74,28 @@ def _words(subject: str) -> list[str]:
     return re.findall(r"\w+", _POINTS_AT_NOTHING.sub("", subject.lower()))
 
 
-def _matching(desk: Desk, subject: str, person: str | None) -> list[FollowUp]:
+def _matching(tools: FollowUpTools, subject: str, person: str | None) -> list[FollowUp]:
     """Words reach anyone's follow-up, as `cancel ID` does. "It" reaches only the person's own."""
-    if not desk.pending:
+    if not tools.pending:
         raise Refused(_NOTHING)
     words = _words(subject)
     named = [
         each
-        for each in desk.pending
+        for each in tools.pending
         if words and all(word in f"{each.id} {each.instruction}".lower() for word in words)
     ]
-    own = [each for each in named or desk.pending if each.person == person]
+    own = [each for each in named or tools.pending if each.person == person]
     # After a comma comes a reason, not a name: "never mind, I did it myself".
     unnamed = not words or subject.startswith((",", ".", "!", "-", "—"))
     if found := (own or named) if named else own if unnamed else []:
         return found
-    raise Refused(f"I can't tell which you mean, so I changed nothing.\n{listing(desk)}")
+    raise Refused(f"I can't tell which you mean, so I changed nothing.\n{listing(tools)}")
 
 
-def _one(desk: Desk, subject: str, person: str | None, how: str) -> FollowUp:
-    found = _matching(desk, subject, person)
+def _one(tools: FollowUpTools, subject: str, person: str | None, how: str) -> FollowUp:
+    found = _matching(tools, subject, person)
     if len(found) > 1 and _words(subject) and subject[0].isalnum():
-        raise Refused(f"Several match. Choose one with {how}.\n{listing(desk, found)}")
+        raise Refused(f"Several match. Choose one with {how}.\n{listing(tools, found)}")
     return found[-1]
 
 

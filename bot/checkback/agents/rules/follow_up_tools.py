@@ -30,7 +30,7 @@ class Booking:
         return (f" It ends {self.ends}." if self.ends else "") + f" {self.note}".rstrip()
 
 
-class Desk:
+class FollowUpTools:
     def __init__(self, turn: Turn) -> None:
         self.turn = turn
         self.pending = sorted(turn.pending, key=lambda follow_up: follow_up.created_at)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from checkback.agents.rules import instructions
 from checkback.agents.rules.conditions import Condition
 from checkback.agents.rules.dialogue import latest_link
-from checkback.agents.rules.follow_up_tools import Booking, Desk
+from checkback.agents.rules.follow_up_tools import Booking, FollowUpTools
 from checkback.agents.rules.instructions import REMINDER, THIS_ISSUE, Task
 from checkback.agents.rules.looking import look, quoted
 from checkback.agents.rules.requests import Request
@@ -21,12 +21,14 @@ _NO_SUBJECT = "you asked me to ping you."
 _ISSUE_WORDS = re.compile(r"\b(?:issue|ticket|blocked|assigned|closed|in review|in progress)\b")
 
 
-async def remind(desk: Desk, request: Request, earlier: Sequence[Line], person: str | None) -> str:
-    desk.require()
+async def remind(
+    tools: FollowUpTools, request: Request, earlier: Sequence[Line], person: str | None
+) -> str:
+    tools.require()
     subject = request.subject or last_reminder(earlier) or _NO_SUBJECT
-    times = resolve(request.timing, desk.turn.now)
+    times = resolve(request.timing, tools.turn.now)
     arguments = {"instruction": REMINDER + subject, "post_as_is": True} | times
-    booking = await desk.book("schedule_follow_up", arguments, person)
+    booking = await tools.book("schedule_follow_up", arguments, person)
     what = "." if subject == _NO_SUBJECT else f": {subject}."
     return f"I'll remind you {when(times, booking)}{what}{booking.small_print}"
 
@@ -38,8 +40,10 @@ def last_reminder(lines: Sequence[Line]) -> str | None:
     return found[1] if found else None
 
 
-async def check(desk: Desk, request: Request, earlier: Sequence[Line], person: str | None) -> str:
-    task = _task(desk, request, earlier)
+async def check(
+    tools: FollowUpTools, request: Request, earlier: Sequence[Line], person: str | None
+) -> str:
+    task = _task(tools, request, earlier)
     timing, condition = request.timing, request.condition
     visible = task.url is not None or task.target == THIS_ISSUE
     waits = condition is not None and condition.awaited
@@ -47,24 +51,24 @@ async def check(desk: Desk, request: Request, earlier: Sequence[Line], person: s
         if not visible:
             return "I can only look at links, and this thread has none. Which link should I check?"
         if not waits and not timing.given:
-            return (await look(desk.turn, task)).report(task.condition)
+            return (await look(tools.turn, task)).report(task.condition)
         waits = condition is not None
-    if waits and condition and task.url and _suits_a_watch(desk, timing, condition):
-        return await _watch(desk, task.url, condition, timing, person)
-    desk.require()
+    if waits and condition and task.url and _suits_a_watch(tools, timing, condition):
+        return await _watch(tools, task.url, condition, timing, person)
+    tools.require()
     if waits and condition and visible and not timing.repeats and not timing.vague:
         timing = replace(timing, every=HOUR)
         task = replace(task, condition=replace(condition, awaited=True))
-    return await _schedule_check(desk, task, timing, person, visible)
+    return await _schedule_check(tools, task, timing, person, visible)
 
 
-def _task(desk: Desk, request: Request, earlier: Sequence[Line]) -> Task:
+def _task(tools: FollowUpTools, request: Request, earlier: Sequence[Line]) -> Task:
     condition = request.condition
     if condition and not condition.words and not condition.awaited:  # Tell me if it is up.
         condition = None
     link = request.url or latest_link(earlier)
     of_the_issue = _ISSUE_WORDS.search(f"{request.subject} {condition}".lower())
-    if desk.turn.about and not request.url and (of_the_issue or not link):
+    if tools.turn.about and not request.url and (of_the_issue or not link):
         if condition and condition.words == ("closed",):
             condition = replace(condition, words=("closed", "completed", "canceled", "duplicate"))
         return Task(THIS_ISSUE, condition)
@@ -72,10 +76,10 @@ def _task(desk: Desk, request: Request, earlier: Sequence[Line]) -> Task:
     return Task(link or subject or "this", condition)
 
 
-def _suits_a_watch(desk: Desk, timing: Timing, condition: Condition) -> bool:
+def _suits_a_watch(tools: FollowUpTools, timing: Timing, condition: Condition) -> bool:
     """A watch starts now, and can't wait for words to go. A stated interval is kept as a repeat,
     which knows "not issued" from "issued"."""
-    if "watch" not in desk.turn.tools or condition.absent:
+    if "watch" not in tools.turn.tools or condition.absent:
         return False
     plain = not (
         timing.has_start or timing.vague or timing.fault or timing.weekdays or timing.monthly
@@ -84,14 +88,14 @@ def _suits_a_watch(desk: Desk, timing: Timing, condition: Condition) -> bool:
 
 
 async def _watch(
-    desk: Desk, url: str, condition: Condition, timing: Timing, person: str | None
+    tools: FollowUpTools, url: str, condition: Condition, timing: Timing, person: str | None
 ) -> str:
     arguments: Arguments = {"instruction": instructions.write_for_watch(url, condition), "url": url}
     if condition.words:
         arguments["contains"] = "|".join(condition.words)
     if timing.every is not None:
         arguments["every_minutes"] = timing.every
-    booking = await desk.book("watch", arguments | ending(timing, desk.turn.now), person)
+    booking = await tools.book("watch", arguments | ending(timing, tools.turn.now), person)
     if booking.found is not None:
         return f"There is nothing to wait for: {url} says so already.\n{quoted(booking.found)}"
     news = f"says {condition}" if condition.words else "changes"
@@ -100,16 +104,16 @@ async def _watch(
 
 
 async def _schedule_check(
-    desk: Desk, task: Task, timing: Timing, person: str | None, visible: bool
+    tools: FollowUpTools, task: Task, timing: Timing, person: str | None, visible: bool
 ) -> str:
-    times = resolve(timing, desk.turn.now)
+    times = resolve(timing, tools.turn.now)
     condition = task.condition
     if condition and not timing.repeats:
         condition = replace(condition, awaited=False) if condition.words else None
     arguments = {"instruction": instructions.write(Task(task.target, condition))} | times
     if condition and condition.awaited:
         arguments["only_if_news"] = True
-    booking = await desk.book("schedule_follow_up", arguments, person)
+    booking = await tools.book("schedule_follow_up", arguments, person)
     if not visible:
         return (
             f"I have no link to look at, so I can only remind you to check {task.target}. I'll do"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from checkback.agents.rules import instructions
 from checkback.agents.rules.changing import copy_of
 from checkback.agents.rules.dialogue import latest_link
-from checkback.agents.rules.follow_up_tools import Desk, Refused
+from checkback.agents.rules.follow_up_tools import FollowUpTools, Refused
 from checkback.agents.rules.instructions import REMINDER, THIS_ISSUE, Task
 from checkback.agents.rules.links import take_link
 from checkback.agents.rules.looking import look, quoted
@@ -16,7 +16,7 @@ from checkback_scheduler.model.values import FollowUp
 _WORTH_TELLING = ("was due", "woken early", "catching up")
 
 
-async def answer_wake(desk: Desk, line: Line) -> str | Silence:
+async def answer_wake(tools: FollowUpTools, line: Line) -> str | Silence:
     if line.source == "notification":
         sender = line.name.replace("`", "'")
         source = f" from `{sender}`" if sender else ""
@@ -24,9 +24,9 @@ async def answer_wake(desk: Desk, line: Line) -> str | Silence:
     row = line.follow_up
     if line.data or (row and (row.watch is not None or row.event)):
         return _watch_report(line)
-    if row and await _put_off(desk, row):
+    if row and await _put_off(tools, row):
         return Silence("Woken early by the limit on delays, so it is set again.")
-    answer = await _follow_up(desk, line)
+    answer = await _follow_up(tools, line)
     # The other notes are advice to a model.
     notes = [note for note in line.note.split(" · ") if note.startswith(_WORTH_TELLING)]
     if isinstance(answer, Silence) or not notes:
@@ -34,13 +34,13 @@ async def answer_wake(desk: Desk, line: Line) -> str | Silence:
     return f"{answer}\n({'; '.join(notes)})"
 
 
-async def _put_off(desk: Desk, row: FollowUp) -> bool:
+async def _put_off(tools: FollowUpTools, row: FollowUp) -> bool:
     """A time beyond the limit on delays is reached in several steps."""
-    if row.asked_for is None or row.asked_for <= desk.turn.now or row.repeats:
+    if row.asked_for is None or row.asked_for <= tools.turn.now or row.repeats:
         return False
-    arguments = copy_of(row, desk.turn.now) | {"run_at": row.asked_for.isoformat()}
+    arguments = copy_of(row, tools.turn.now) | {"run_at": row.asked_for.isoformat()}
     try:
-        await desk.book("schedule_follow_up", arguments, row.person)
+        await tools.book("schedule_follow_up", arguments, row.person)
     except Refused:
         return False
     return True
@@ -55,8 +55,8 @@ def _watch_report(line: Line) -> str:
     return f"{heading}: {line.note or 'there is news'}".rstrip(".") + f".{found}"
 
 
-async def _follow_up(desk: Desk, line: Line) -> str | Silence:
-    turn, row = desk.turn, line.follow_up
+async def _follow_up(tools: FollowUpTools, line: Line) -> str | Silence:
+    turn, row = tools.turn, line.follow_up
     task = None if row and row.post_as_is else instructions.read(line.text)
     if task is None:
         as_is = line.text.startswith(REMINDER) or (row and row.post_as_is)
@@ -66,11 +66,11 @@ async def _follow_up(desk: Desk, line: Line) -> str | Silence:
         if link is None:
             return f"{REMINDER}check {task.target}. I have no link, so I couldn't look myself."
         task = replace(task, target=link)
-    return await _check(desk, task, row)
+    return await _check(tools, task, row)
 
 
-async def _check(desk: Desk, task: Task, row: FollowUp | None) -> str | Silence:
-    sight = await look(desk.turn, task)
+async def _check(tools: FollowUpTools, task: Task, row: FollowUp | None) -> str | Silence:
+    sight = await look(tools.turn, task)
     condition = task.condition
     report = sight.report(condition)
     if (
@@ -85,9 +85,9 @@ async def _check(desk: Desk, task: Task, row: FollowUp | None) -> str | Silence:
             state = "still says" if condition.absent else "does not yet say"
             return Silence(f"{sight.name} {state} {condition}.")
         with suppress(Refused):
-            await desk.cancel(row)
+            await tools.cancel(row)
             return f"{report}\nI've stopped checking."
-    if row and row.only_if_news and _already_told(desk.turn, sight.name, report):
+    if row and row.only_if_news and _already_told(tools.turn, sight.name, report):
         return Silence(f"Nothing new at {sight.name}.")
     return report
 

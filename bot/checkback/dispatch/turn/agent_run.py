@@ -11,20 +11,20 @@ from checkback.core.turn import AgentFunction, Correction, Reply, Silence, Turn
 from checkback.dispatch.turn.budget import TurnMeter
 from checkback.dispatch.turn.lines import history_lines, input_lines
 from checkback.dispatch.turn.promises import promises_to_return
-from checkback.dispatch.turn.result_builder import Draft, by_agent, waited
+from checkback.dispatch.turn.result_builder import ResultBuilder, by_agent, waited
 from checkback.dispatch.turn.toolbox import Toolbox
 from checkback.dispatch.turn.turn_context import Speaker
 from checkback.policy import gate
 from checkback.proactivity import describe
 from checkback.proactivity.grant import maybe_grant_schedule_follow_up_tool
 from checkback.proactivity.planning import Planner
-from checkback.proactivity.staging import Staged, TurnFollowUps
-from checkback.proactivity.watch_setting import Watching
+from checkback.proactivity.staging import StagedFollowUps, TurnFollowUps
+from checkback.proactivity.watch_setting import WatchSetter
 from checkback.runtime import Runtime
 from checkback.text import one_line
 from checkback_channels.values import CatchUp
 from checkback_scheduler.db.columns import storable
-from checkback_scheduler.model.values import Entry, FollowUp
+from checkback_scheduler.model.values import FollowUp, TranscriptEntry
 
 _UNPROMPTED = (
     "No person is speaking in this turn. Do what is due, then reply to the thread, or call "
@@ -42,40 +42,42 @@ _ANSWER_OWED = (
 _NOTHING_SCHEDULED = "_Note: nothing is scheduled, so I will not come back by myself._"
 
 
-class Conversation:
+class AgentRun:
     def __init__(
         self,
         runtime: Runtime,
-        draft: Draft,
+        builder: ResultBuilder,
         speaker: Speaker,
         tools: list[Tool],
         news: CatchUp,
-        remarks: Sequence[Entry],
+        remarks: Sequence[TranscriptEntry],
     ) -> None:
-        scene, claim = draft.scene, draft.scene.claim
-        self._draft = draft
+        context, claim = builder.context, builder.context.claim
+        self._builder = builder
         self._catalogue = runtime.catalogue
-        planner = _planner(draft, speaker)
-        watching = Watching(runtime, planner, scene.agent, draft.open, claim.human_initiated)
-        self.staged = Staged(runtime.store, watching, scene.situation.active)
+        planner = _planner(builder, speaker)
+        watch_setter = WatchSetter(
+            runtime, planner, context.agent, builder.open, claim.human_initiated
+        )
+        self.staged = StagedFollowUps(runtime.store, watch_setter, context.snapshot.active)
         self.records = Records(runtime.store.records, staged=True)
         self.meter = TurnMeter(
-            runtime, claim.thread, scene.agent.id, claim.human_initiated, waited(claim)
+            runtime, claim.thread, context.agent.id, claim.human_initiated, waited(claim)
         )
-        context = ToolContext(
+        tool_context = ToolContext(
             claim.thread.id,
             speaker.person.id if speaker.person else None,
-            draft.now.astimezone(speaker.zone),
+            builder.now.astimezone(speaker.zone),
             claim.human_initiated,
-            _identity(draft),
+            _identity(builder),
             self.records,
             TurnFollowUps(self.staged),
         )
-        granted = maybe_grant_schedule_follow_up_tool(tools, scene.agent.id, scene.policy)
-        self.toolbox = Toolbox(granted, context)
-        self.turn = self._turn(context, speaker, news, remarks)
+        granted = maybe_grant_schedule_follow_up_tool(tools, context.agent.id, context.policy)
+        self.toolbox = Toolbox(granted, tool_context)
+        self.turn = self._turn(tool_context, speaker, news, remarks)
 
-    async def run(self, agent: AgentFunction) -> str | Silence:
+    async def reply(self, agent: AgentFunction) -> str | Silence:
         """The agent's reply. One that breaks its word goes back to it, once."""
         reply = self._understood(await agent(self.turn))
         if note := self._objection(reply):
@@ -88,20 +90,20 @@ class Conversation:
     @property
     def owed(self) -> list[FollowUp]:
         """The follow-ups that silence would leave without an answer."""
-        if self.staged.added or self._draft.scene.muted:
+        if self.staged.added or self._builder.context.muted:
             return []
-        fired = self._draft.open_follow_ups
+        fired = self._builder.open_follow_ups
         return [f for f in fired if by_agent(f) and not f.repeats and not f.only_if_news]
 
     def _objection(self, reply: str | Silence) -> str | None:
         if isinstance(reply, Silence):
             return _ANSWER_OWED if self.owed else None
-        if self._draft.scene.muted or self._will_come_back():
+        if self._builder.context.muted or self._will_come_back():
             return None
         return _UNBACKED_PROMISE if promises_to_return(reply) else None
 
     def _will_come_back(self) -> bool:
-        ending = {f.id for f in self._draft.open_follow_ups if not self._draft.next_slot(f)}
+        ending = {f.id for f in self._builder.open_follow_ups if not self._builder.next_slot(f)}
         return any(item.id not in ending for item in self.staged.armed)
 
     def _understood(self, reply: Reply) -> str | Silence:
@@ -116,34 +118,40 @@ class Conversation:
         return "Cancelled." if self.staged.cancelled else "I have no answer to that. Try again?"
 
     def _turn(
-        self, context: ToolContext, speaker: Speaker, news: CatchUp, remarks: Sequence[Entry]
+        self,
+        tool_context: ToolContext,
+        speaker: Speaker,
+        news: CatchUp,
+        remarks: Sequence[TranscriptEntry],
     ) -> Turn:
-        scene, now, zone = self._draft.scene, context.now, speaker.zone
+        context, now, zone = self._builder.context, tool_context.now, speaker.zone
         pending = [item for item in self.staged.armed if item.set_by == "agent"]
-        obstacle = gate.agent_obstacle(scene.policy, [scene.agent.id])
-        why_not = gate.explain(obstacle, scene.agent.id, scene.destination) if obstacle else None
+        refusal = gate.agent_refusal_reason(context.policy, [context.agent.id])
+        why_not = gate.explain(refusal, context.agent.id, context.destination) if refusal else None
         advice = [
             f"You cannot come back later; say so if asked. {why_not}" if why_not else "",
-            "" if context.human_initiated else _UNPROMPTED,
-            _MUTED if scene.muted else "",
+            "" if tool_context.human_initiated else _UNPROMPTED,
+            _MUTED if context.muted else "",
             news.guidance,
-            self._catalogue.briefing(context.thread, scene.destination, can_watch=not obstacle),
+            self._catalogue.briefing(
+                tool_context.thread, context.destination, can_watch=not refusal
+            ),
         ]
         listed = [self._listed(replace(item, timezone=zone.key)) for item in pending]
         return Turn(
-            context.thread,
-            scene.agent.id,
-            context.person,
-            context.human_initiated,
+            tool_context.thread,
+            context.agent.id,
+            tool_context.person,
+            tool_context.human_initiated,
             now,
             zone,
-            history=history_lines([*scene.situation.history, *remarks]),
-            inputs=input_lines(self._draft.open, self._draft.now, zone),
+            history=history_lines([*context.snapshot.history, *remarks]),
+            inputs=input_lines(self._builder.open, self._builder.now, zone),
             pending=pending,
             tools=self.toolbox.specs,
             call=self.toolbox.call,
             meter=self.meter,
-            instructions=f"{prompt.GROUND_RULES}\n\n{scene.agent.instructions}".strip(),
+            instructions=f"{prompt.GROUND_RULES}\n\n{context.agent.instructions}".strip(),
             briefing=prompt.briefing(now, zone, listed, news.about, advice),
             about=news.about,
             cannot_follow_up=why_not,
@@ -153,29 +161,29 @@ class Conversation:
     def _listed(self, item: FollowUp) -> str:
         key = f" (key {one_line(item.key, 200)})" if item.key else ""
         summary = describe.card(
-            item, self._draft.scene.policy, self.staged.planner.turns_used
+            item, self._builder.context.policy, self.staged.planner.turns_used
         ).summary
         return f"{item.id}{key}, {summary}: {one_line(item.instruction, 300)}"
 
 
-def _planner(draft: Draft, speaker: Speaker) -> Planner:
-    scene, claim = draft.scene, draft.scene.claim
-    inherited = max((f.asked_at for f in draft.open_follow_ups if f.asked_at), default=None)
+def _planner(builder: ResultBuilder, speaker: Speaker) -> Planner:
+    context, claim = builder.context, builder.context.claim
+    inherited = max((f.asked_at for f in builder.open_follow_ups if f.asked_at), default=None)
     return Planner(
         claim.thread.id,
-        scene.destination,
-        scene.agent.id,
+        context.destination,
+        context.agent.id,
         speaker.person,
         speaker.zone,
-        draft.now,
-        scene.policy,
-        asked_at=draft.now if claim.human_initiated else inherited,
+        builder.now,
+        context.policy,
+        asked_at=builder.now if claim.human_initiated else inherited,
         turns_used=claim.thread.unprompted_turns,
         is_paused_at=claim.thread.is_paused,
     )
 
 
-def _identity(draft: Draft) -> str:
+def _identity(builder: ResultBuilder) -> str:
     """The oldest input. Each run of a repeat is another input, with the same id."""
-    oldest = min(draft.open, key=lambda item: item.created_at)
+    oldest = min(builder.open, key=lambda item: item.created_at)
     return f"{oldest.id}/{oldest.due_at}" if isinstance(oldest, FollowUp) else oldest.id

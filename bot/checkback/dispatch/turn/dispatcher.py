@@ -11,13 +11,13 @@ from checkback.core.tool import Tool
 from checkback.core.turn import AgentFailed, AgentFunction, Silence
 from checkback.dispatch.checker import last_look
 from checkback.dispatch.turn import endings, screening
-from checkback.dispatch.turn.agent_run import Conversation
+from checkback.dispatch.turn.agent_run import AgentRun
 from checkback.dispatch.turn.budget import OverCap
-from checkback.dispatch.turn.platform_timeouts import Patience
-from checkback.dispatch.turn.result_builder import Draft
-from checkback.dispatch.turn.start_limiter import Pacer
+from checkback.dispatch.turn.platform_timeouts import PlatformTimeouts
+from checkback.dispatch.turn.result_builder import ResultBuilder
+from checkback.dispatch.turn.start_limiter import StartLimiter
 from checkback.dispatch.turn.toolbox import lookup_tool
-from checkback.dispatch.turn.turn_context import Scene, Speaker
+from checkback.dispatch.turn.turn_context import Speaker, TurnContext
 from checkback.proactivity.watch_tools import RUN_CHECK
 from checkback.runtime import Runtime, message_key
 from checkback.text import shorten
@@ -27,7 +27,7 @@ from checkback_scheduler.db.database import DatabaseUnavailable
 from checkback_scheduler.mailbox.claims import Claim
 from checkback_scheduler.mailbox.commits import TurnResult
 from checkback_scheduler.model import progress
-from checkback_scheduler.model.values import Entry, FollowUp, Incoming
+from checkback_scheduler.model.values import FollowUp, InboxItem, TranscriptEntry
 
 log = logging.getLogger("checkback")
 
@@ -43,8 +43,11 @@ class Dispatcher:
         self._runtime = runtime
         self._agents = agents
         self._tools = tools
-        self._pacers = {True: Pacer(), False: Pacer()}  # people do not queue behind a backlog
-        self._patience = Patience(runtime.settings.worker)
+        self._limiters = {
+            True: StartLimiter(),
+            False: StartLimiter(),
+        }  # people do not queue behind a backlog
+        self._timeouts = PlatformTimeouts(runtime.settings.worker)
         self._channel_tools = {
             name: [lookup_tool(lookup) for lookup in channel.tools()]
             for name, channel in runtime.channels.items()
@@ -65,59 +68,65 @@ class Dispatcher:
 
     async def _dispatch(self, claim: Claim) -> TurnResult:
         try:
-            scene = await Scene.look_up(self._runtime, claim, self._patience)
+            context = await TurnContext.look_up(self._runtime, claim, self._timeouts)
         except LookupError as error:  # the thread is gone from its platform
             return TurnResult.all_inputs(claim, progress.ended, claim.now, "failed", str(error))
-        draft = Draft(scene)
+        builder = ResultBuilder(context)
         if not claim.human_initiated:
-            await screening.end_pause(draft, self._runtime.store)
-            screening.apply_gate(draft, set(self._agents))
-        if draft.open and claim.exhausted:
-            endings.give_up(draft, "kept_failing", "it kept failing", repeats_go_on=False)
-        if draft.open:
-            await self._take_turn(draft)
-        return draft.result
+            await screening.end_pause(builder, self._runtime.store)
+            screening.apply_gate(builder, set(self._agents))
+        if builder.open and claim.exhausted:
+            endings.give_up(builder, "kept_failing", "it kept failing", repeats_go_on=False)
+        if builder.open:
+            await self._take_turn(builder)
+        return builder.result
 
-    async def _take_turn(self, draft: Draft) -> None:
-        claim = draft.scene.claim
+    async def _take_turn(self, builder: ResultBuilder) -> None:
+        claim = builder.context.claim
         asked = claim.thread.id, claim.thread.channel_state, claim.human_initiated
-        news = await self._patience.ask(claim, partial(draft.scene.channel.catch_up, *asked))
-        screening.apply_news(draft, news)
-        zones = await self._meet_people(draft)
-        remarks = await self._unseen_remarks(draft, news)
-        screening.post_reminders(draft)
-        await self._look_again(draft)
-        if draft.open:
-            read = await self._run_agent(draft, self._speaker(draft, zones), news, remarks)
+        news = await self._timeouts.ask(claim, partial(builder.context.channel.catch_up, *asked))
+        screening.apply_news(builder, news)
+        zones = await self._read_profiles(builder)
+        remarks = await self._unseen_remarks(builder, news)
+        screening.post_reminders(builder)
+        await self._look_again(builder)
+        if builder.open:
+            read = await self._run_agent(builder, self._speaker(builder, zones), news, remarks)
         else:
-            draft.result.entries[:0] = remarks
+            builder.result.entries[:0] = remarks
             read = True
         # After an error the remarks are not stored, so the next try must read them again.
         if read and news.state is not None:
-            draft.result.thread_changes["channel_state"] = dict(news.state)
+            builder.result.thread_changes["channel_state"] = dict(news.state)
 
-    async def _look_again(self, draft: Draft) -> None:
-        for index, item in enumerate(draft.open):
+    async def _look_again(self, builder: ResultBuilder) -> None:
+        for index, item in enumerate(builder.open):
             if isinstance(item, FollowUp) and item.watch is not None:
-                draft.open[index] = await last_look(self._runtime, item, draft.scene.destination)
+                builder.open[index] = await last_look(
+                    self._runtime, item, builder.context.destination
+                )
 
     async def _run_agent(
-        self, draft: Draft, speaker: Speaker, news: CatchUp, remarks: list[Entry]
+        self,
+        builder: ResultBuilder,
+        speaker: Speaker,
+        news: CatchUp,
+        remarks: list[TranscriptEntry],
     ) -> bool:
         """Whether the agent finished."""
-        lent, advice = await self._runtime.mcp.tools_for(draft.scene.agent.id)
+        lent, advice = await self._runtime.mcp.tools_for(builder.context.agent.id)
         if advice:
             news = replace(news, guidance=f"{news.guidance}\n{advice}".strip())
-        tools = self._own_tools(draft, lent)
-        talk = Conversation(self._runtime, draft, speaker, tools, news, remarks)
-        pacer = self._pacers[draft.scene.claim.human_initiated]
+        tools = self._own_tools(builder, lent)
+        run = AgentRun(self._runtime, builder, speaker, tools, news, remarks)
+        limiter = self._limiters[builder.context.claim.human_initiated]
         try:
-            async with pacer.run(), asyncio.timeout(self._runtime.settings.turn_timeout_seconds):
-                reply = await talk.run(self._agents[draft.scene.agent.id])
+            async with limiter.run(), asyncio.timeout(self._runtime.settings.turn_timeout_seconds):
+                reply = await run.reply(self._agents[builder.context.agent.id])
         except DatabaseUnavailable:
             raise
         except OverCap as over:
-            endings.capped(draft, talk, over)
+            endings.capped(builder, run, over)
             return False
         except Exception as error:
             expected = isinstance(error, AgentFailed | TimeoutError)
@@ -126,69 +135,71 @@ class Dispatcher:
                 error if isinstance(error, AgentFailed) else type(error).__name__,
                 exc_info=not expected,
                 extra={
-                    "thread_id": talk.turn.thread,
-                    "follow_up_ids": [item.id for item in draft.open_follow_ups],
+                    "thread_id": run.turn.thread,
+                    "follow_up_ids": [item.id for item in builder.open_follow_ups],
                 },
             )
-            endings.errored(draft, talk, error)
+            endings.errored(builder, run, error)
             return False
         if isinstance(reply, Silence):
-            endings.silent(draft, talk, reply, remarks)
+            endings.silent(builder, run, reply, remarks)
         else:
-            endings.replied(draft, talk, reply, remarks)
+            endings.replied(builder, run, reply, remarks)
         return True
 
-    def _own_tools(self, draft: Draft, lent: list[Tool]) -> list[Tool]:
-        agent = draft.scene.agent
-        tools = self._tools[agent.id] + self._channel_tools[draft.scene.channel.name] + lent
-        if self._runtime.catalogue.checks_for(draft.scene.claim.thread.id, draft.scene.destination):
+    def _own_tools(self, builder: ResultBuilder, lent: list[Tool]) -> list[Tool]:
+        agent = builder.context.agent
+        tools = self._tools[agent.id] + self._channel_tools[builder.context.channel.name] + lent
+        if self._runtime.catalogue.checks_for(
+            builder.context.claim.thread.id, builder.context.destination
+        ):
             tools = [RUN_CHECK, *tools]
         return [
             replace(t, people_only=True) if t.name in agent.people_only_tools else t for t in tools
         ]
 
-    async def _meet_people(self, draft: Draft) -> dict[str, str | None]:
+    async def _read_profiles(self, builder: ResultBuilder) -> dict[str, str | None]:
         """The zones in their profiles. A follow-up whose asker was deactivated ends here."""
         zones = {}
-        for person in {item.person for item in draft.open if item.person}:
-            if person.partition(":")[0] == draft.scene.channel.name:
-                question = partial(draft.scene.channel.profile, person)
-                profile = await self._patience.ask(draft.scene.claim, question)
+        for person in {item.person for item in builder.open if item.person}:
+            if person.partition(":")[0] == builder.context.channel.name:
+                question = partial(builder.context.channel.profile, person)
+                profile = await self._timeouts.ask(builder.context.claim, question)
                 zones[person] = profile.timezone
                 if not profile.active:
-                    theirs = [item for item in draft.open_follow_ups if item.person == person]
-                    draft.end(theirs, "failed", "asker_deactivated")
+                    theirs = [item for item in builder.open_follow_ups if item.person == person]
+                    builder.end(theirs, "failed", "asker_deactivated")
                 elif profile.name:
-                    draft.open = [
+                    builder.open = [
                         replace(i, name=profile.name)
-                        if isinstance(i, Incoming) and i.person == person and not i.name
+                        if isinstance(i, InboxItem) and i.person == person and not i.name
                         else i
-                        for i in draft.open
+                        for i in builder.open
                     ]
         return zones
 
-    def _speaker(self, draft: Draft, zones: Mapping[str, str | None]) -> Speaker:
-        person = draft.scene.person(
-            next((i.person for i in reversed(draft.open) if i.person), None)
+    def _speaker(self, builder: ResultBuilder, zones: Mapping[str, str | None]) -> Speaker:
+        person = builder.context.person(
+            next((i.person for i in reversed(builder.open) if i.person), None)
         )
         zone = first_zone(
             person.timezone if person else None,
             zones.get(person.id) if person else None,
-            draft.scene.claim.thread.timezone,
-            *(item.timezone for item in draft.open_follow_ups),
+            builder.context.claim.thread.timezone,
+            *(item.timezone for item in builder.open_follow_ups),
             self._runtime.settings.timezone,
         )
         return Speaker(person, zone)
 
-    async def _unseen_remarks(self, draft: Draft, news: CatchUp) -> list[Entry]:
+    async def _unseen_remarks(self, builder: ResultBuilder, news: CatchUp) -> list[TranscriptEntry]:
         """Without those that came as messages, and those of people who asked to be forgotten."""
         if not news.remarks:
             return []
-        store, channel = self._runtime.store, draft.scene.channel.name
-        received = await store.notes.known([message_key(channel, r.id) for r in news.remarks])
+        store, channel = self._runtime.store, builder.context.channel.name
+        received = await store.seen_keys.known([message_key(channel, r.id) for r in news.remarks])
         people = await store.people({remark.person for remark in news.remarks})
         entries = [
-            Entry("remark", shorten(r.text, _MAX_REMARK_CHARS), r.at, r.person, r.name)
+            TranscriptEntry("remark", shorten(r.text, _MAX_REMARK_CHARS), r.at, r.person, r.name)
             for r in news.remarks
             if message_key(channel, r.id) not in received
             and not ((forgotten := people[r.person].forgotten_at) and r.at <= forgotten)

@@ -11,14 +11,14 @@ from checkback.times import local, short_local
 from checkback.watches import wording
 from checkback_scheduler.mailbox.claims import Input
 from checkback_scheduler.model.recurrence import missed_slots, remaining_slots
-from checkback_scheduler.model.values import Entry, FollowUp
+from checkback_scheduler.model.values import FollowUp, TranscriptEntry
 
 MAX_HISTORY_CHARS = 40_000
 MAX_INPUT_CHARS = 80_000
 _MAX_OLD_LINE_CHARS = 8_000
 
 
-def history_lines(entries: Sequence[Entry]) -> list[Line]:
+def history_lines(entries: Sequence[TranscriptEntry]) -> list[Line]:
     lines: list[Line] = []
     room = MAX_HISTORY_CHARS
     for entry in reversed(entries):
@@ -51,8 +51,8 @@ def input_lines(inputs: Sequence[Input], now: datetime, zone: ZoneInfo) -> list[
     ]
 
 
-def entry_of(line: Line, turn: str) -> Entry:
-    return Entry(
+def entry_of(line: Line, turn: str) -> TranscriptEntry:
+    return TranscriptEntry(
         line.source, line.text, line.at, line.person, line.name, line.note, line.data, turn
     )
 

@@ -16,7 +16,7 @@ SECONDS = 3.0
 _SLOW_FOR = 5  # times as long
 
 
-class Patience:
+class PlatformTimeouts:
     """A quarter of the slots may wait for one platform as long as it takes. The rest give up."""
 
     def __init__(self, worker: WorkerSettings) -> None:

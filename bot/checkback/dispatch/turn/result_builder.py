@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
-from checkback.dispatch.turn.turn_context import Scene
+from checkback.dispatch.turn.turn_context import TurnContext
 from checkback.messaging.posts import posts_of
 from checkback.text import one_line
 from checkback_scheduler.mailbox.claims import Claim, Input
@@ -13,7 +13,13 @@ from checkback_scheduler.mailbox.commits import TurnResult
 from checkback_scheduler.model import progress
 from checkback_scheduler.model.ids import new_id
 from checkback_scheduler.model.recurrence import remaining_slots
-from checkback_scheduler.model.values import Entry, FollowUp, Incoming, Status, TurnRecord
+from checkback_scheduler.model.values import (
+    FollowUp,
+    InboxItem,
+    Status,
+    TranscriptEntry,
+    TurnRecord,
+)
 
 
 def by_code(item: Input) -> bool:
@@ -24,17 +30,17 @@ def by_agent(item: Input) -> bool:
     return isinstance(item, FollowUp) and item.set_by == "agent"
 
 
-class Draft:
-    def __init__(self, scene: Scene) -> None:
+class ResultBuilder:
+    def __init__(self, context: TurnContext) -> None:
         self.id = new_id()
-        self.scene = scene
-        self.now = scene.claim.now
-        self.open: list[Input] = scene.claim.inputs
+        self.context = context
+        self.now = context.claim.now
+        self.open: list[Input] = context.claim.inputs
         """The inputs whose fate is not decided yet."""
         self.result = TurnResult(
             thread_changes={
-                "destination": scene.destination.name,
-                "confidential": scene.destination.confidential,
+                "destination": context.destination.name,
+                "confidential": context.destination.confidential,
             }
         )
 
@@ -45,7 +51,7 @@ class Draft:
     def decide(self, item: Any) -> None:
         """Take an input, as `progress` changed it, off the open list."""
         self.open = [other for other in self.open if other.id != item.id]
-        (self.result.inbox if isinstance(item, Incoming) else self.result.follow_ups).append(item)
+        (self.result.inbox if isinstance(item, InboxItem) else self.result.follow_ups).append(item)
 
     def end(self, items: Sequence[Any], status: Status, reason: str | None = None) -> None:
         for item in list(items):
@@ -53,7 +59,7 @@ class Draft:
 
     def hold(self, items: Sequence[Any], reason: str, at: datetime | None = None) -> None:
         for item in list(items):
-            self.decide(progress.held(item, reason, self.scene.policy_version, at))
+            self.decide(progress.held(item, reason, self.context.policy_version, at))
 
     def next_slot(self, follow_up: FollowUp) -> datetime | None:
         """Slots that were missed are merged into this turn."""
@@ -74,7 +80,7 @@ class Draft:
         role: Literal["agent", "notice"] = "agent",
         **last_part: Any,
     ) -> None:
-        claim = self.scene.claim
+        claim = self.context.claim
         people = list(dict.fromkeys(item.person for item in behind if item.person))
         data: dict[str, Any] = (
             {"reply_to": dict(claim.inbox[-1].data)}
@@ -82,21 +88,21 @@ class Draft:
             else {"askers": people, "agents": sorted(self.agents_behind(behind))}
         )
         person = people[-1] if people else None
-        posts = posts_of(self.scene.channel, claim.thread.id, text, self.now, data, last_part)
+        posts = posts_of(self.context.channel, claim.thread.id, text, self.now, data, last_part)
         self.result.posts += [
             replace(
                 p, role=role, human_initiated=claim.human_initiated, turn=self.id, person=person
             )
             for p in posts
         ]
-        self.result.entries.append(Entry(role, text, self.now, person, turn=self.id))
+        self.result.entries.append(TranscriptEntry(role, text, self.now, person, turn=self.id))
 
     def notice(self, text: str, behind: Sequence[Input], once: str | None = None) -> bool:
         """Tell the thread, if it should be told. `once` names a trouble that may last."""
-        claim = self.scene.claim
-        wanted = claim.human_initiated or self.scene.policy.notices
+        claim = self.context.claim
+        wanted = claim.human_initiated or self.context.policy.notices
         told = once is not None and once == claim.thread.last_notice
-        if told or not wanted or self.scene.muted or all(map(by_code, behind)):
+        if told or not wanted or self.context.muted or all(map(by_code, behind)):
             return False
         if once:
             self.result.thread_changes["last_notice"] = once
@@ -104,7 +110,7 @@ class Draft:
         return True
 
     def record(self, outcome: str, behind: Sequence[Input], **details: Any) -> None:
-        claim = self.scene.claim
+        claim = self.context.claim
         due = [item.due_at for item in behind if isinstance(item, FollowUp)]
         earlier = self.result.record.inputs if self.result.record else []
         self.result.record = TurnRecord(
@@ -113,7 +119,7 @@ class Draft:
             self.now,
             claim.human_initiated,
             outcome,
-            agent=self.scene.agent.id,
+            agent=self.context.agent.id,
             person=next((item.person for item in reversed(behind) if item.person), None),
             inputs=[*earlier, *(item.id for item in behind)],
             late_seconds=(self.now - min(due)).total_seconds() if due else None,
@@ -123,11 +129,11 @@ class Draft:
     def agents_behind(self, items: Sequence[Input]) -> set[str]:
         """Whose permission these need: whoever set them, and whoever runs them now."""
         setters = {item.agent for item in items if isinstance(item, FollowUp) and by_agent(item)}
-        return {self.scene.agent.id, *filter(None, setters)} if setters else set()
+        return {self.context.agent.id, *filter(None, setters)} if setters else set()
 
     def _conclude_follow_up(self, item: FollowUp, posted: bool, reason: str | None) -> None:
         if slot := self.next_slot(item):
-            self.decide(progress.rescheduled(item, slot, self.scene.due_time(item, slot), reason))
+            self.decide(progress.rescheduled(item, slot, self.context.due_time(item, slot), reason))
             return
         if item.repeats:
             reason = "ran_out"

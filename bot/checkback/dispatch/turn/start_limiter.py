@@ -8,7 +8,7 @@ _YOUNG_RUNS = 16
 _YOUNG_SECONDS = 0.5
 
 
-class Pacer:
+class StartLimiter:
     """A hundred runs started at once would keep every webhook waiting for over a second.
 
     Only young runs count. An older one is waiting for its model, and keeps nobody waiting.

@@ -5,45 +5,47 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from checkback.core.agent import Agent
-from checkback.dispatch.turn.platform_timeouts import Patience
+from checkback.dispatch.turn.platform_timeouts import PlatformTimeouts
 from checkback.policy.policy import Policy
 from checkback.runtime import Runtime
 from checkback_channels.protocol import Channel
 from checkback_channels.values import Destination
 from checkback_scheduler.mailbox.claims import Claim
-from checkback_scheduler.mailbox.snapshot import Situation
+from checkback_scheduler.mailbox.snapshot import ThreadSnapshot
 from checkback_scheduler.model.values import FollowUp, Person
 
 
 @dataclass(frozen=True)
-class Scene:
+class TurnContext:
     claim: Claim
     channel: Channel
     destination: Destination
     agent: Agent
-    situation: Situation
+    snapshot: ThreadSnapshot
     policy: Policy
     policy_version: int
 
     @classmethod
-    async def look_up(cls, runtime: Runtime, claim: Claim, patience: Patience) -> "Scene":
+    async def look_up(
+        cls, runtime: Runtime, claim: Claim, timeouts: PlatformTimeouts
+    ) -> "TurnContext":
         channel = runtime.channel_of(claim.thread.id)
-        destination = await patience.ask(claim, lambda: channel.destination(claim.thread.id))
+        destination = await timeouts.ask(claim, lambda: channel.destination(claim.thread.id))
         # No agent runs on an exhausted claim, and the routing may be what keeps failing.
         router = runtime.router
         agent = (
             router.default if claim.exhausted else router.agent_for(destination, claim.thread.id)
         )
-        situation = await runtime.store.situation(claim)
+        snapshot = await runtime.store.snapshot(claim)
         policy = runtime.policy
-        return cls(claim, channel, destination, agent, situation, policy.current, policy.version)
+        return cls(claim, channel, destination, agent, snapshot, policy.current, policy.version)
 
     @property
     def muted(self) -> bool:
         return not self.claim.human_initiated and self.claim.thread.is_muted(self.claim.now)
 
     def person(self, id: str | None) -> Person | None:
-        return self.situation.people.get(id, Person(id)) if id else None
+        return self.snapshot.people.get(id, Person(id)) if id else None
 
     def due_time(self, follow_up: FollowUp, at: datetime) -> datetime:
         return self.policy.due_time(follow_up, at, self.person(follow_up.person), self.destination)

@@ -15,7 +15,7 @@ from checkback.inbound import intake
 from checkback.settings.sections import Zone
 from checkback_channels.values import Message
 from checkback_scheduler.model.ids import new_id
-from checkback_scheduler.model.values import Shown, Thread
+from checkback_scheduler.model.values import Thread, WebMessage
 
 routes = Endpoints()
 
@@ -138,5 +138,5 @@ def _thread_view(thread: Thread) -> ThreadView:
     return ThreadView.model_validate(thread, from_attributes=True)
 
 
-def _message_view(shown: Shown) -> MessageView:
+def _message_view(shown: WebMessage) -> MessageView:
     return MessageView.model_validate(shown, from_attributes=True)

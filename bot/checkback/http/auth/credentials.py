@@ -9,7 +9,7 @@ from typing import Literal
 from checkback.runtime import Runtime
 from checkback.settings import reveal
 from checkback.text import one_line
-from checkback_scheduler.stores.access_tokens import Kind, Pass
+from checkback_scheduler.stores.access_tokens import AccessToken, Kind
 
 Way = Literal["token", "invite", "jwt"]
 
@@ -78,12 +78,12 @@ def read_jwt(runtime: Runtime, token: str) -> Identity:
 
 async def invite(runtime: Runtime, who: Identity, lasts: timedelta) -> str:
     token = secrets.token_urlsafe(32)
-    await runtime.store.passes.add(_pass(digest(token), "invite", who, lasts))
+    await runtime.store.access_tokens.add(_stored_token(digest(token), "invite", who, lasts))
     return token
 
 
-async def find_invite(runtime: Runtime, token: str) -> Pass:
-    if found := await runtime.store.passes.find("invite", digest(token)):
+async def find_invite(runtime: Runtime, token: str) -> AccessToken:
+    if found := await runtime.store.access_tokens.find("invite", digest(token)):
         return found
     raise _spent_invite()
 
@@ -91,27 +91,29 @@ async def find_invite(runtime: Runtime, token: str) -> Pass:
 async def sign_in(runtime: Runtime, way: Way, proof: str) -> tuple[Identity, str]:
     """Who it is, and their new session's token."""
     token = f"{way}.{secrets.token_urlsafe(32)}"
-    stored, passes = _session_digest(runtime, token), runtime.store.passes
+    stored, tokens = _session_digest(runtime, token), runtime.store.access_tokens
     if way == "invite":
         found = await find_invite(runtime, proof)
         who = Identity(found.person, found.name, found.admin)
-        if not await passes.exchange(found, _pass(stored, "session", who, SESSION_LENGTH[way])):
+        if not await tokens.exchange(
+            found, _stored_token(stored, "session", who, SESSION_LENGTH[way])
+        ):
             raise _spent_invite()
         return who, token
     if way == "token" and not matches(proof, reveal(runtime.settings.admin_token)):
         raise Refused("That is not the admin token.")
     who = ADMIN if way == "token" else read_jwt(runtime, proof)
-    await passes.add(_pass(stored, "session", who, SESSION_LENGTH[way]))
+    await tokens.add(_stored_token(stored, "session", who, SESSION_LENGTH[way]))
     return who, token
 
 
 async def find_session(runtime: Runtime, token: str) -> Identity | None:
-    found = await runtime.store.passes.find("session", _session_digest(runtime, token))
+    found = await runtime.store.access_tokens.find("session", _session_digest(runtime, token))
     return Identity(found.person, found.name, found.admin) if found else None
 
 
 async def sign_out(runtime: Runtime, token: str) -> None:
-    await runtime.store.passes.remove(_session_digest(runtime, token))
+    await runtime.store.access_tokens.remove(_session_digest(runtime, token))
 
 
 def _session_digest(runtime: Runtime, token: str) -> str:
@@ -120,8 +122,8 @@ def _session_digest(runtime: Runtime, token: str) -> str:
     return digest(token, reveal(keys.get(token.partition(".")[0])) or "")
 
 
-def _pass(stored: str, kind: Kind, who: Identity, lasts: timedelta) -> Pass:
-    return Pass(stored, kind, who.person, who.name, who.admin, datetime.now(UTC) + lasts)
+def _stored_token(stored: str, kind: Kind, who: Identity, lasts: timedelta) -> AccessToken:
+    return AccessToken(stored, kind, who.person, who.name, who.admin, datetime.now(UTC) + lasts)
 
 
 def _spent_invite() -> Refused:

@@ -10,7 +10,7 @@ from checkback.dispatch import housekeeping
 from checkback.http import streams
 from checkback.http.api.threads import thread_to_read, web_thread
 from checkback.http.chat import sample_deploy
-from checkback.http.chat.view import ChatView, obstacle
+from checkback.http.chat.view import ChatView, refusal_reason
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import ApiError
 from checkback.http.pages import render
@@ -90,7 +90,7 @@ async def jump_to_next(call: Call) -> web.Response:
 
 def _prompts(call: Call) -> list[tuple[str, str]]:
     """Only those that will work."""
-    if obstacle(call.runtime, "web:new"):
+    if refusal_reason(call.runtime, "web:new"):
         return _HELP
     if not call.runtime.dev:
         return _REMINDERS + _HELP

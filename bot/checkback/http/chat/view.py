@@ -12,17 +12,17 @@ from checkback.proactivity import describe
 from checkback.runtime import Runtime
 from checkback_channels.values import Destination
 from checkback_channels.web import split_confirmations
-from checkback_scheduler.model.values import Shown, Thread
+from checkback_scheduler.model.values import Thread, WebMessage
 
 _MESSAGES_AT_ONCE = 100
 _FINISHED_SHOWN = 5
 
 
-def obstacle(runtime: Runtime, thread: str) -> str | None:
+def refusal_reason(runtime: Runtime, thread: str) -> str | None:
     """Why the thread's agent cannot come back later, if it cannot."""
     destination = Destination("web")
     agent = runtime.router.agent_for(destination, thread)
-    return gate.obstacle(runtime.policy.current, destination, [agent.id])
+    return gate.refusal_reason(runtime.policy.current, destination, [agent.id])
 
 
 class ChatView:
@@ -56,7 +56,7 @@ class ChatView:
             self._position = position
         return events
 
-    async def _message(self, message: Shown) -> str:
+    async def _message(self, message: WebMessage) -> str:
         if message.role == "person":
             return _part("message", message, message.text, [])
         text, confirmed = split_confirmations(message.text)
@@ -70,7 +70,7 @@ class ChatView:
         runtime, caller, most = self._runtime, self._call.caller, self._most_threads
         id = self._thread.id if self._thread else None
         listed = await self._feed.listed(caller.person, most + 1)
-        blocked = obstacle(runtime, id or "web:new")
+        blocked = refusal_reason(runtime, id or "web:new")
         theirs = self._thread and self._thread.owner != caller.person and self._thread.owner
         active = await runtime.store.follow_ups(thread=id, active=True) if id else []
         cards = [(item, describe.card(item, runtime.policy.current).timing) for item in active]

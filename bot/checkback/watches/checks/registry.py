@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _NAME = TypeAdapter(Name)
 
 
-class Catalogue:
+class CheckRegistry:
     def __init__(self, runtime: "Runtime", own: Sequence[Check]) -> None:
         self._runtime = runtime
         settings = runtime.settings

@@ -1,10 +1,10 @@
 import asyncio
 
-from checkback.dispatch.turn.start_limiter import Pacer
+from checkback.dispatch.turn.start_limiter import StartLimiter
 
 
 async def test_runs_start_in_groups_but_slow_ones_do_not_keep_the_rest_waiting():
-    pacer, started, everyone = Pacer(), [], asyncio.Barrier(40)
+    pacer, started, everyone = StartLimiter(), [], asyncio.Barrier(40)
 
     async def run(number):
         async with pacer.run():

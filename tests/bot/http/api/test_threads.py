@@ -99,7 +99,7 @@ async def test_a_stream_follows_and_resumes_on_another_replica(start, postgresql
         assert (await next_event(stream))["data"]["text"] == "You said: hello"
         await one.bot.notify(thread, "news")
         assert (await next_event(stream))["data"]["human_initiated"] is False
-        await one.runtime.store.passes.revoke("web:ada")
+        await one.runtime.store.access_tokens.revoke("web:ada")
         assert await next_event(stream) is None
 
 
@@ -109,7 +109,7 @@ async def test_a_stream_ends_when_its_session_is_revoked(site, path):
     thread = await ada.new_thread()
     async with await ada.open("GET", path.format(thread)) as stream:
         assert stream.status == 200
-        await site.runtime.store.passes.revoke("web:ada")
+        await site.runtime.store.access_tokens.revoke("web:ada")
         await site.admin.say(thread, "written afterwards")
         assert "written afterwards" not in await stream.text()
 

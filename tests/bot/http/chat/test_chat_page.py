@@ -86,7 +86,7 @@ async def test_an_invited_person_snoozes_runs_and_cancels_on_a_phone_under_a_pre
     await expect(page.locator(".finished .badge")).to_have_text(["cancelled", "done"])
     assert await page.evaluate("document.documentElement.scrollWidth") == 360
 
-    await site.runtime.store.passes.revoke("web:ada")
+    await site.runtime.store.access_tokens.revoke("web:ada")
     await expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
     assert page.url.startswith(f"{site.url}/sign-in")
 

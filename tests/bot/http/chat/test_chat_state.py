@@ -1,6 +1,6 @@
 """What the chat page is sent and can do, on both databases."""
 
-from checkback_scheduler.model.values import Shown
+from checkback_scheduler.model.values import WebMessage
 from tests.bot.http.site import next_event
 
 
@@ -16,7 +16,7 @@ async def look(visitor, **query):
 async def post(site, thread, count):
     for number in range(count):
         now = site.runtime.clock.now()
-        message = Shown(thread, f"{thread}/{number}", "agent", "News.", False, now)
+        message = WebMessage(thread, f"{thread}/{number}", "agent", "News.", False, now)
         await site.runtime.store.feed.add(message)
 
 
