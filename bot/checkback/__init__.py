@@ -18,7 +18,7 @@ from checkback.proactivity.admission import AddResult
 from checkback.proactivity.grant import maybe_grant_schedule_follow_up_tool
 from checkback.settings import Settings, SettingsError
 from checkback.watches.checks.check import Check
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler import FollowUp
 
 __all__ = [
     "MAX_ACTIVE_PER_AGENT",

@@ -20,10 +20,7 @@ from checkback.startup.wiring import build_worker
 from checkback.watches import events
 from checkback.watches.checks.check import Check
 from checkback_channels.protocol import Channel
-from checkback_scheduler.db.database import Database
-from checkback_scheduler.model.clock import Clock
-from checkback_scheduler.store import Store
-from checkback_scheduler.worker.worker import Worker
+from checkback_scheduler import Clock, Database, Store, Worker
 
 if TYPE_CHECKING:
     from aiohttp import web

@@ -18,8 +18,7 @@ from checkback.watches.checks.registry import CheckRegistry
 from checkback_channels.protocol import Channel
 from checkback_channels.tasks import cancel_all
 from checkback_channels.values import Message, Unavailable
-from checkback_scheduler.model.values import InboxItem
-from checkback_scheduler.store import Store
+from checkback_scheduler import InboxItem, Store, channel_name
 
 log = logging.getLogger("checkback")
 
@@ -55,7 +54,7 @@ class Runtime:
         self._acknowledging: dict[str, asyncio.Task[None]] = {}
 
     def channel_of(self, thread: str) -> Channel:
-        name = thread.partition(":")[0]
+        name = channel_name(thread)
         if name not in self.channels:  # its rows wait for a start that has its credentials
             raise Unavailable(f"the {name} channel is not running")
         return self.channels[name]

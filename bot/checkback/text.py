@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from checkback_scheduler.db.columns import storable
+from checkback_scheduler import storable
 
 
 def shorten(text: str, length: int) -> str:

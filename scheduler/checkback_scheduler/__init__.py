@@ -1,1 +1,113 @@
-"""What must survive, and when it is due."""
+"""What must survive a restart, and when it is due.
+
+A `Store` holds the rows. A `Worker` claims what is due in it, and calls the functions that it was
+given to run a turn, a check and a send; it knows nothing of what they do. The bot may import the
+names below, the read-only queries in `reports`, and `testing`.
+"""
+
+from checkback_scheduler.db.columns import storable
+from checkback_scheduler.db.database import Database, DatabaseRefused, DatabaseUnavailable
+from checkback_scheduler.db.migrations import REVISIONS
+from checkback_scheduler.db.signals import Signals, wait_for
+from checkback_scheduler.mailbox import events, outbox, upkeep
+from checkback_scheduler.mailbox.claims import MAX_ATTEMPTS, Claim, Input
+from checkback_scheduler.mailbox.commits import TurnResult, Verdict
+from checkback_scheduler.mailbox.editing import ThreadEdit
+from checkback_scheduler.mailbox.outbox import Delivery, SendOutcome
+from checkback_scheduler.mailbox.records import RecordStore
+from checkback_scheduler.mailbox.snapshot import ThreadSnapshot
+from checkback_scheduler.model import progress
+from checkback_scheduler.model.backoff import backoff
+from checkback_scheduler.model.clock import Clock, FrozenClock
+from checkback_scheduler.model.ids import channel_name, new_id, repeatable_ids
+from checkback_scheduler.model.options import WorkerOptions
+from checkback_scheduler.model.progress import rescheduled
+from checkback_scheduler.model.reasons import Reason, reason_code
+from checkback_scheduler.model.recurrence import cron_slots, missed_slots, remaining_slots
+from checkback_scheduler.model.values import (
+    ACTIVE,
+    FINAL,
+    AuditEntry,
+    FollowUp,
+    InboxItem,
+    Json,
+    OutboxPost,
+    Person,
+    Record,
+    Status,
+    Thread,
+    TranscriptEntry,
+    TurnRecord,
+    WebMessage,
+)
+from checkback_scheduler.observer import Observer, outcome_name
+from checkback_scheduler.store import Store
+from checkback_scheduler.stores.access_tokens import AccessToken, Kind
+from checkback_scheduler.stores.spend import Amount, Charge
+from checkback_scheduler.stores.state import Versioned
+from checkback_scheduler.worker.check_lane import Blocked, Checked, CheckOutcome, Held
+from checkback_scheduler.worker.worker import Worker
+
+__all__ = [
+    "ACTIVE",
+    "FINAL",
+    "MAX_ATTEMPTS",
+    "REVISIONS",
+    "AccessToken",
+    "Amount",
+    "AuditEntry",
+    "Blocked",
+    "Charge",
+    "CheckOutcome",
+    "Checked",
+    "Claim",
+    "Clock",
+    "Database",
+    "DatabaseRefused",
+    "DatabaseUnavailable",
+    "Delivery",
+    "FollowUp",
+    "FrozenClock",
+    "Held",
+    "InboxItem",
+    "Input",
+    "Json",
+    "Kind",
+    "Observer",
+    "OutboxPost",
+    "Person",
+    "Reason",
+    "Record",
+    "RecordStore",
+    "SendOutcome",
+    "Signals",
+    "Status",
+    "Store",
+    "Thread",
+    "ThreadEdit",
+    "ThreadSnapshot",
+    "TranscriptEntry",
+    "TurnRecord",
+    "TurnResult",
+    "Verdict",
+    "Versioned",
+    "WebMessage",
+    "Worker",
+    "WorkerOptions",
+    "backoff",
+    "channel_name",
+    "cron_slots",
+    "events",
+    "missed_slots",
+    "new_id",
+    "outbox",
+    "outcome_name",
+    "progress",
+    "reason_code",
+    "remaining_slots",
+    "repeatable_ids",
+    "rescheduled",
+    "storable",
+    "upkeep",
+    "wait_for",
+]

@@ -26,8 +26,3 @@ class Observer:
 
 def outcome_name(outcome: SendOutcome) -> str:
     return outcome.status if isinstance(outcome, End) else _NAMES[type(outcome)]
-
-
-def reason_code(reason: str) -> str | None:
-    """For logs. A reason in a platform's own words may quote the post, so only ours are kept."""
-    return reason if reason.isidentifier() else None

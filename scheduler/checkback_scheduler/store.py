@@ -24,6 +24,8 @@ from checkback_scheduler.mailbox.leases import Queue
 from checkback_scheduler.mailbox.records import RecordStore
 from checkback_scheduler.mailbox.seen_keys import SeenKeys
 from checkback_scheduler.model.clock import Clock
+from checkback_scheduler.model.ids import channel_name
+from checkback_scheduler.model.options import WorkerOptions
 from checkback_scheduler.model.values import (
     AuditEntry,
     FollowUp,
@@ -40,7 +42,9 @@ from checkback_scheduler.stores.state import SharedState
 
 
 class Store:
-    def __init__(self, url: str | Database, clock: Clock, lease_seconds: float = 15) -> None:
+    def __init__(
+        self, url: str | Database, clock: Clock, lease_seconds: float = WorkerOptions.lease_seconds
+    ) -> None:
         self.database = Database(url, lease_seconds) if isinstance(url, str) else url
         self.clock = clock
         self.state = SharedState(self.database)
@@ -63,7 +67,7 @@ class Store:
     async def edit(self, thread_id: str, *topics: Topic) -> AsyncIterator[ThreadEdit]:
         """Lock a thread, making it if it is new. The block's changes commit together."""
         async with self.database.write("work", *topics) as connection:
-            new = Thread(thread_id, thread_id.partition(":")[0], self.clock.now())
+            new = Thread(thread_id, channel_name(thread_id), self.clock.now())
             thread = await threads.lock_or_create(connection, new)
             edit = ThreadEdit(connection, thread, self.clock.now())
             yield edit

@@ -14,6 +14,7 @@ from checkback_scheduler.mailbox.outbox import Delivered
 from checkback_scheduler.model import progress
 from checkback_scheduler.model.clock import FrozenClock
 from checkback_scheduler.model.ids import new_id
+from checkback_scheduler.model.options import WorkerOptions
 from checkback_scheduler.model.values import (
     FollowUp,
     InboxItem,
@@ -22,7 +23,6 @@ from checkback_scheduler.model.values import (
     TurnRecord,
 )
 from checkback_scheduler.store import Store
-from checkback_scheduler.worker.lane import WorkerOptions
 from checkback_scheduler.worker.worker import Worker
 
 START = datetime(2027, 3, 2, 12, tzinfo=UTC)

@@ -9,10 +9,10 @@ from checkback_scheduler.mailbox.commits import TurnResult
 from checkback_scheduler.mailbox.outbox import Delivered, Delivery
 from checkback_scheduler.model.clock import Clock
 from checkback_scheduler.model.ids import new_id
+from checkback_scheduler.model.options import WorkerOptions
 from checkback_scheduler.model.progress import delivering
 from checkback_scheduler.model.values import OutboxPost, TranscriptEntry, TurnRecord
 from checkback_scheduler.store import Store
-from checkback_scheduler.worker.lane import WorkerOptions
 from checkback_scheduler.worker.worker import Worker
 
 

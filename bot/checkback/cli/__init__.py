@@ -8,7 +8,7 @@ from checkback.cli import doctor, follow_ups, forget, init, invite, policy, serv
 from checkback.policy.store import PolicyError
 from checkback.settings import SettingsError
 from checkback_channels.values import Unavailable
-from checkback_scheduler.db.database import DatabaseRefused, DatabaseUnavailable
+from checkback_scheduler import DatabaseRefused, DatabaseUnavailable
 
 app = typer.Typer(
     help="A chat bot whose agents can come back later, in the same thread.",

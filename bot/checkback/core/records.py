@@ -4,8 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from checkback_scheduler.mailbox.records import RecordStore
-from checkback_scheduler.model.values import Record
+from checkback_scheduler import Record, RecordStore
 
 MAX_RECORD_BYTES = 64_000
 MAX_NAME_CHARS = 200

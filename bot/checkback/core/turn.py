@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, Literal, Protocol
 from zoneinfo import ZoneInfo
 
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler import FollowUp
 
 Source = Literal[
     "person", "remark", "follow_up", "notification", "agent", "notice", "unsent", "silence"

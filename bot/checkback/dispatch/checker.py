@@ -10,8 +10,7 @@ from checkback.watches import events
 from checkback.watches.looking import look
 from checkback.watches.state import Watch
 from checkback_channels.values import Destination, Unavailable
-from checkback_scheduler.model.values import FollowUp
-from checkback_scheduler.worker.check_lane import Blocked, Checked, CheckOutcome, Held
+from checkback_scheduler import Blocked, Checked, CheckOutcome, FollowUp, Held
 
 
 async def run_check(runtime: Runtime, follow_up: FollowUp) -> CheckOutcome:

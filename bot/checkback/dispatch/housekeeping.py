@@ -5,9 +5,7 @@ import logging
 from datetime import timedelta
 
 from checkback.runtime import Runtime
-from checkback_scheduler.db.database import DatabaseRefused, DatabaseUnavailable
-from checkback_scheduler.db.signals import wait_for
-from checkback_scheduler.mailbox import upkeep
+from checkback_scheduler import DatabaseRefused, DatabaseUnavailable, upkeep, wait_for
 
 log = logging.getLogger("checkback")
 

@@ -2,7 +2,6 @@
 
 from checkback.policy import gate
 from checkback.proactivity import describe
-from checkback.proactivity.muting import MUTED
 from checkback.runtime import Runtime
 from checkback_channels.values import (
     Absent,
@@ -13,9 +12,7 @@ from checkback_channels.values import (
     Unavailable,
     Unknown,
 )
-from checkback_scheduler.mailbox import outbox
-from checkback_scheduler.mailbox.outbox import Delivery
-from checkback_scheduler.model.values import OutboxPost, Thread
+from checkback_scheduler import Delivery, OutboxPost, Reason, Thread, outbox
 
 
 class PostSender:
@@ -29,7 +26,7 @@ class PostSender:
         try:
             destination = await self._runtime.channel_of(thread.id).destination(thread.id)
         except Unavailable:
-            return outbox.RetryLater("platform_unavailable")
+            return outbox.RetryLater(Reason.PLATFORM_UNAVAILABLE)
         except LookupError as error:
             return await self._failed(thread, str(error))
         agents = set(post.data.get("agents", ())) & self._runtime.router.agents.keys()
@@ -37,7 +34,7 @@ class PostSender:
         if reason == gate.BLOCKED:
             return outbox.End("blocked", reason)
         if thread.is_muted(self._runtime.clock.now()):
-            return outbox.End("cancelled", MUTED)
+            return outbox.End("cancelled", Reason.MUTED)
         return outbox.Hold(reason, policy.version) if reason else None
 
     async def send(
@@ -50,7 +47,7 @@ class PostSender:
             else:
                 answer = await channel.send(await self._post(delivery.thread, delivery.post))
         except Unavailable:
-            return outbox.Unknown("platform_unavailable")
+            return outbox.Unknown(Reason.PLATFORM_UNAVAILABLE)
         if isinstance(answer, Unknown):
             return outbox.Unknown(answer.reason)
         return await self._outcome(delivery.thread, answer)
@@ -64,7 +61,7 @@ class PostSender:
         try:
             answer = await channel.reconcile(await self._post(delivery.thread, delivery.post))
         except Unavailable:
-            return outbox.RetryLater("platform_unavailable")
+            return outbox.RetryLater(Reason.PLATFORM_UNAVAILABLE)
         return None if isinstance(answer, Absent) else await self._outcome(delivery.thread, answer)
 
     async def _remove_extras(

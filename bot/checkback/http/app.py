@@ -23,7 +23,7 @@ from checkback.http.chat import page, sample_deploy
 from checkback.http.endpoints import MAX_BODY_BYTES, ROOT, Call, Endpoint, Endpoints
 from checkback.http.errors import json_errors
 from checkback.http.streams import CLOSING
-from checkback_scheduler.db.signals import Signals
+from checkback_scheduler import Signals
 
 if TYPE_CHECKING:
     from checkback.bot import Bot

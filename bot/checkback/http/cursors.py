@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta
 
 from checkback.http.errors import invalid
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler import FollowUp
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)

@@ -14,7 +14,7 @@ from checkback.http.auth.access import Access, Caller, authorise, check_csrf
 from checkback.http.errors import ApiError, invalid, too_large
 from checkback.runtime import Runtime
 from checkback.settings import files
-from checkback_scheduler.db.columns import storable
+from checkback_scheduler import storable
 
 if TYPE_CHECKING:
     from checkback.bot import Bot

@@ -6,7 +6,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from checkback_channels.values import Unavailable
-from checkback_scheduler.db.database import DatabaseUnavailable
+from checkback_scheduler import DatabaseUnavailable
 
 log = logging.getLogger("checkback")
 

@@ -13,8 +13,7 @@ from checkback.http.auth.access import authorise
 from checkback.http.endpoints import Call
 from checkback.http.errors import ApiError
 from checkback.http.shapes import Shape
-from checkback_scheduler.db.database import DatabaseUnavailable
-from checkback_scheduler.db.signals import wait_for
+from checkback_scheduler import DatabaseUnavailable, wait_for
 
 CLOSING = web.AppKey("checkback_closing", asyncio.Event)
 

@@ -20,8 +20,7 @@ from checkback_channels.controls import (
     ControlResult,
     Stop,
 )
-from checkback_scheduler.mailbox.editing import ThreadEdit
-from checkback_scheduler.model.values import FollowUp, Person
+from checkback_scheduler import FollowUp, Person, Reason, ThreadEdit
 
 _ADMINS_ONLY = ControlResult(False, "Only an admin can do that.")
 _NOT_FOUND = ControlResult(False, "There is no such follow-up here.")
@@ -80,7 +79,7 @@ async def _apply(
 ) -> tuple[FollowUp, str]:
     name = f"follow-up `{follow_up.id}`"
     if asked.action == "cancel":
-        [cancelled] = await edit.cancel([follow_up.id], "cancelled_by_person")
+        [cancelled] = await edit.cancel([follow_up.id], Reason.CANCELLED_BY_PERSON)
         return cancelled, f"cancelled {name}."
     if asked.action == "snooze":
         moved = await changes.snooze(edit, follow_up, timedelta(minutes=asked.minutes), policy)

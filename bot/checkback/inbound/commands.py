@@ -11,8 +11,7 @@ from checkback.proactivity.changes import CannotChange
 from checkback.text import counted, one_line
 from checkback.times import MINUTE, first_zone, local, parse_duration, zone_name
 from checkback.watches.wording import is_waiting
-from checkback_scheduler.mailbox.editing import ThreadEdit
-from checkback_scheduler.model.values import FollowUp, InboxItem, Person
+from checkback_scheduler import FollowUp, InboxItem, Person, Reason, ThreadEdit
 
 HELP = """\
 Ask me to come back later, such as "check the deploy in 10 minutes". These work on their own:
@@ -61,7 +60,9 @@ class Commands:
     async def _cancel(self, command: Command) -> str:
         active = self._theirs(await self._edit.active_follow_ups())
         chosen = active if command.argument else [self._choose(command, active)]
-        cancelled = await self._edit.cancel([item.id for item in chosen], "cancelled_by_person")
+        cancelled = await self._edit.cancel(
+            [item.id for item in chosen], Reason.CANCELLED_BY_PERSON
+        )
         lines = [f"Cancelled `{item.id}`: {one_line(item.instruction)}" for item in cancelled]
         return "\n\n".join(lines) or "Nothing is pending here."
 
@@ -133,7 +134,7 @@ class Commands:
         return item.status == "done" and recent and not item.repeats and not item.watch
 
     def _was_cut_short(self, item: FollowUp) -> bool:
-        return item.reason == "thread_cap" and bool(item.until and item.until > self._edit.now)
+        return item.reason == Reason.THREAD_CAP and bool(item.until and item.until > self._edit.now)
 
     def _choose(self, command: Command, candidates: Sequence[FollowUp]) -> FollowUp:
         found = [item for item in candidates if command.id in (None, item.id)]

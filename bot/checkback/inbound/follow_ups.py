@@ -9,14 +9,14 @@ from checkback.proactivity.planning import Planner, Request
 from checkback.runtime import Runtime
 from checkback.times import first_zone
 from checkback_channels.values import Destination, Unavailable
-from checkback_scheduler.model.values import FollowUp, Status
+from checkback_scheduler import FollowUp, Reason, Status, channel_name
 
 _MAX_THREAD_ID_CHARS = 300
 
 
 async def find_destination(runtime: Runtime, thread: str) -> Destination | None:
     """None if there is no such thread. A platform's thread need not have been seen before."""
-    name = thread.partition(":")[0]
+    name = channel_name(thread)
     if name not in runtime.channels or len(thread) > _MAX_THREAD_ID_CHARS:
         return None
     if name == "web" and await runtime.store.thread(thread) is None:
@@ -102,7 +102,7 @@ class FollowUps:
         if found is None or not found.active:
             return False
         async with self._store.edit(found.thread) as edit:
-            return bool(await edit.cancel([id], "cancelled_by_code"))
+            return bool(await edit.cancel([id], Reason.CANCELLED_BY_CODE))
 
     async def cancel_key(self, key: str) -> int:
         """Cancel it in every thread, with any post that is not sent yet. Returns how many."""

@@ -8,8 +8,7 @@ from checkback.proactivity import describe
 from checkback.runtime import Runtime
 from checkback_channels.controls import Actor, Control, ControlResult, Overview, Rules
 from checkback_channels.values import Json, Message, Post, Unavailable
-from checkback_scheduler.db.database import DatabaseUnavailable
-from checkback_scheduler.model.values import WebMessage
+from checkback_scheduler import DatabaseUnavailable, WebMessage
 
 _MOST_LISTED = 50
 

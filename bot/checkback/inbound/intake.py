@@ -10,8 +10,7 @@ from checkback.runtime import Runtime, message_key
 from checkback.text import one_line, shorten
 from checkback.times import MINUTE
 from checkback_channels.values import Message, Unavailable
-from checkback_scheduler.mailbox.editing import ThreadEdit
-from checkback_scheduler.model.values import InboxItem, WebMessage
+from checkback_scheduler import InboxItem, ThreadEdit, WebMessage
 
 MAX_MESSAGE_CHARS = 40_000
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 from checkback.inbound.follow_ups import find_destination
 from checkback.runtime import Runtime
 from checkback.text import one_line, shorten
-from checkback_scheduler.model.values import InboxItem
+from checkback_scheduler import InboxItem
 
 MAX_NOTIFICATION_CHARS = 4000
 # The first of a burst runs at once. The others wait this long, and share a turn.

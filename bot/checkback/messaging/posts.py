@@ -6,9 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from checkback_channels.protocol import Channel
-from checkback_scheduler.mailbox.editing import ThreadEdit
-from checkback_scheduler.model.ids import new_id
-from checkback_scheduler.model.values import OutboxPost
+from checkback_scheduler import OutboxPost, ThreadEdit, new_id
 
 
 def posts_of(

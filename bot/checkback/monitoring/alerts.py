@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from checkback.messaging.posts import post_notice
 from checkback_channels.protocol import Channel
-from checkback_scheduler.store import Store
+from checkback_scheduler import Store, channel_name
 
 log = logging.getLogger("checkback")
 
@@ -26,7 +26,7 @@ class Alerts:
         if key in self._told:
             return
         log.warning("alert: %s", logged or text)
-        if self.thread and (channel := self._channels.get(self.thread.partition(":")[0])):
+        if self.thread and (channel := self._channels.get(channel_name(self.thread))):
             async with self._store.edit(self.thread) as edit:
                 if await edit.is_new([f"alert/{key}"]):
                     await post_notice(edit, channel, text, human_initiated=False)

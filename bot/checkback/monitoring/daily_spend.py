@@ -6,8 +6,8 @@ from datetime import date, datetime, time, timedelta
 from typing import TYPE_CHECKING
 
 from checkback.policy.policy import Policy
+from checkback_scheduler import Amount
 from checkback_scheduler.reports import usage
-from checkback_scheduler.stores.spend import Amount
 
 if TYPE_CHECKING:
     from checkback.runtime import Runtime

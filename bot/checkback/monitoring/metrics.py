@@ -11,10 +11,15 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.exposition import generate_latest
 
 from checkback.monitoring.daily_spend import UNITS, meters_today
-from checkback_scheduler.db.database import DatabaseUnavailable
-from checkback_scheduler.mailbox.commits import TurnResult, Verdict
-from checkback_scheduler.mailbox.outbox import Delivery, SendOutcome
-from checkback_scheduler.observer import Observer, outcome_name
+from checkback_scheduler import (
+    DatabaseUnavailable,
+    Delivery,
+    Observer,
+    SendOutcome,
+    TurnResult,
+    Verdict,
+    outcome_name,
+)
 from checkback_scheduler.reports import backlog, trouble
 
 if TYPE_CHECKING:

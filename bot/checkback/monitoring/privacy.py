@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from checkback.watches.state import Watch
-from checkback_scheduler.model.values import FollowUp, OutboxPost, Thread, TurnRecord
+from checkback_scheduler import FollowUp, OutboxPost, Thread, TurnRecord
 from checkback_scheduler.reports.search import Listed
 from checkback_scheduler.reports.story import Story
 

@@ -4,8 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from checkback.watches.state import Watch
-from checkback_scheduler.model.values import FollowUp, Json, OutboxPost, Thread, TurnRecord
-from checkback_scheduler.observer import reason_code
+from checkback_scheduler import FollowUp, Json, OutboxPost, Thread, TurnRecord, reason_code
 from checkback_scheduler.reports.story import Story
 
 View = dict[str, Any]

@@ -1,7 +1,7 @@
 """Statuses, reasons and outcomes in plain words."""
 
 from checkback.watches.wording import is_waiting
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler import FollowUp, Reason
 
 TONES = {
     "pending": "accent",
@@ -22,34 +22,36 @@ _STATUSES = {
     "failed": "It failed.",
 }
 
-_REASONS = {
-    "disabled": "Follow-ups are switched off.",
-    "paused": "An admin has paused all unprompted work.",
-    "agent_not_allowed": "The agent is not allowed to use follow-ups.",
-    "destination_not_allowed": "The destination is not among those allowed.",
-    "daily_cap": "The day's spending cap was reached.",
-    "thread_cap": "The thread reached its cap on work that nobody has replied to.",
-    "turn_cap": "The turn would have passed the spending cap for one turn.",
-    "model_quota": "The model's provider says that it is out of quota.",
-    "quiet_hours": "It waits for the end of quiet hours.",
-    "platform_unavailable": "The platform could not be reached.",
-    "timeout": "The platform did not answer in time.",
-    "stalled": "The bot was too slow to start the send, and tries again.",
-    "shut_down": "The bot shut down while sending.",
-    "agent_error": "The agent or its model failed.",
-    "error": "Something went wrong inside the bot. The log has the cause.",
-    "kept_failing": "Every attempt failed. The log has the cause.",
-    "asker_deactivated": "The person who asked has been deactivated.",
-    "closed": "The thread's subject was closed.",
-    "ran_out": "It has had its last run.",
-    "too_late": "The reminder was over a day late, so it was skipped.",
-    "muted": "Someone had paused or stopped the thread, so nothing was posted.",
-    "stopped": "Someone said stop in the thread.",
-    "cancelled_by_person": "A person cancelled it.",
-    "cancelled_by_agent": "The agent cancelled it.",
-    "cancelled_by_code": "The application cancelled it.",
-    "follow_up_changed": "The follow-up was cancelled or moved first.",
-    "forgotten": "The person who asked was forgotten.",
+_REASONS: dict[str, str] = {
+    Reason.DISABLED: "Follow-ups are switched off.",
+    Reason.PAUSED: "An admin has paused all unprompted work.",
+    Reason.AGENT_NOT_ALLOWED: "The agent is not allowed to use follow-ups.",
+    Reason.DESTINATION_NOT_ALLOWED: "The destination is not among those allowed.",
+    Reason.DAILY_CAP: "The day's spending cap was reached.",
+    Reason.THREAD_CAP: "The thread reached its cap on work that nobody has replied to.",
+    Reason.TURN_CAP: "The turn would have passed the spending cap for one turn.",
+    Reason.MODEL_QUOTA: "The model's provider says that it is out of quota.",
+    Reason.QUIET_HOURS: "It waits for the end of quiet hours.",
+    Reason.PLATFORM_UNAVAILABLE: "The platform could not be reached.",
+    Reason.TIMEOUT: "The platform did not answer in time.",
+    Reason.STALLED: "The bot was too slow to start the send, and tries again.",
+    Reason.SHUT_DOWN: "The bot shut down while sending.",
+    Reason.AGENT_ERROR: "The agent or its model failed.",
+    Reason.ERROR: "Something went wrong inside the bot. The log has the cause.",
+    Reason.KEPT_FAILING: "Every attempt failed. The log has the cause.",
+    Reason.ASKER_DEACTIVATED: "The person who asked has been deactivated.",
+    Reason.CLOSED: "The thread's subject was closed.",
+    Reason.RAN_OUT: "It has had its last run.",
+    Reason.TOO_LATE: "The reminder was over a day late, so it was skipped.",
+    Reason.MUTED: "Someone had paused or stopped the thread, so nothing was posted.",
+    Reason.STOPPED: "Someone said stop in the thread.",
+    Reason.CANCELLED_BY_PERSON: "A person cancelled it.",
+    Reason.CANCELLED_BY_AGENT: "The agent cancelled it.",
+    Reason.CANCELLED_BY_CODE: "The application cancelled it.",
+    Reason.FOLLOW_UP_CHANGED: "The follow-up was cancelled or moved first.",
+    Reason.FORGOTTEN: "The person who asked was forgotten.",
+    Reason.REPLACED: "Another pause took its place.",
+    Reason.RESUMED: "Someone said resume in the thread.",
 }
 
 OUTCOMES = {
@@ -79,8 +81,13 @@ CHECKS = {
     "failed": ("The check failed", "warn"),
 }
 
-UP_TO_THE_POLICY = {"disabled", "paused", "agent_not_allowed", "destination_not_allowed"}
-UP_TO_THE_POLICY |= {"daily_cap", "thread_cap", "turn_cap"}
+UP_TO_THE_POLICY = {
+    Reason.DISABLED,
+    Reason.PAUSED,
+    Reason.AGENT_NOT_ALLOWED,
+    Reason.DESTINATION_NOT_ALLOWED,
+}
+UP_TO_THE_POLICY |= {Reason.DAILY_CAP, Reason.THREAD_CAP, Reason.TURN_CAP}
 
 _ACTIONS = {
     "policy": "changed the policy",
@@ -121,7 +128,7 @@ def state(follow_up: FollowUp) -> str:
         return f"{why} It goes on once that changes."
     if follow_up.status == "pending" and is_waiting(follow_up):
         return "It is watching. The agent wakes when the wait ends, or at the deadline."
-    if follow_up.status == "pending" and why and follow_up.reason != "quiet_hours":
+    if follow_up.status == "pending" and why and follow_up.reason != Reason.QUIET_HOURS:
         return f"It is waiting to run again. Last time: {why}"
     return why or _STATUSES[follow_up.status]
 

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field,
 from checkback.policy.quiet import after_quiet, parse_quiet_hours
 from checkback.settings.sections import Destinations
 from checkback_channels.values import Destination, matches
-from checkback_scheduler.model.values import FollowUp, Person
+from checkback_scheduler import FollowUp, Person
 
 MAX_ACTIVE_PER_THREAD = 10
 MAX_ACTIVE_PER_PERSON = 50

@@ -5,7 +5,7 @@ from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from checkback.times import first_zone, from_wall_time
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler import FollowUp
 
 _RANGE = re.compile(r"(\d\d?)(?::(\d\d))?\s*(?:-|–|—|to)\s*(\d\d?)(?::(\d\d))?")
 

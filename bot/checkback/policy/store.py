@@ -9,9 +9,7 @@ from checkback.policy.policy import Policy
 from checkback.settings import files
 from checkback.text import suggest
 from checkback_channels.protocol import Channel
-from checkback_scheduler.model.values import AuditEntry
-from checkback_scheduler.store import Store
-from checkback_scheduler.stores.state import Versioned
+from checkback_scheduler import AuditEntry, Store, Versioned
 
 Changes = Mapping[str, Any]
 _PLATFORMS = {"slack", "linear"}  # whose bare names are never a destination

@@ -6,7 +6,7 @@ from typing import Literal
 
 from checkback.policy.policy import Policy
 from checkback_channels.values import Destination
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler import FollowUp
 
 Refusal = Literal[
     "too_many_for_thread",

@@ -6,13 +6,17 @@ from datetime import datetime, timedelta
 from checkback.policy.policy import Policy
 from checkback.watches.wording import is_waiting
 from checkback_channels.values import Destination
-from checkback_scheduler.mailbox.editing import ThreadEdit
-from checkback_scheduler.model.progress import rescheduled
-from checkback_scheduler.model.recurrence import remaining_slots
-from checkback_scheduler.model.values import FollowUp, Person
-from checkback_scheduler.store import Store
+from checkback_scheduler import (
+    FollowUp,
+    Person,
+    Reason,
+    Store,
+    ThreadEdit,
+    remaining_slots,
+    rescheduled,
+)
 
-RAN_OUT = ("ran_out", "thread_cap")
+RAN_OUT = (Reason.RAN_OUT, Reason.THREAD_CAP)
 """The reasons for a repeat's end that `renew` can undo."""
 
 
@@ -26,7 +30,7 @@ async def cancel_key(store: Store, key: str, except_in: str | None = None) -> in
         if thread != except_in:
             async with store.edit(thread) as edit:
                 ids = [item.id for item in await edit.active_follow_ups() if item.key == key]
-                count += len(await edit.cancel(ids, "cancelled_by_code"))
+                count += len(await edit.cancel(ids, Reason.CANCELLED_BY_CODE))
     return count
 
 

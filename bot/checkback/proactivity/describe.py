@@ -6,8 +6,7 @@ from checkback.policy.policy import Policy
 from checkback.times import cron_day_name, first_zone, local, minutes_in_words
 from checkback.watches import wording
 from checkback_channels.values import FollowUpCard
-from checkback_scheduler.model.recurrence import remaining_slots
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler import FollowUp, remaining_slots
 
 _CRON_DAYS = {"*": "day", "1-5": "weekday", "mon-fri": "weekday"} | {
     str(number): cron_day_name(number) for number in range(8)

@@ -5,25 +5,22 @@ from datetime import datetime
 
 from checkback.proactivity.changes import RAN_OUT
 from checkback.text import one_line
-from checkback_scheduler.mailbox.editing import ThreadEdit
-from checkback_scheduler.model.values import FollowUp, InboxItem, Thread
-
-MUTED = "muted"
+from checkback_scheduler import FollowUp, InboxItem, Reason, Thread, ThreadEdit
 
 
 async def stop(edit: ThreadEdit) -> tuple[list[FollowUp], list[InboxItem]]:
     """Returns the follow-ups and the waiting messages that it called off."""
-    messages = await edit.stop_turns("stopped")
+    messages = await edit.stop_turns(Reason.STOPPED)
     ids = [item.id for item in await edit.active_follow_ups() if item.set_by == "agent"]
     edit.change(stopped=True)
-    return await edit.cancel(ids, "stopped"), messages
+    return await edit.cancel(ids, Reason.STOPPED), messages
 
 
 async def pause(edit: ThreadEdit, until: datetime | None) -> None:
     edit.interrupt()
-    await edit.drop_waiting("pause_end", "replaced")
+    await edit.drop_waiting("pause_end", Reason.REPLACED)
     for item in [] if edit.thread.paused_at else await edit.active_follow_ups():
-        if item.reason == MUTED:  # by an earlier pause, which has listed it
+        if item.reason == Reason.MUTED:  # by an earlier pause, which has listed it
             await edit.save(replace(item, reason=None))
     edit.change(paused_at=edit.thread.paused_at or edit.now, paused_until=until)
     if until:
@@ -33,7 +30,7 @@ async def pause(edit: ThreadEdit, until: datetime | None) -> None:
 async def resume(edit: ThreadEdit) -> str:
     missed = came_due_while_paused(edit.thread, await edit.follow_ups())
     edit.interrupt()
-    await edit.drop_waiting("pause_end", "resumed")
+    await edit.drop_waiting("pause_end", Reason.RESUMED)
     edit.change(paused_at=None, paused_until=None, stopped=False)
     return missed
 
@@ -45,7 +42,7 @@ def came_due_while_paused(thread: Thread, follow_ups: list[FollowUp]) -> str:
 
 
 def _came_due(item: FollowUp, since: datetime) -> bool:
-    if item.reason == MUTED:
+    if item.reason == Reason.MUTED:
         return (item.finished_at or since) >= since
     ended_untold = item.status == "failed" or item.reason in RAN_OUT
     return ended_untold and (item.finished_at or since) > since

@@ -9,9 +9,7 @@ from zoneinfo import ZoneInfo
 from checkback.policy.policy import Policy
 from checkback.times import MINUTE, from_minutes, local, parse_duration, parse_time
 from checkback_channels.values import Destination
-from checkback_scheduler.db.columns import storable
-from checkback_scheduler.model.recurrence import cron_slots
-from checkback_scheduler.model.values import FollowUp, Person
+from checkback_scheduler import FollowUp, Person, cron_slots, storable
 
 CODE_MAX_DELAY_DAYS = 90
 # A caller that computes "now plus a minute" is a little late by the time it is checked.

@@ -7,8 +7,7 @@ from checkback.proactivity.admission import AddResult, admit
 from checkback.proactivity.changes import cancel_key
 from checkback.proactivity.planning import Request
 from checkback.proactivity.watch_setting import WatchSetter
-from checkback_scheduler.model.values import FollowUp
-from checkback_scheduler.store import Store
+from checkback_scheduler import FollowUp, Store
 
 
 class StagedFollowUps:

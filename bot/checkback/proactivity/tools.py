@@ -14,7 +14,7 @@ from checkback.proactivity.admission import AddResult
 from checkback.proactivity.planning import Request
 from checkback.proactivity.staging import StagedFollowUps
 from checkback.times import local
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler import FollowUp
 
 _WHAT_TO_DO = {
     "too_many_for_thread": "This thread has as many follow-ups as it may. Cancel one, or merge.",

@@ -13,8 +13,7 @@ from checkback.watches import comparing
 from checkback.watches.checks.check import ask
 from checkback.watches.looking import see
 from checkback.watches.state import Watch
-from checkback_scheduler.mailbox.claims import Input
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler import FollowUp, Input
 
 DEFAULT_WAIT = timedelta(days=1)
 _MINUTES_BETWEEN_CHECKS_OF_A_LONG_WAIT = 5

@@ -13,6 +13,7 @@ from checkback.settings import files
 from checkback.settings.declared import CheckSettings, EventSettings, McpServerSettings
 from checkback.settings.env_file import env_file_beside, read_env_file
 from checkback.settings.sections import HttpUrl, Name, Seconds, Section, Zone
+from checkback_scheduler import WorkerOptions
 
 DEFAULT_AGENT = "generalist"
 DEFAULT_FILE = Path("checkback.toml")
@@ -85,13 +86,13 @@ class FetchSettings(Section):
 
 
 class WorkerSettings(Section):
-    people_slots: Slots = 20
-    unprompted_slots: Slots = 20
-    send_slots: Slots = 20
-    check_slots: Slots = 20
-    lease_seconds: Seconds = 15
-    send_timeout_seconds: Seconds = 10
-    shutdown_seconds: Seconds = 20
+    people_slots: Slots = WorkerOptions.people_slots
+    unprompted_slots: Slots = WorkerOptions.unprompted_slots
+    send_slots: Slots = WorkerOptions.send_slots
+    check_slots: Slots = WorkerOptions.check_slots
+    lease_seconds: Seconds = WorkerOptions.lease_seconds
+    send_timeout_seconds: Seconds = WorkerOptions.send_timeout_seconds
+    shutdown_seconds: Seconds = WorkerOptions.shutdown_seconds
 
 
 class SlackSettings(Section):

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 
 from checkback.simulation.fields import Count, Label, Moment, Part, ToolName, Words, says
 from checkback.simulation.timeline import Ending, Event, Timeline
-from checkback_scheduler.model.values import FollowUp, Status
+from checkback_scheduler import FollowUp, Status
 
 
 @dataclass(frozen=True)

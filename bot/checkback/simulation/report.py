@@ -13,7 +13,7 @@ from checkback.simulation.scenario import Scenario
 from checkback.simulation.timeline import Ending, Event, Timeline, label_of
 from checkback.text import one_line
 from checkback.times import local
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler import FollowUp
 
 _WIDTH = 120
 _MARGIN = " " * 23

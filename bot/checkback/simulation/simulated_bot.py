@@ -15,7 +15,7 @@ from checkback.startup.assembly import collect_agents
 from checkback.watches.checks.check import Check
 from checkback_channels.protocol import Channel
 from checkback_channels.values import Absent, Delivered, Destination, Post
-from checkback_scheduler.model.clock import Clock
+from checkback_scheduler import Clock, channel_name
 from checkback_scheduler.testing import ScratchDatabase
 
 # One job at a time keeps the order the same. Nobody renews leases, and nobody else takes them.
@@ -57,7 +57,7 @@ def staged_copy(
     staged = [simulated.staged(agent) for agent in agents.values()]
     simulated.check_real_tools()
     destinations = scenario.destinations
-    names = dict.fromkeys(["web", *(name.partition(":")[0] for name in destinations.values())])
+    names = dict.fromkeys(["web", *(channel_name(name) for name in destinations.values())])
     copy = Bot(
         staged,
         channels=[SimulatedChannel(name, destinations, on_post) for name in names],

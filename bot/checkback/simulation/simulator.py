@@ -17,8 +17,7 @@ from checkback.simulation.timeline import Ending, Timeline
 from checkback.simulation.triggers import Trigger, Triggers
 from checkback.simulation.world import World
 from checkback_channels.values import Message
-from checkback_scheduler.model.clock import FrozenClock
-from checkback_scheduler.model.ids import new_id, repeatable_ids
+from checkback_scheduler import FrozenClock, channel_name, new_id, repeatable_ids
 from checkback_scheduler.testing import Stepper
 
 _OPEN_POLICY = {"enabled": True, "allowed_destinations": ["*"]}
@@ -144,4 +143,4 @@ class Simulation:
 
     def _id(self, label: str, thread: str) -> str:
         """A thread's or a person's id, on that thread's channel."""
-        return f"{self._destinations.get(thread, 'web').partition(':')[0]}:{label}"
+        return f"{channel_name(self._destinations.get(thread, 'web'))}:{label}"

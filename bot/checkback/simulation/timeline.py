@@ -7,11 +7,16 @@ from datetime import datetime
 from typing import Literal
 
 from checkback_channels.values import Post
-from checkback_scheduler.mailbox.claims import Input
-from checkback_scheduler.mailbox.commits import TurnResult, Verdict
-from checkback_scheduler.model.clock import Clock
-from checkback_scheduler.model.values import FollowUp, TurnRecord
-from checkback_scheduler.observer import Observer
+from checkback_scheduler import (
+    Clock,
+    FollowUp,
+    Input,
+    Observer,
+    Reason,
+    TurnRecord,
+    TurnResult,
+    Verdict,
+)
 
 Kind = Literal[
     "person",
@@ -82,7 +87,7 @@ def _steps(
         if record and item.id in record.inputs:
             yield "wake", *_source(item), None
         elif item.reason:
-            kind: Kind = "error" if item.reason in ("error", "kept_failing") else "gate"
+            kind: Kind = "error" if item.reason in (Reason.ERROR, Reason.KEPT_FAILING) else "gate"
             yield kind, item.status, f"{item.reason}: {_source(item)[1]}", None
     if record is None:
         return

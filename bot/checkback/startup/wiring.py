@@ -12,8 +12,7 @@ from checkback.dispatch.turn.toolbox import own_tools
 from checkback.runtime import Runtime
 from checkback.text import suggest
 from checkback.tools.fetch_url import fetch_url_tool
-from checkback_scheduler.worker.lane import WorkerOptions
-from checkback_scheduler.worker.worker import Worker
+from checkback_scheduler import Worker, WorkerOptions
 
 
 def build_worker(runtime: Runtime) -> Worker:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from checkback.testing.memory_channel import MemoryChannel
 from checkback.testing.testbed import Testbed
-from checkback_scheduler.model.clock import FrozenClock
+from checkback_scheduler import FrozenClock
 
 if TYPE_CHECKING:
     from checkback.agents.model.scripted import Call, Prompt, ScriptedModel, forbid_real_models

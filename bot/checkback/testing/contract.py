@@ -8,7 +8,7 @@ import pytest
 
 from checkback_channels.protocol import Channel
 from checkback_channels.values import Absent, Delivered, Post
-from checkback_scheduler.model.ids import new_id
+from checkback_scheduler import channel_name, new_id
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class ChannelContract:
         thread = await rig.new_thread()
         destination = await rig.channel.destination(thread)
         assert thread.startswith(f"{rig.channel.name}:")
-        assert destination.name.partition(":")[0] == rig.channel.name
+        assert channel_name(destination.name) == rig.channel.name
 
     @pytest.mark.parametrize("human_initiated", [True, False])
     async def test_a_post_lands_in_its_thread_alone(

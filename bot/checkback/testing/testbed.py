@@ -14,8 +14,7 @@ from checkback.startup.assembly import collect_agents
 from checkback.testing.faults import Faults
 from checkback.testing.memory_channel import MemoryChannel
 from checkback_channels.values import Message, Post
-from checkback_scheduler.model.clock import FrozenClock
-from checkback_scheduler.model.ids import new_id
+from checkback_scheduler import FrozenClock, new_id
 from checkback_scheduler.testing import ScratchDatabase
 
 START = datetime(2027, 3, 2, 12, tzinfo=UTC)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from checkback_scheduler.model.values import Json
+from checkback_scheduler import Json
 
 EXCERPT_CHARS = 800
 MAX_CONTAINS_CHARS = 500

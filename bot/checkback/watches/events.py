@@ -12,9 +12,7 @@ from checkback.text import one_line
 from checkback.watches import comparing
 from checkback.watches.state import Watch
 from checkback_channels.values import Destination
-from checkback_scheduler.mailbox import events
-from checkback_scheduler.model.progress import rescheduled
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler import FollowUp, events, rescheduled
 
 MAX_EVENT_CHARS = 1_000_000
 MOST_QUOTED = 10

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, fields
 from typing import Literal
 
-from checkback_scheduler.model.values import FollowUp, Json
+from checkback_scheduler import FollowUp, Json
 
 Outcome = Literal["appeared", "changed", "event", "broken"]
 

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from checkback.text import one_line
 from checkback.times import MINUTE, minutes_in_words, short_local
 from checkback.watches.state import Watch
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler import FollowUp
 
 
 def is_waiting(follow_up: FollowUp) -> bool:

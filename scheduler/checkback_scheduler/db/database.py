@@ -11,6 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 
 from checkback_scheduler.db.signals import Signals, Topic
 from checkback_scheduler.db.statements import driver_of, plain_sqlite
+from checkback_scheduler.model.options import WorkerOptions
 
 _DRIVERS = {
     "sqlite": "sqlite+aiosqlite",
@@ -41,7 +42,7 @@ class DatabaseRefused(Exception):
 
 
 class Database:
-    def __init__(self, url: str, lease_seconds: float = 15) -> None:
+    def __init__(self, url: str, lease_seconds: float = WorkerOptions.lease_seconds) -> None:
         self.url = _parse(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.engine = _sqlite(self.url) if self.is_sqlite else _postgresql(self.url, lease_seconds)

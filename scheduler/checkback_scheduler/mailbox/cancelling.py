@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from checkback_scheduler.db.rows import FOLLOW_UPS, TURNS
 from checkback_scheduler.db.tables import follow_ups, inbox, outbox, transcript
 from checkback_scheduler.model.progress import ended
+from checkback_scheduler.model.reasons import Reason
 from checkback_scheduler.model.values import FollowUp, Status
 
 
@@ -20,7 +21,7 @@ async def active_follow_ups(connection: AsyncConnection, thread: str) -> list[Fo
 
 
 async def cancel_follow_ups(
-    connection: AsyncConnection, thread: str, ids: Collection[str], now: datetime, reason: str
+    connection: AsyncConnection, thread: str, ids: Collection[str], now: datetime, reason: Reason
 ) -> list[FollowUp]:
     active = await active_follow_ups(connection, thread)
     cancelled = [ended(item, now, "cancelled", reason) for item in active if item.id in ids]
@@ -49,7 +50,7 @@ async def drop_posts_for(
         others.update(await connection.scalars(sa.select(inbox.c.id).where(inbox.c.id.in_(inputs))))
         theirs |= {turn.id for turn in waiting if any(id in ids for id in turn.inputs)}
         shared |= {turn.id for turn in waiting if others.intersection(turn.inputs)}
-    await end_posts(connection, thread, theirs - shared, now, "cancelled", "follow_up_changed")
+    await end_posts(connection, thread, theirs - shared, now, "cancelled", Reason.FOLLOW_UP_CHANGED)
 
 
 async def end_posts(

@@ -14,6 +14,7 @@ from checkback_scheduler.mailbox import records, seen_keys, threads
 from checkback_scheduler.mailbox.cancelling import cancel_follow_ups
 from checkback_scheduler.mailbox.claims import Claim
 from checkback_scheduler.model.copying import replace
+from checkback_scheduler.model.reasons import Reason
 from checkback_scheduler.model.values import (
     FollowUp,
     InboxItem,
@@ -111,7 +112,8 @@ async def _key_was_taken(connection: AsyncConnection, claim: Claim, result: Turn
         follow_ups.c.key.in_(keys),
     )
     known = {*result.cancelled, *(item.id for item in result.follow_ups)}
-    return any(holder.armed and holder.id not in known for holder in holders)
+    others = [holder for holder in holders if holder.id not in known]
+    return any(item.key_holder(others) for item in result.added)
 
 
 def _after_turn(thread: Thread, claim: Claim, result: TurnResult) -> Thread:
@@ -145,7 +147,7 @@ async def _write(connection: AsyncConnection, accepted: Sequence[tuple[Claim, Tu
         await seen_keys.note_holds(connection, result.follow_ups, claim.now)
         if result.cancelled:
             await cancel_follow_ups(
-                connection, claim.thread.id, result.cancelled, claim.now, "cancelled_by_agent"
+                connection, claim.thread.id, result.cancelled, claim.now, Reason.CANCELLED_BY_AGENT
             )
     await FOLLOW_UPS.insert(connection, (item for r in results for item in r.added))
     await _append_entries(connection, accepted)

@@ -12,6 +12,7 @@ from checkback_scheduler.db.rows import AUDIT, FOLLOW_UPS, INBOX, OUTBOX, PEOPLE
 from checkback_scheduler.db.statements import Statement
 from checkback_scheduler.db.tables import inbox
 from checkback_scheduler.mailbox import cancelling, follow_ups, people, resending, seen_keys
+from checkback_scheduler.model.reasons import Reason
 from checkback_scheduler.model.values import (
     AuditEntry,
     FollowUp,
@@ -84,7 +85,7 @@ class ThreadEdit:
     async def add(self, follow_up: FollowUp) -> None:
         await FOLLOW_UPS.insert(self._connection, [follow_up])
 
-    async def cancel(self, ids: Collection[str], reason: str) -> list[FollowUp]:
+    async def cancel(self, ids: Collection[str], reason: Reason) -> list[FollowUp]:
         self.interrupt()
         return await cancelling.cancel_follow_ups(
             self._connection, self.thread.id, ids, self.now, reason
@@ -102,12 +103,12 @@ class ThreadEdit:
         )
         await FOLLOW_UPS.save(self._connection, [replace(follow_up, turn=None)])
 
-    async def stop_turns(self, reason: str) -> list[InboxItem]:
+    async def stop_turns(self, reason: Reason) -> list[InboxItem]:
         """Call off the running turn and people's waiting messages, and return those."""
         self.change(version=self.thread.version + 1, stops=self.thread.stops + 1)
         return await self.drop_waiting("message", reason)
 
-    async def drop_waiting(self, kind: str, reason: str) -> list[InboxItem]:
+    async def drop_waiting(self, kind: str, reason: Reason) -> list[InboxItem]:
         drop = (
             inbox.update()
             .where(inbox.c.thread == self.thread.id, inbox.c.finished_at.is_(None))

@@ -13,6 +13,7 @@ from checkback_scheduler.db.tables import follow_ups, people
 from checkback_scheduler.mailbox import threads
 from checkback_scheduler.mailbox.cancelling import cancel_follow_ups
 from checkback_scheduler.model import progress
+from checkback_scheduler.model.reasons import Reason
 
 # A post, a turn or a transcript row carries the person whom it answered, and may quote them.
 _THEIRS = {
@@ -68,7 +69,7 @@ async def forget(connection: AsyncConnection, person: str, now: datetime) -> dic
         follow_ups.c.person == person, follow_ups.c.finished_at.is_(None)
     )
     for thread, id in (await connection.execute(active)).all():
-        await cancel_follow_ups(connection, thread, [id], now, "forgotten")
+        await cancel_follow_ups(connection, thread, [id], now, Reason.FORGOTTEN)
     for name in _NOTICES:
         await connection.execute(sa.delete(_THEIRS[name].table).where(_quoting(name, person)))
     for column in _THEIRS.values():
@@ -80,7 +81,7 @@ async def forget(connection: AsyncConnection, person: str, now: datetime) -> dic
     await connection.execute(interrupted.where(thread_rows.c.id.in_(ids)))
     untitled = thread_rows.update().values(title="", timezone=None)
     await connection.execute(untitled.where(thread_rows.c.owner == person))
-    blank = {"timezone": None, "quiet_hours": None, "private_thread": None}
+    blank = {"timezone": None, Reason.QUIET_HOURS: None, "private_thread": None}
     await change(connection, person, {**blank, "forgotten_at": now})
     await threads.refresh_due(connection, ids)
     return counts

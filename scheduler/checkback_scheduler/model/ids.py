@@ -1,4 +1,4 @@
-"""New ids."""
+"""Making new ids, and reading the channel out of one."""
 
 import random
 import uuid
@@ -30,3 +30,8 @@ def new_follow_up_id() -> str:
 
 def new_id() -> str:
     return str(uuid.UUID(bytes=_chance.get().randbytes(16), version=4))
+
+
+def channel_name(id: str) -> str:
+    """The part before the colon, in a thread's or a person's id or in a destination."""
+    return id.partition(":")[0]

@@ -1,6 +1,6 @@
 """The stored rows, as plain values. A field's name is its column's."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
@@ -8,7 +8,15 @@ from typing import Any, Literal
 from checkback_scheduler.model.ids import new_follow_up_id, new_id
 
 Json = Mapping[str, Any]
-Status = Literal["pending", "running", "held", "done", "cancelled", "blocked", "failed"]
+Status = Literal[
+    "pending",  # waiting for its time, or for its next attempt
+    "running",  # a worker has it; for a follow-up, also while its post is on its way
+    "held",  # waiting for the policy to change, or for a cap to lift
+    "done",
+    "cancelled",  # someone called it off
+    "blocked",  # the policy does not allow its destination
+    "failed",
+]
 ACTIVE: tuple[Status, ...] = ("pending", "running", "held")
 FINAL: tuple[Status, ...] = ("done", "cancelled", "blocked", "failed")
 
@@ -112,6 +120,7 @@ class FollowUp:
     check_at: datetime | None = None
     status: Status = "pending"
     reason: str | None = None
+    """A `Reason`, or a platform's own words for refusing its post."""
     attempts: int = 0
     held_under: int | None = None
     """The policy version that held it. Any later version releases it."""
@@ -136,6 +145,11 @@ class FollowUp:
     def armed(self) -> bool:
         """Whether it takes up its key and a place in the limits. A one-off that fired does not."""
         return self.active and not self.delivering and (self.repeats or self.status != "running")
+
+    def key_holder(self, others: Iterable["FollowUp"]) -> "FollowUp | None":
+        """The one that has this one's key. Among a thread's armed follow-ups, a key is unique."""
+        rivals = (item for item in others if item.armed and item.id != self.id)
+        return next((item for item in rivals if item.key == self.key), None) if self.key else None
 
 
 @dataclass(frozen=True)

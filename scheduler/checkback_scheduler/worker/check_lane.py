@@ -12,10 +12,11 @@ from checkback_scheduler.db.statements import Statement
 from checkback_scheduler.db.tables import follow_ups
 from checkback_scheduler.mailbox import seen_keys, threads
 from checkback_scheduler.mailbox.leases import CHECK, Queue
+from checkback_scheduler.model.options import WorkerOptions
 from checkback_scheduler.model.progress import ended, held, rescheduled
 from checkback_scheduler.model.values import FollowUp, Json
 from checkback_scheduler.store import Store
-from checkback_scheduler.worker.lane import Lane, WorkerOptions, log, retry_while_unavailable
+from checkback_scheduler.worker.lane import Lane, log, retry_while_unavailable
 
 
 @dataclass(frozen=True)

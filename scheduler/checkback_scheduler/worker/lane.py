@@ -4,7 +4,6 @@ import asyncio
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from checkback_scheduler.db.database import DatabaseUnavailable
@@ -18,19 +17,6 @@ T = TypeVar("T")
 
 # So that one batch is worked on while the database is busy with another.
 _LARGEST_CLAIM = 100
-
-
-@dataclass(frozen=True)
-class WorkerOptions:
-    people_slots: int = 20
-    unprompted_slots: int = 20
-    send_slots: int = 20
-    """For each channel."""
-    check_slots: int = 20
-    lease_seconds: float = 15
-    send_timeout_seconds: float = 10
-    poll_seconds: float = 0.5
-    shutdown_seconds: float = 20
 
 
 class Lane(ABC, Generic[Job]):

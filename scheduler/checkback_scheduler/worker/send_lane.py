@@ -18,10 +18,12 @@ from checkback_scheduler.mailbox.outbox import (
     Unknown,
 )
 from checkback_scheduler.model.copying import replace
+from checkback_scheduler.model.options import WorkerOptions
+from checkback_scheduler.model.reasons import Reason, reason_code
 from checkback_scheduler.model.values import OutboxPost
-from checkback_scheduler.observer import outcome_name, reason_code
+from checkback_scheduler.observer import outcome_name
 from checkback_scheduler.store import Store
-from checkback_scheduler.worker.lane import Lane, WorkerOptions, log, retry_while_unavailable
+from checkback_scheduler.worker.lane import Lane, log, retry_while_unavailable
 
 _MAX_FAULTS = 5
 
@@ -59,13 +61,13 @@ class SendLane(Lane[Delivery]):
         try:
             outcome = await self._deliver(attempt)
         except asyncio.CancelledError:
-            await self._settle((attempt.delivery, attempt.interrupted("shut_down")))
+            await self._settle((attempt.delivery, attempt.interrupted(Reason.SHUT_DOWN)))
             raise
         except (TimeoutError, DatabaseUnavailable):
-            outcome = attempt.interrupted("timeout")
+            outcome = attempt.interrupted(Reason.TIMEOUT)
         except Exception:
             log.exception("send failed", extra=_ids(job))
-            outcome = Unknown("error", our_fault=True)
+            outcome = Unknown(Reason.ERROR, our_fault=True)
         await retry_while_unavailable(lambda: self._settle((attempt.delivery, outcome)))
         if outcome:
             self.store.observer.send_ended(job, outcome)
@@ -75,7 +77,7 @@ class SendLane(Lane[Delivery]):
 
     async def _deliver(self, attempt: "_Attempt") -> SendOutcome | None:
         if attempt.delivery.post.faults >= _MAX_FAULTS:
-            return End("failed", "kept_failing")
+            return End("failed", Reason.KEPT_FAILING)
         if attempt.in_doubt:
             async with asyncio.timeout(self._timeout):
                 if found := await self._sender.reconcile(attempt.delivery):
@@ -89,7 +91,7 @@ class SendLane(Lane[Delivery]):
         if post is None:
             return None
         if time.monotonic() - checked_at > self.lease_seconds - self._timeout:
-            return RetryLater("stalled", 0)  # the request could outlast the lease
+            return RetryLater(Reason.STALLED, 0)  # the request could outlast the lease
         attempt.delivery = replace(attempt.delivery, post=post)
         async with asyncio.timeout(self._timeout):
             outcome = await self._sender.send(attempt.delivery)

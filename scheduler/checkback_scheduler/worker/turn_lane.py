@@ -14,8 +14,8 @@ from checkback_scheduler.mailbox.commits import TurnResult, Verdict
 from checkback_scheduler.mailbox.leases import Queue
 from checkback_scheduler.model.backoff import backoff
 from checkback_scheduler.model.progress import ended, retried
+from checkback_scheduler.model.reasons import Reason, reason_code
 from checkback_scheduler.model.values import FollowUp, InboxItem
-from checkback_scheduler.observer import reason_code
 from checkback_scheduler.store import Store
 from checkback_scheduler.worker.lane import Lane, log, retry_while_unavailable
 
@@ -86,9 +86,9 @@ class TurnLane(Lane[Claim]):
     def _failure(self, claim: Claim) -> TurnResult:
         now = self.store.clock.now()
         if claim.attempts >= _LAST_ATTEMPT:
-            return TurnResult.all_inputs(claim, ended, now, "failed", "kept_failing")
+            return TurnResult.all_inputs(claim, ended, now, "failed", Reason.KEPT_FAILING)
         at = now + backoff(claim.attempts)
-        return TurnResult.all_inputs(claim, retried, at, "error")
+        return TurnResult.all_inputs(claim, retried, at, Reason.ERROR)
 
 
 def _log_end(claim: Claim, result: TurnResult, verdict: Verdict) -> None:

@@ -11,9 +11,10 @@ from checkback_scheduler.db.database import DatabaseUnavailable
 from checkback_scheduler.db.signals import wait_for
 from checkback_scheduler.db.statements import Statement
 from checkback_scheduler.mailbox import claims
+from checkback_scheduler.model.options import WorkerOptions
 from checkback_scheduler.store import Store
 from checkback_scheduler.worker.check_lane import CheckLane, RunCheck
-from checkback_scheduler.worker.lane import Lane, WorkerOptions, log
+from checkback_scheduler.worker.lane import Lane, log
 from checkback_scheduler.worker.send_lane import PostSender, SendLane
 from checkback_scheduler.worker.turn_lane import RunTurn, TurnLane
 

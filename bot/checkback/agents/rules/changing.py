@@ -13,7 +13,7 @@ from checkback.agents.rules.times.timing import Timing
 from checkback.core.turn import Line
 from checkback.text import shorten
 from checkback.times import WALL_TIME
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler import FollowUp
 
 _NOTHING = "Nothing is scheduled in this thread."
 _POINTS_AT_NOTHING = re.compile(

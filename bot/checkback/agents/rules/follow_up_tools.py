@@ -8,7 +8,7 @@ from typing import Any
 from checkback.agents.rules.times.resolve import Arguments
 from checkback.core.turn import Turn
 from checkback.times import WALL_TIME
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler import FollowUp
 
 
 class Refused(Exception):

@@ -11,7 +11,7 @@ from checkback.agents.rules.instructions import REMINDER, THIS_ISSUE, Task
 from checkback.agents.rules.links import take_link
 from checkback.agents.rules.looking import look, quoted
 from checkback.core.turn import Line, Silence, Turn
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler import FollowUp
 
 _WORTH_TELLING = ("was due", "woken early", "catching up")
 

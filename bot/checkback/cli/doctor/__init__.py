@@ -16,7 +16,7 @@ from checkback.cli.loading import App, Config, Dev, load_bot
 from checkback.cli.logs.privacy import Secrets
 from checkback.settings import DEFAULT_FILE, Settings, SettingsError
 from checkback.text import counted, printable
-from checkback_scheduler.db.database import DatabaseRefused
+from checkback_scheduler import DatabaseRefused
 
 _COLOURS = {"ok": "green", "warn": "yellow", "FAULT": "red"}
 _COMMAND = re.compile(r"(`checkback (?:policy|follow-ups) [^`]+)`")

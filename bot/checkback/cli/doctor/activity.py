@@ -9,7 +9,7 @@ from checkback.cli.doctor.finding import Finding, fault, warning
 from checkback.monitoring.daily_spend import cap_key, meters_today
 from checkback.runtime import Runtime
 from checkback_channels.values import Destination, Unavailable
-from checkback_scheduler.model.values import Thread
+from checkback_scheduler import Thread
 from checkback_scheduler.reports import backlog, checkup, trouble
 
 _MOST_PLACES = 10

@@ -7,8 +7,7 @@ from typing import Literal
 
 from checkback.cli.doctor.finding import Finding, fault, ok, warning
 from checkback.runtime import Runtime
-from checkback_scheduler.db.database import Database, DatabaseRefused, DatabaseUnavailable
-from checkback_scheduler.db.migrations import REVISIONS
+from checkback_scheduler import REVISIONS, Database, DatabaseRefused, DatabaseUnavailable
 from checkback_scheduler.reports import checkup
 
 _SUBJECT = "Database"

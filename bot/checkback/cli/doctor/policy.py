@@ -8,6 +8,7 @@ from checkback.cli.doctor.finding import Finding, fault, ok, warning
 from checkback.dispatch import housekeeping
 from checkback.policy.policy import Policy
 from checkback.runtime import Runtime
+from checkback_scheduler import channel_name
 
 _SUBJECT = "Policy"
 _EXAMPLES = {"slack": "'#deploys'", "linear": "linear:ENG"}
@@ -55,7 +56,7 @@ def _agents(policy: Policy, runtime: Runtime) -> Iterator[Finding]:
 
 def _destinations(policy: Policy, runtime: Runtime) -> Iterator[Finding]:
     allowed = {
-        name: [p for p in policy.allowed_destinations if fnmatchcase(name, p.partition(":")[0])]
+        name: [p for p in policy.allowed_destinations if fnmatchcase(name, channel_name(p))]
         for name in runtime.channels
     }
     report = warning if any(allowed.values()) else fault

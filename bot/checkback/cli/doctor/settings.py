@@ -13,6 +13,7 @@ from checkback.settings import ENVIRONMENT, Settings, SettingsError, reveal, var
 from checkback.settings.env_file import env_file_beside
 from checkback.startup.declarations import check_declarations
 from checkback.startup.wiring import tools_of
+from checkback_scheduler import channel_name
 
 _SUBJECT = "Settings"
 _SHORTEST_TOKEN = 32
@@ -62,7 +63,7 @@ def _unused(runtime: Runtime) -> Iterator[Finding]:
     for name, (secret, missing) in halves.items():
         if secret and name not in runtime.channels:
             yield fault(_SUBJECT, f"{name} has a secret but no credentials", f"Set {missing}.")
-    alerts = (settings.alerts_thread or "web").partition(":")[0]
+    alerts = channel_name(settings.alerts_thread or "web")
     if alerts not in runtime.channels:
         fix = f"Set up {alerts}, or name another thread."
         yield warning(_SUBJECT, f"alerts_thread is in {alerts}, which does not run", fix)

@@ -14,7 +14,7 @@ from checkback.cli.loading import ACTOR, App, Config, Dev, opened
 from checkback.monitoring import views
 from checkback.settings import SettingsError
 from checkback.text import printable
-from checkback_scheduler.db.columns import storable
+from checkback_scheduler import Reason, storable
 from checkback_scheduler.reports.search import Filter, Listed, search
 from checkback_scheduler.reports.story import Story, story
 
@@ -94,7 +94,7 @@ def cancel(
         async with opened(app, config, dev) as bot:
             item = (await _find(bot, id)).follow_up
             async with bot.runtime.store.edit(item.thread) as edit:
-                cancelled = await edit.cancel([item.id], "cancelled_by_person")
+                cancelled = await edit.cancel([item.id], Reason.CANCELLED_BY_PERSON)
             if cancelled:
                 await bot.runtime.store.log(ACTOR, "cancel", item.id)
             after = await _find(bot, id)

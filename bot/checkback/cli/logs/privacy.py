@@ -16,7 +16,7 @@ from pydantic import BaseModel, SecretStr
 from checkback.core.turn import AgentFailed
 from checkback.settings import Settings
 from checkback.text import strike
-from checkback_scheduler.db.database import DatabaseUnavailable
+from checkback_scheduler import DatabaseUnavailable
 
 WITHHELD = "(withheld)"
 

@@ -23,8 +23,7 @@ from checkback.proactivity.watch_setting import WatchSetter
 from checkback.runtime import Runtime
 from checkback.text import one_line
 from checkback_channels.values import CatchUp
-from checkback_scheduler.db.columns import storable
-from checkback_scheduler.model.values import FollowUp, TranscriptEntry
+from checkback_scheduler import FollowUp, TranscriptEntry, storable
 
 _UNPROMPTED = (
     "No person is speaking in this turn. Do what is due, then reply to the thread, or call "

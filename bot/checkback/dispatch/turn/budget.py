@@ -3,23 +3,20 @@
 import asyncio
 from datetime import timedelta
 from math import ceil
-from typing import Literal
 
 from checkback.core.turn import Usage
 from checkback.monitoring.daily_spend import WARN_AT, day_account
 from checkback.policy.policy import Policy
 from checkback.runtime import Runtime
-from checkback_scheduler.model.values import Thread
-from checkback_scheduler.stores.spend import Amount, Charge
+from checkback_scheduler import Amount, Charge, Reason, Thread
 
-Cap = Literal["turn_cap", "thread_cap", "daily_cap"]
 _UNLIMITED = 2**62
 # A reservation that a crash or a timeout cut off is never settled, so waiting for one must end.
 _WAIT_FOR_RESERVATIONS = timedelta(minutes=5)
 
 
 class OverCap(Exception):
-    def __init__(self, cap: Cap, may_clear: bool = False) -> None:
+    def __init__(self, cap: Reason, may_clear: bool = False) -> None:
         self.cap = cap
         self.may_clear = may_clear
         """Only other turns' reservations are in the way."""
@@ -53,15 +50,15 @@ class TurnMeter:
     async def reserve(self, estimate: Usage) -> None:
         amount = _amount(estimate)
         if self.used.plus(amount).exceeds(self._turn_cap):
-            raise OverCap("turn_cap")
+            raise OverCap(Reason.TURN_CAP)
         charged = await self._runtime.store.ledger.charge(Charge(amount, self._caps))
         if charged.refused_by in self._daily:
             if self._patient and await self._would_fit(amount):
-                raise OverCap("daily_cap", may_clear=True)
+                raise OverCap(Reason.DAILY_CAP, may_clear=True)
             await self._warn(charged.refused_by)
-            raise OverCap("daily_cap")
+            raise OverCap(Reason.DAILY_CAP)
         if charged.refused_by:
-            raise OverCap("thread_cap")
+            raise OverCap(Reason.THREAD_CAP)
         self.used = self.used.plus(amount)
 
     async def settle(self, estimate: Usage, actual: Usage) -> None:

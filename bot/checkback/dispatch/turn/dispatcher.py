@@ -23,11 +23,17 @@ from checkback.runtime import Runtime, message_key
 from checkback.text import shorten
 from checkback.times import first_zone
 from checkback_channels.values import CatchUp, Unavailable
-from checkback_scheduler.db.database import DatabaseUnavailable
-from checkback_scheduler.mailbox.claims import Claim
-from checkback_scheduler.mailbox.commits import TurnResult
-from checkback_scheduler.model import progress
-from checkback_scheduler.model.values import FollowUp, InboxItem, TranscriptEntry
+from checkback_scheduler import (
+    Claim,
+    DatabaseUnavailable,
+    FollowUp,
+    InboxItem,
+    Reason,
+    TranscriptEntry,
+    TurnResult,
+    channel_name,
+    progress,
+)
 
 log = logging.getLogger("checkback")
 
@@ -60,7 +66,7 @@ class Dispatcher:
             at = claim.now + endings.waited_so_far(
                 claim, timedelta(seconds=1), timedelta(minutes=1)
             )
-            return TurnResult.all_inputs(claim, progress.postponed, at, "platform_unavailable")
+            return TurnResult.all_inputs(claim, progress.postponed, at, Reason.PLATFORM_UNAVAILABLE)
         for item in result.inbox:
             if item.kind == "message" and item.finished_at:
                 self._runtime.acknowledge(item, working=False)
@@ -76,7 +82,7 @@ class Dispatcher:
             await screening.end_pause(builder, self._runtime.store)
             screening.apply_gate(builder, set(self._agents))
         if builder.open and claim.exhausted:
-            endings.give_up(builder, "kept_failing", "it kept failing", repeats_go_on=False)
+            endings.give_up(builder, Reason.KEPT_FAILING, "it kept failing", repeats_go_on=False)
         if builder.open:
             await self._take_turn(builder)
         return builder.result
@@ -162,13 +168,13 @@ class Dispatcher:
         """The zones in their profiles. A follow-up whose asker was deactivated ends here."""
         zones = {}
         for person in {item.person for item in builder.open if item.person}:
-            if person.partition(":")[0] == builder.context.channel.name:
+            if channel_name(person) == builder.context.channel.name:
                 question = partial(builder.context.channel.profile, person)
                 profile = await self._timeouts.ask(builder.context.claim, question)
                 zones[person] = profile.timezone
                 if not profile.active:
                     theirs = [item for item in builder.open_follow_ups if item.person == person]
-                    builder.end(theirs, "failed", "asker_deactivated")
+                    builder.end(theirs, "failed", Reason.ASKER_DEACTIVATED)
                 elif profile.name:
                     builder.open = [
                         replace(i, name=profile.name)

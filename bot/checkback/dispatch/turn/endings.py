@@ -12,12 +12,8 @@ from checkback.dispatch.turn.budget import OverCap
 from checkback.dispatch.turn.lines import entry_of
 from checkback.dispatch.turn.result_builder import ResultBuilder, by_code, label, waited
 from checkback.dispatch.turn.screening import stop_at_thread_cap
-from checkback.proactivity.muting import MUTED
 from checkback.text import shorten
-from checkback_scheduler.mailbox.claims import MAX_ATTEMPTS, Claim
-from checkback_scheduler.model import progress
-from checkback_scheduler.model.backoff import backoff
-from checkback_scheduler.model.values import TranscriptEntry
+from checkback_scheduler import MAX_ATTEMPTS, Claim, Reason, TranscriptEntry, backoff, progress
 
 _ATTEMPTS_WHILE_A_PERSON_WAITS = 3
 _DAILY_CAP_RECHECK = timedelta(minutes=15)
@@ -63,17 +59,17 @@ def silent(
 
 def capped(builder: ResultBuilder, run: AgentRun, over: OverCap) -> None:
     builder.record("capped", builder.open, detail=over.cap, **_work_done(run))
-    if over.cap == "thread_cap":
+    if over.cap == Reason.THREAD_CAP:
         stop_at_thread_cap(builder)
-    elif over.cap == "turn_cap":
-        give_up(builder, "turn_cap", "it would have passed the spending cap for one turn")
+    elif over.cap == Reason.TURN_CAP:
+        give_up(builder, Reason.TURN_CAP, "it would have passed the spending cap for one turn")
     elif over.may_clear:
         wait = waited_so_far(builder.context.claim, timedelta(seconds=2), timedelta(minutes=1))
-        builder.hold(builder.open, "daily_cap", builder.now + wait)
+        builder.hold(builder.open, Reason.DAILY_CAP, builder.now + wait)
     else:
         text = "Today's budget is spent, so this waits until tomorrow or until an admin raises it."
-        builder.notice(text, builder.open, once="daily_cap")
-        builder.hold(builder.open, "daily_cap", builder.now + _DAILY_CAP_RECHECK)
+        builder.notice(text, builder.open, once=Reason.DAILY_CAP)
+        builder.hold(builder.open, Reason.DAILY_CAP, builder.now + _DAILY_CAP_RECHECK)
 
 
 def errored(builder: ResultBuilder, run: AgentRun, error: Exception) -> None:
@@ -85,18 +81,20 @@ def errored(builder: ResultBuilder, run: AgentRun, error: Exception) -> None:
     tries = max(claim.attempts - claim.thread.crashes, 1)
     if isinstance(error, OutOfQuota) and not claim.human_initiated:
         text = "My model is out of quota, so what is due here is delayed until it is back."
-        builder.notice(text, builder.open, once="model_quota")
+        builder.notice(text, builder.open, once=Reason.MODEL_QUOTA)
         wait = waited_so_far(builder.context.claim, timedelta(minutes=1), timedelta(hours=1))
-        builder.hold(builder.open, "model_quota", builder.now + wait)
+        builder.hold(builder.open, Reason.MODEL_QUOTA, builder.now + wait)
     elif tries < allowed:
         for item in list[Any](builder.open):
             counted = replace(item, attempts=min(item.attempts, tries))
-            builder.decide(progress.retried(counted, builder.now + backoff(tries), "agent_error"))
+            builder.decide(
+                progress.retried(counted, builder.now + backoff(tries), Reason.AGENT_ERROR)
+            )
     else:
-        give_up(builder, "agent_error", "something went wrong on my side")
+        give_up(builder, Reason.AGENT_ERROR, "something went wrong on my side")
 
 
-def give_up(builder: ResultBuilder, reason: str, why: str, repeats_go_on: bool = True) -> None:
+def give_up(builder: ResultBuilder, reason: Reason, why: str, repeats_go_on: bool = True) -> None:
     """A final failure: one notice, with no internals."""
     inputs, follow_ups = list(builder.open), builder.open_follow_ups
     if builder.context.claim.human_initiated:
@@ -131,14 +129,16 @@ def _succeed(
         "muted" if context.muted else outcome, builder.open, detail=detail, **_work_done(run)
     )
     cancelled = {item.id for item in run.staged.cancelled}
-    builder.end([i for i in builder.open if i.id in cancelled], "cancelled", "cancelled_by_agent")
+    builder.end(
+        [i for i in builder.open if i.id in cancelled], "cancelled", Reason.CANCELLED_BY_AGENT
+    )
     claimed = {item.id: index for index, item in enumerate(result.follow_ups)}
     for id in cancelled & claimed.keys():  # a reminder that repeats, posted in this same turn
         done = progress.ended(
-            result.follow_ups[claimed[id]], builder.now, "cancelled", "cancelled_by_agent"
+            result.follow_ups[claimed[id]], builder.now, "cancelled", Reason.CANCELLED_BY_AGENT
         )
         result.follow_ups[claimed[id]] = done
-    builder.conclude(builder.open, posted, MUTED if context.muted else None)
+    builder.conclude(builder.open, posted, Reason.MUTED if context.muted else None)
     result.added = run.staged.added
     result.cancelled = sorted(cancelled - claimed.keys())
     result.records = list(run.records.changes.values())

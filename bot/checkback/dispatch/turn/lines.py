@@ -9,9 +9,7 @@ from checkback.dispatch.turn.screening import LATE
 from checkback.text import shorten
 from checkback.times import local, short_local
 from checkback.watches import wording
-from checkback_scheduler.mailbox.claims import Input
-from checkback_scheduler.model.recurrence import missed_slots, remaining_slots
-from checkback_scheduler.model.values import FollowUp, TranscriptEntry
+from checkback_scheduler import FollowUp, Input, TranscriptEntry, missed_slots, remaining_slots
 
 MAX_HISTORY_CHARS = 40_000
 MAX_INPUT_CHARS = 80_000

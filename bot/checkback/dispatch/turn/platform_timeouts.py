@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from checkback.settings import WorkerSettings
 from checkback_channels.values import Unavailable
-from checkback_scheduler.mailbox.claims import Claim
+from checkback_scheduler import Claim
 
 T = TypeVar("T")
 

@@ -8,17 +8,19 @@ from typing import Any, Literal
 from checkback.dispatch.turn.turn_context import TurnContext
 from checkback.messaging.posts import posts_of
 from checkback.text import one_line
-from checkback_scheduler.mailbox.claims import Claim, Input
-from checkback_scheduler.mailbox.commits import TurnResult
-from checkback_scheduler.model import progress
-from checkback_scheduler.model.ids import new_id
-from checkback_scheduler.model.recurrence import remaining_slots
-from checkback_scheduler.model.values import (
+from checkback_scheduler import (
+    Claim,
     FollowUp,
     InboxItem,
+    Input,
+    Reason,
     Status,
     TranscriptEntry,
     TurnRecord,
+    TurnResult,
+    new_id,
+    progress,
+    remaining_slots,
 )
 
 
@@ -57,7 +59,7 @@ class ResultBuilder:
         for item in list(items):
             self.decide(replace(progress.ended(item, self.now, status, reason), turn=self.id))
 
-    def hold(self, items: Sequence[Any], reason: str, at: datetime | None = None) -> None:
+    def hold(self, items: Sequence[Any], reason: Reason, at: datetime | None = None) -> None:
         for item in list(items):
             self.decide(progress.held(item, reason, self.context.policy_version, at))
 
@@ -136,7 +138,7 @@ class ResultBuilder:
             self.decide(progress.rescheduled(item, slot, self.context.due_time(item, slot), reason))
             return
         if item.repeats:
-            reason = "ran_out"
+            reason = Reason.RAN_OUT
             text = f"{label(item)} has had its last run. Say `renew {item.id}` to continue it."
             posted |= self.notice(text, [item])
         if posted:

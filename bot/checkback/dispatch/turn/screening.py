@@ -7,10 +7,7 @@ from checkback.policy import gate
 from checkback.proactivity import muting
 from checkback.times import first_zone, local, short_local
 from checkback_channels.values import CatchUp
-from checkback_scheduler.model import progress
-from checkback_scheduler.model.recurrence import missed_slots
-from checkback_scheduler.model.values import FollowUp, InboxItem
-from checkback_scheduler.store import Store
+from checkback_scheduler import FollowUp, InboxItem, Reason, Store, missed_slots, progress
 
 LATE = timedelta(minutes=1)
 _TOO_LATE_TO_REMIND = timedelta(days=1)
@@ -41,7 +38,7 @@ def apply_gate(builder: ResultBuilder, known_agents: set[str]) -> None:
             isinstance(item, FollowUp)
             and (due := context.due_time(item, builder.now)) > builder.now
         ):
-            builder.decide(progress.rescheduled(item, item.slot_at, due, "quiet_hours"))
+            builder.decide(progress.rescheduled(item, item.slot_at, due, Reason.QUIET_HOURS))
     if (
         builder.open
         and context.claim.thread.unprompted_turns >= context.policy.max_turns_per_thread
@@ -56,10 +53,10 @@ def stop_at_thread_cap(builder: ResultBuilder) -> None:
     builder.notice(
         f"I have stopped: this thread reached its cap on work that nobody has replied to. {how}",
         builder.open,
-        once="thread_cap",
+        once=Reason.THREAD_CAP,
     )
-    builder.end(repeats, "done", "thread_cap")
-    builder.end(builder.open, "failed", "thread_cap")
+    builder.end(repeats, "done", Reason.THREAD_CAP)
+    builder.end(builder.open, "failed", Reason.THREAD_CAP)
 
 
 def apply_news(builder: ResultBuilder, news: CatchUp) -> None:
@@ -71,7 +68,7 @@ def apply_news(builder: ResultBuilder, news: CatchUp) -> None:
         others = [f for f in builder.context.snapshot.active if f.repeats and f.id not in claimed]
         ids = ", ".join(f"`{item.id}`" for item in fired + others)
         builder.notice(f"This is closed now, so I have ended what repeats here: {ids}.", fired)
-        builder.end(fired + others, "done", "closed")
+        builder.end(fired + others, "done", Reason.CLOSED)
 
 
 def post_reminders(builder: ResultBuilder) -> None:
@@ -87,10 +84,10 @@ def _post_reminder(builder: ResultBuilder, item: FollowUp) -> None:
     builder.result.counts_as_unprompted = True
     builder.record("muted" if builder.context.muted else "reminded", [item])
     if builder.context.muted:
-        builder.conclude([item], posted=False, reason=muting.MUTED)
+        builder.conclude([item], posted=False, reason=Reason.MUTED)
     elif builder.now - due > _TOO_LATE_TO_REMIND:
         text = f"{label(item)} was skipped: it was due {local(due, zone)}, over a day ago."
-        builder.conclude([item], builder.notice(text, [item]), "too_late")
+        builder.conclude([item], builder.notice(text, [item]), Reason.TOO_LATE)
     else:
         late = (
             f" (This was due {short_local(due, builder.now, zone)}.)"

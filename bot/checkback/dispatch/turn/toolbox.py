@@ -15,8 +15,7 @@ from checkback.core.tool import GRANTED_NAMES, Tool, ToolError, tool
 from checkback.core.turn import ToolCall, ToolSpec
 from checkback.text import shorten, storable_fields, suggest
 from checkback_channels.values import Lookup, Unavailable
-from checkback_scheduler.db.columns import storable
-from checkback_scheduler.db.database import DatabaseUnavailable
+from checkback_scheduler import DatabaseUnavailable, storable
 
 log = logging.getLogger("checkback")
 

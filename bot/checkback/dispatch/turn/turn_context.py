@@ -10,9 +10,7 @@ from checkback.policy.policy import Policy
 from checkback.runtime import Runtime
 from checkback_channels.protocol import Channel
 from checkback_channels.values import Destination
-from checkback_scheduler.mailbox.claims import Claim
-from checkback_scheduler.mailbox.snapshot import ThreadSnapshot
-from checkback_scheduler.model.values import FollowUp, Person
+from checkback_scheduler import Claim, FollowUp, Person, ThreadSnapshot
 
 
 @dataclass(frozen=True)

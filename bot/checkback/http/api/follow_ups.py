@@ -9,7 +9,7 @@ from checkback.http import cursors
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import ApiError, invalid, not_found
 from checkback.http.shapes import Id, Minutes, Page, Shape
-from checkback_scheduler.model.values import FollowUp, Status
+from checkback_scheduler import FollowUp, Status
 
 routes = Endpoints()
 

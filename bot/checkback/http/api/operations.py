@@ -8,7 +8,7 @@ from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import ApiError
 from checkback.http.shapes import Shape
 from checkback.monitoring.metrics import CONTENT_TYPE
-from checkback_scheduler.db.database import DatabaseUnavailable
+from checkback_scheduler import DatabaseUnavailable
 
 routes = Endpoints()
 

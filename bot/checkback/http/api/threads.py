@@ -14,8 +14,7 @@ from checkback.http.streams import StreamStart
 from checkback.inbound import intake
 from checkback.settings.sections import Zone
 from checkback_channels.values import Message
-from checkback_scheduler.model.ids import new_id
-from checkback_scheduler.model.values import Thread, WebMessage
+from checkback_scheduler import Thread, WebMessage, new_id
 
 routes = Endpoints()
 

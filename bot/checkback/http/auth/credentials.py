@@ -9,7 +9,7 @@ from typing import Literal
 from checkback.runtime import Runtime
 from checkback.settings import reveal
 from checkback.text import one_line
-from checkback_scheduler.stores.access_tokens import AccessToken, Kind
+from checkback_scheduler import AccessToken, Kind
 
 Way = Literal["token", "invite", "jwt"]
 

@@ -12,7 +12,7 @@ from checkback.proactivity import describe
 from checkback.runtime import Runtime
 from checkback_channels.values import Destination
 from checkback_channels.web import split_confirmations
-from checkback_scheduler.model.values import Thread, WebMessage
+from checkback_scheduler import Thread, WebMessage
 
 _MESSAGES_AT_ONCE = 100
 _FINISHED_SHOWN = 5

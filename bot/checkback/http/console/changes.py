@@ -13,7 +13,7 @@ from checkback.http.pages import redirect
 from checkback.inbound import actions
 from checkback.times import parse_time
 from checkback_channels.controls import ChangeFollowUp
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler import FollowUp
 
 routes = Endpoints()
 

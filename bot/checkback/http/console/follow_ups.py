@@ -12,8 +12,7 @@ from checkback.http.errors import not_found
 from checkback.monitoring import privacy, timeline
 from checkback.proactivity import describe
 from checkback.watches.state import Watch
-from checkback_scheduler.model.ids import new_id
-from checkback_scheduler.model.values import ACTIVE, FINAL, Status
+from checkback_scheduler import ACTIVE, FINAL, Status, new_id
 from checkback_scheduler.reports import people, search, story, trouble
 
 routes = Endpoints()

@@ -2,10 +2,7 @@
 
 from dataclasses import replace
 
-from checkback_scheduler.mailbox.editing import ThreadEdit
-from checkback_scheduler.model import progress
-from checkback_scheduler.model.recurrence import remaining_slots
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler import FollowUp, ThreadEdit, progress, remaining_slots
 
 
 async def retry_delivery(edit: ThreadEdit, turn: str, actor: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from checkback.http.console import formats
 from checkback.monitoring.daily_spend import Day, Meter, in_unit
-from checkback_scheduler.stores.spend import Amount
+from checkback_scheduler import Amount
 
 DAYS = 14
 

@@ -15,7 +15,7 @@ from checkback.core.tool import ToolError
 from checkback.fetch.guard import FetchError
 from checkback.settings.sections import Destinations, Name
 from checkback_channels.values import Unavailable
-from checkback_scheduler.db.database import DatabaseUnavailable
+from checkback_scheduler import DatabaseUnavailable
 
 log = logging.getLogger("checkback")
 

@@ -1,0 +1,18 @@
+"""How much a worker does at once, and how long it waits."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class WorkerOptions:
+    """A worker's limits. The settings under `[worker]` take their defaults from here."""
+
+    people_slots: int = 20
+    unprompted_slots: int = 20
+    send_slots: int = 20
+    """For each channel."""
+    check_slots: int = 20
+    lease_seconds: float = 15
+    send_timeout_seconds: float = 10
+    poll_seconds: float = 0.5
+    shutdown_seconds: float = 20

@@ -1,0 +1,58 @@
+"""Why a follow-up, an inbox item or a post is in its status."""
+
+from enum import StrEnum
+
+
+class Reason(StrEnum):
+    """The codes that Checkback itself writes into `reason`. Their values are stored: keep them.
+
+    The column may also hold a platform's own words for refusing a post. See `reason_code`.
+    """
+
+    # The policy holds the work, or ends it.
+    DISABLED = "disabled"
+    PAUSED = "paused"
+    AGENT_NOT_ALLOWED = "agent_not_allowed"
+    DESTINATION_NOT_ALLOWED = "destination_not_allowed"
+    QUIET_HOURS = "quiet_hours"
+
+    # It would have passed a cap on spending.
+    TURN_CAP = "turn_cap"
+    THREAD_CAP = "thread_cap"
+    DAILY_CAP = "daily_cap"
+
+    # Something outside is away. These use up no attempts.
+    MODEL_QUOTA = "model_quota"
+    PLATFORM_UNAVAILABLE = "platform_unavailable"
+    TIMEOUT = "timeout"
+    STALLED = "stalled"
+    SHUT_DOWN = "shut_down"
+
+    # It went wrong.
+    AGENT_ERROR = "agent_error"
+    ERROR = "error"
+    KEPT_FAILING = "kept_failing"
+
+    # It came to an end by itself, or there was nobody left to tell.
+    RAN_OUT = "ran_out"
+    TOO_LATE = "too_late"
+    CLOSED = "closed"
+    ASKER_DEACTIVATED = "asker_deactivated"
+    MUTED = "muted"
+
+    # Someone called it off.
+    CANCELLED_BY_PERSON = "cancelled_by_person"
+    CANCELLED_BY_AGENT = "cancelled_by_agent"
+    CANCELLED_BY_CODE = "cancelled_by_code"
+    STOPPED = "stopped"
+    FORGOTTEN = "forgotten"
+    FOLLOW_UP_CHANGED = "follow_up_changed"
+
+    # A pause did not run to its end.
+    REPLACED = "replaced"
+    RESUMED = "resumed"
+
+
+def reason_code(reason: str) -> str | None:
+    """The reason if it is a code, ours or a platform's. One in words may quote the post."""
+    return reason if reason.isidentifier() else None
