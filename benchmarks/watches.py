@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from aiohttp import web
 
 from checkback import Agent, Bot, Settings, Silence, Turn
-from checkback.inbound import intake
 from checkback.testing import MemoryChannel, Testbed
 from checkback_channels.values import Message
 
@@ -86,7 +85,7 @@ async def keep_live_watches(site: Site, count: int, seconds: float) -> str:
             await bot.policy.update({"enabled": True})
             idle_memory = peak_memory()
             for n in range(count):
-                await intake.receive(bot.runtime, Message(f"web:{n}", f"web:p{n}", "watch", f"{n}"))
+                await bot.runtime.intake.receive(Message(f"web:{n}", f"web:p{n}", "watch", f"{n}"))
             async with asyncio.timeout(600):
                 while len(channel.posts) < count:
                     await asyncio.sleep(0.1)

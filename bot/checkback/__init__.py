@@ -2,7 +2,7 @@
 
 from checkback.bot import Bot
 from checkback.core.agent import Agent
-from checkback.core.context import ToolContext
+from checkback.core.context import AddResult, ToolContext
 from checkback.core.tool import Tool, ToolError, tool
 from checkback.core.turn import Silence, Turn
 from checkback.policy.policy import (
@@ -14,7 +14,6 @@ from checkback.policy.policy import (
     MAX_KEY_CHARS,
     Policy,
 )
-from checkback.proactivity.admission import AddResult
 from checkback.proactivity.grant import maybe_grant_schedule_follow_up_tool
 from checkback.settings import Settings, SettingsError
 from checkback.watches.checks.check import Check

@@ -1,23 +1,22 @@
 """The bot, as an application sees it."""
 
-from collections.abc import Coroutine, Sequence
+from collections.abc import AsyncIterator, Coroutine, Sequence
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from checkback.agents.routing import Route, Router
 from checkback.core.agent import Agent
 from checkback.core.records import Records
-from checkback.dispatch import housekeeping
+from checkback.fetch.fetcher import Fetcher
 from checkback.inbound import notifications
 from checkback.inbound.follow_ups import FollowUps
-from checkback.inbound.host import BotHost
 from checkback.policy.store import PolicyStore
+from checkback.proactivity.requester import CODE
 from checkback.runtime import Runtime
 from checkback.settings import Settings
 from checkback.startup.assembly import collect_agents, collect_channels
 from checkback.startup.declarations import check_declarations
 from checkback.startup.loop_thread import LoopThread
 from checkback.startup.wiring import build_worker
-from checkback.watches import events
 from checkback.watches.checks.check import Check
 from checkback_channels.protocol import Channel
 from checkback_scheduler import Clock, Database, Store, Worker
@@ -29,6 +28,13 @@ T = TypeVar("T")
 
 
 class Bot:
+    """A chat bot whose agents can come back later, in the same thread.
+
+    Give it your agents, and run it with `checkback serve app:bot`, inside an aiohttp application
+    with `attach`, or in any async program with `async with bot`. Once it has started,
+    `follow_ups`, `notify` and `emit` let your own code wake its threads.
+    """
+
     def __init__(
         self,
         agents: Sequence[Agent] = (),
@@ -54,11 +60,11 @@ class Bot:
 
     @property
     def follow_ups(self) -> FollowUps:
-        return FollowUps(self.runtime)
+        return self.runtime.follow_ups(CODE)
 
     @property
     def records(self) -> Records:
-        return Records(self.runtime.store.records)
+        return self.runtime.records
 
     @property
     def policy(self) -> PolicyStore:
@@ -68,11 +74,12 @@ class Bot:
         self, thread: str, text: str, *, source: str = "the application", key: str | None = None
     ) -> bool:
         """Wake a thread's agent now. False if this `key` was used before."""
-        return await notifications.notify(self.runtime, thread, source, text, key)
+        store, channels = self.runtime.store, self.runtime.channels
+        return await notifications.notify(store, channels, thread, source, text, key)
 
     async def emit(self, name: str, text: str = "", *, key: str | None = None) -> int:
         """Announce a declared event. Returns how many watches it woke: none, for a used `key`."""
-        return await events.emit(self.runtime, name, text, key) or 0
+        return await self.runtime.watches.emit(name, text, key) or 0
 
     async def forget(self, person: str, *, dry_run: bool = False) -> dict[str, int]:
         """Delete a person's follow-ups, preferences, records and messages. Returns the counts."""
@@ -103,9 +110,15 @@ class Bot:
 
     def attach(self, app: "web.Application", prefix: str = "/checkback") -> None:
         """Serve the webhooks, the API and the pages under an aiohttp application's `prefix`."""
-        from checkback.http.app import attach
+        from checkback.http.app import make_sub_app
 
-        attach(self, app, prefix)
+        async def run_with_host(_: "web.Application") -> AsyncIterator[None]:
+            async with self:
+                yield
+
+        self._assemble()
+        app.add_subapp(prefix, make_sub_app(self))
+        app.cleanup_ctx.append(run_with_host)
 
     def start_in_thread(self) -> None:
         """For a synchronous host: run on an event loop of its own."""
@@ -142,7 +155,12 @@ class Bot:
         return self._runtime
 
     def _assemble(
-        self, *, dev: bool = False, live: bool = True, database: Database | None = None
+        self,
+        *,
+        dev: bool = False,
+        live: bool = True,
+        database: Database | None = None,
+        fetcher: Fetcher | None = None,
     ) -> Runtime:
         """Check the settings and build the parts, without touching the database."""
         if self._runtime is None:
@@ -151,7 +169,8 @@ class Bot:
             store = Store(database or url, self.clock, settings.worker.lease_seconds)
             router = Router(*collect_agents(self.agents, settings), settings, self.route)
             channels = collect_channels(self.channels, settings, live)
-            self._runtime = Runtime(settings, store, router, channels, dev, self.checks)
+            fetcher = fetcher or Fetcher(settings.fetch.allowed_hosts, allow_loopback=dev)
+            self._runtime = Runtime(settings, store, router, channels, fetcher, self.checks, dev)
         return self._runtime
 
     async def _start(self, *, work: bool) -> Worker:
@@ -161,18 +180,16 @@ class Bot:
         runtime = self._assemble()
         try:
             if work:
-                check_declarations(runtime)
+                check_declarations(runtime.settings, runtime.checks)
             worker = self._worker = build_worker(runtime)
             await runtime.store.open()
-            await housekeeping.claim_database(runtime)
+            await runtime.housekeeping.claim_database()
             for channel in runtime.channels.values():
-                await channel.start(BotHost(runtime))
+                await channel.start(runtime.host)
         except BaseException:
             await self.stop()
             raise
         if work:
             worker.start()
-            runtime.spawn(runtime.store.database.listen())
-            runtime.spawn(housekeeping.keep_following(runtime))
-            runtime.spawn(housekeeping.keep_pruning(runtime))
+            runtime.start_chores()
         return worker

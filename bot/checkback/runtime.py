@@ -1,41 +1,50 @@
-"""The parts that a running bot shares."""
+"""Where a bot's parts are made and handed to each other."""
 
 import asyncio
-import logging
-from collections.abc import Coroutine, Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 from zoneinfo import ZoneInfo
 
 from checkback.agents.routing import Router
+from checkback.core.records import Records
+from checkback.dispatch.housekeeping import Housekeeping
 from checkback.fetch.fetcher import Fetcher
+from checkback.inbound.actions import Actions
+from checkback.inbound.follow_ups import FollowUps
+from checkback.inbound.host import BotHost
+from checkback.inbound.intake import Intake
+from checkback.messaging.acknowledgements import Acknowledgements
+from checkback.messaging.running_channels import RunningChannels
 from checkback.monitoring.alerts import Alerts
+from checkback.monitoring.daily_spend import DailySpend
 from checkback.monitoring.metrics import Metrics
 from checkback.policy.store import PolicyStore
+from checkback.proactivity.requester import Requester
 from checkback.settings import Settings
 from checkback.tools.mcp.servers import McpServers
+from checkback.watches.checks import tls
 from checkback.watches.checks.check import Check
 from checkback.watches.checks.registry import CheckRegistry
-from checkback_channels.protocol import Channel
+from checkback.watches.watches import Watches
 from checkback_channels.tasks import cancel_all
-from checkback_channels.values import Message, Unavailable
-from checkback_scheduler import InboxItem, Store, channel_name
-
-log = logging.getLogger("checkback")
-
-
-def message_key(channel: str, id: str) -> str:
-    return f"message/{channel}/{id}"
+from checkback_scheduler import Store
 
 
 class Runtime:
+    """The parts of one bot. Making them opens nothing.
+
+    Only entry points see this whole: the bot's start, a request and a command. A part is given
+    the other parts that it uses.
+    """
+
     def __init__(
         self,
         settings: Settings,
         store: Store,
         router: Router,
-        channels: Mapping[str, Channel],
+        channels: RunningChannels,
+        fetcher: Fetcher,
+        checks: Sequence[Check],
         dev: bool,
-        checks: Sequence[Check] = (),
     ) -> None:
         self.settings = settings
         self.store = store
@@ -43,57 +52,46 @@ class Runtime:
         self.zone = ZoneInfo(settings.timezone)
         self.router = router
         self.channels = channels
+        self.fetcher = fetcher
         self.dev = dev
-        self.policy = PolicyStore(store, router.agents, channels)
-        self.alerts = Alerts(store, channels, settings.alerts_thread)
-        self.metrics = store.observer = Metrics(channels)
-        self.fetcher = Fetcher(settings.fetch.allowed_hosts, allow_loopback=dev)
-        self.catalogue = CheckRegistry(self, checks)
+
+        self.records = Records(store.records)
+        self.policy = policy = PolicyStore(store, router.agents, channels)
         self.mcp = McpServers(settings, router.agents)
-        self._tasks: set[asyncio.Task[None]] = set()
-        self._acknowledging: dict[str, asyncio.Task[None]] = {}
+        certificate = Check(tls.NAME, tls.DESCRIPTION, tls.TlsCheck(fetcher, store.clock).run)
+        self.checks = CheckRegistry(settings, channels, [certificate], checks, any_event=dev)
+        self.watches = Watches(store, fetcher, self.checks)
 
-    def channel_of(self, thread: str) -> Channel:
-        name = channel_name(thread)
-        if name not in self.channels:  # its rows wait for a start that has its credentials
-            raise Unavailable(f"the {name} channel is not running")
-        return self.channels[name]
+        self.alerts = alerts = Alerts(store, channels, settings.alerts_thread)
+        self.daily_spend = DailySpend(store, self.zone)
+        self.metrics = store.observer = Metrics(store, channels, policy, self.daily_spend, alerts)
+        self.housekeeping = Housekeeping(store, policy, alerts, settings.keep_days, dev)
 
-    def acknowledge(self, item: InboxItem, working: bool) -> None:
-        """In the background, but in order: a quick turn must not leave the sign behind."""
-        earlier = self._acknowledging.get(item.id)
-        message = Message(item.thread, item.person or "", item.text, item.ref or "", data=item.data)
+        self.acknowledgements = Acknowledgements(channels)
+        self.intake = Intake(store, channels, policy, self.acknowledgements, settings)
+        self.actions = Actions(store, channels, policy, self.acknowledgements, settings)
+        self.host = BotHost(store, self.intake, self.actions, policy, alerts, router.agents)
+        self._chores: list[asyncio.Task[None]] = []
 
-        async def show() -> None:
-            try:
-                if earlier:
-                    await asyncio.wait([earlier])
-                await self.channel_of(item.thread).acknowledge(message, working)
-            except Exception as error:
-                log.debug("could not acknowledge a message: %s", type(error).__name__)
-            finally:
-                if self._acknowledging.get(item.id) is asyncio.current_task():
-                    del self._acknowledging[item.id]
+    def follow_ups(self, requester: Requester) -> FollowUps:
+        zone = self.settings.timezone
+        return FollowUps(self.store, self.channels, self.router, self.policy, zone, requester)
 
-        self._acknowledging[item.id] = self.spawn(show())
-
-    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        """Run something until it ends or the bot stops."""
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-        return task
-
-    async def acknowledged(self) -> None:
-        if self._acknowledging:
-            await asyncio.wait(self._acknowledging.values(), timeout=2)
+    def start_chores(self) -> None:
+        """They run until `close`."""
+        chores = (
+            self.store.database.listen(),
+            self.housekeeping.keep_following(),
+            self.housekeeping.keep_pruning(),
+        )
+        self._chores = [asyncio.create_task(chore) for chore in chores]
 
     async def close(self) -> None:
-        await self.acknowledged()
-        await cancel_all(self._tasks)
+        await self.acknowledgements.close()
+        await cancel_all(self._chores)
         for channel in self.channels.values():
             await channel.stop()
         await self.fetcher.close()
-        await self.catalogue.close()
+        await self.checks.close()
         await self.mcp.close()
         await self.store.close()

@@ -31,6 +31,8 @@ class Message:
     """The channel's own; handed back in `Post.reply_to`."""
     guest: bool = False
     """As in `Actor.guest`: their commands reach only their own follow-ups."""
+    admin: bool = False
+    """As in `Actor.admin`: their commands have an admin's limits."""
 
 
 @dataclass(frozen=True)

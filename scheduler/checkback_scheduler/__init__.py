@@ -42,7 +42,7 @@ from checkback_scheduler.model.values import (
 )
 from checkback_scheduler.observer import Observer, outcome_name
 from checkback_scheduler.store import Store
-from checkback_scheduler.stores.access_tokens import AccessToken, Kind
+from checkback_scheduler.stores.access_tokens import AccessToken, AccessTokens, Kind
 from checkback_scheduler.stores.spend import Amount, Charge
 from checkback_scheduler.stores.state import Versioned
 from checkback_scheduler.worker.check_lane import Blocked, Checked, CheckOutcome, Held
@@ -54,6 +54,7 @@ __all__ = [
     "MAX_ATTEMPTS",
     "REVISIONS",
     "AccessToken",
+    "AccessTokens",
     "Amount",
     "AuditEntry",
     "Blocked",

@@ -3,14 +3,15 @@
 import asyncio
 from datetime import timedelta
 from typing import Annotated
+from zoneinfo import ZoneInfo
 
 import typer
 
 from checkback.cli.loading import ACTOR, App, Config, opened
 from checkback.http.auth import credentials
-from checkback.runtime import Runtime
 from checkback.settings import Settings, SettingsError
 from checkback.times import local
+from checkback_scheduler import Store
 
 _WEEK_IN_MINUTES = 7 * 24 * 60
 
@@ -34,44 +35,46 @@ def invite(
 
     async def run() -> None:
         async with opened(app, config, dev=False) as bot:
+            store = bot.runtime.store
             if not name:
-                await _list(bot.runtime)
+                await _list(store, bot.runtime.zone)
             elif revoke:
-                await _revoke(bot.runtime, name)
+                await _revoke(store, name)
             else:
-                await _invite(bot.runtime, name, admin, minutes)
+                await _invite(store, bot.runtime.settings, name, admin, minutes)
 
     asyncio.run(run())
 
 
-async def _invite(runtime: Runtime, name: str, admin: bool, minutes: int) -> None:
+async def _invite(store: Store, settings: Settings, name: str, admin: bool, minutes: int) -> None:
     try:
         who = credentials.identity(_id(name), name.removeprefix("web:"), admin)
     except credentials.Refused as error:
         raise SettingsError(str(error)) from None
-    token = await credentials.invite(runtime, who, timedelta(minutes=minutes))
-    await runtime.store.log(ACTOR, "invite_admin" if admin else "invite", who.person)
+    lasts = timedelta(minutes=minutes)
+    token = await credentials.Credentials(settings, store.access_tokens).invite(who, lasts)
+    await store.log(ACTOR, "invite_admin" if admin else "invite", who.person)
     role = "an admin, " if admin else ""
     about = f"For {who.name} ({role}{who.person}). It works once, within {minutes} min."
     typer.echo(about, err=True)
-    typer.echo(f"{_web_url(runtime.settings)}/sign-in?invite={token}")
+    typer.echo(f"{_web_url(settings)}/sign-in?invite={token}")
 
 
-async def _list(runtime: Runtime) -> None:
-    found = await runtime.store.access_tokens.valid()
+async def _list(store: Store, zone: ZoneInfo) -> None:
+    found = await store.access_tokens.valid()
     width = max((len(item.person) for item in found), default=0)
     for item in found:
-        role, until = "admin" if item.admin else "person", local(item.expires_at, runtime.zone)
+        role, until = "admin" if item.admin else "person", local(item.expires_at, zone)
         typer.echo(f"{item.person:<{width}}  {role:<6}  {item.kind:<7}  until {until}")
     if not found:
         typer.echo("Nobody is invited or signed in.")
 
 
-async def _revoke(runtime: Runtime, name: str) -> None:
+async def _revoke(store: Store, name: str) -> None:
     # As written first: a JWT's subject keeps its capitals.
     for person in (f"web:{name.removeprefix('web:')}", f"web:{_id(name)}"):
-        if await runtime.store.access_tokens.revoke(person):
-            await runtime.store.log(ACTOR, "revoke", person)
+        if await store.access_tokens.revoke(person):
+            await store.log(ACTOR, "revoke", person)
             typer.echo(f"{person} is signed out, and their invites no longer work.")
             return
     raise SettingsError(f"{name} has no invite or session. See `checkback invite --list`.")

@@ -11,7 +11,6 @@ from typing import Annotated
 import typer
 
 from checkback.bot import Bot
-from checkback.dispatch import housekeeping
 from checkback.settings import DEFAULT_FILE, ENVIRONMENT, Settings, SettingsError, variables_beside
 
 ACTOR = "command line"
@@ -44,7 +43,7 @@ async def opened(target: str | None, config: Path | None, dev: bool) -> AsyncIte
         typer.echo("Using the database of `serve`. For that of `dev`, see --dev.", err=True)
     try:
         await runtime.store.open()
-        await housekeeping.follow_shared_state(runtime)
+        await runtime.housekeeping.follow_shared_state()
         yield bot
     finally:
         await bot.stop()

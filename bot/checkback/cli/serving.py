@@ -14,9 +14,9 @@ from aiohttp import web
 from checkback.bot import Bot
 from checkback.cli import logs
 from checkback.cli.loading import Config, load_bot
+from checkback.fetch.guard import LOOPBACK_NAMES
 from checkback.http.app import make_app, make_webhook_app
 from checkback.settings import Settings, SettingsError, reveal
-from checkback.startup.assembly import LOOPBACK_NAMES
 
 Target = Annotated[str | None, typer.Argument(help="Your own Bot, as module:name.")]
 Host = Annotated[

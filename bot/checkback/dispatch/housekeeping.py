@@ -4,8 +4,9 @@ import asyncio
 import logging
 from datetime import timedelta
 
-from checkback.runtime import Runtime
-from checkback_scheduler import DatabaseRefused, DatabaseUnavailable, upkeep, wait_for
+from checkback.monitoring.alerts import Alerts
+from checkback.policy.store import PolicyStore
+from checkback_scheduler import DatabaseRefused, DatabaseUnavailable, Store, upkeep, wait_for
 
 log = logging.getLogger("checkback")
 
@@ -14,63 +15,71 @@ _PRUNE_SECONDS = 3600
 _PAUSE_BETWEEN_BATCHES = 0.1
 
 
-async def claim_database(runtime: Runtime) -> None:
-    """Keep a moved clock away from real threads, in both directions."""
-    async with runtime.store.state.edit("mode") as mode:
-        if runtime.dev and mode.value.get("served"):
-            raise DatabaseRefused(
-                "`checkback serve` has used this database, and `dev` can move the clock. Unset "
-                "CHECKBACK_DATABASE_URL to give `dev` its own file."
-            )
-        if not runtime.dev and mode.value.get("clock_offset_seconds"):
-            raise DatabaseRefused(
-                "`checkback dev` has moved this database's clock. Give `serve` another one with "
-                "CHECKBACK_DATABASE_URL."
-            )
-        mode.value |= {} if runtime.dev else {"served": True}
-    await follow_shared_state(runtime)
-    if runtime.dev and runtime.policy.version == 0:
-        await runtime.policy.update({"enabled": True}, actor="dev")
-    # Routes and agents may have changed since these were held, with no change of policy.
-    await runtime.store.release_holds(runtime.policy.version + 1)
+class Housekeeping:
+    """Keeps this replica's policy, alerts and clock in step with the database, and prunes it."""
 
+    def __init__(
+        self, store: Store, policy: PolicyStore, alerts: Alerts, keep_days: int, dev: bool
+    ) -> None:
+        self._store = store
+        self._policy = policy
+        self._alerts = alerts
+        self._keep_days = keep_days
+        self._dev = dev
 
-async def advance_clock(runtime: Runtime, by: timedelta) -> None:
-    async with runtime.store.state.edit("mode") as mode:
-        offset = mode.value.get("clock_offset_seconds", 0) + by.total_seconds()
-        mode.value["clock_offset_seconds"] = offset
-    await follow_shared_state(runtime)
-    runtime.store.database.signals.emit("work")
+    async def claim_database(self) -> None:
+        """Keep a moved clock away from real threads, in both directions."""
+        async with self._store.state.edit("mode") as mode:
+            if self._dev and mode.value.get("served"):
+                raise DatabaseRefused(
+                    "`checkback serve` has used this database, and `dev` can move the clock. "
+                    "Unset CHECKBACK_DATABASE_URL to give `dev` its own file."
+                )
+            if not self._dev and mode.value.get("clock_offset_seconds"):
+                raise DatabaseRefused(
+                    "`checkback dev` has moved this database's clock. Give `serve` another one "
+                    "with CHECKBACK_DATABASE_URL."
+                )
+            mode.value |= {} if self._dev else {"served": True}
+        await self.follow_shared_state()
+        if self._dev and self._policy.version == 0:
+            await self._policy.update({"enabled": True}, actor="dev")
+        # Routes and agents may have changed since these were held, with no change of policy.
+        await self._store.release_holds(self._policy.version + 1)
 
+    async def advance_clock(self, by: timedelta) -> None:
+        async with self._store.state.edit("mode") as mode:
+            offset = mode.value.get("clock_offset_seconds", 0) + by.total_seconds()
+            mode.value["clock_offset_seconds"] = offset
+        await self.follow_shared_state()
+        self._store.database.signals.emit("work")
 
-async def follow_shared_state(runtime: Runtime) -> None:
-    state = await runtime.store.state.read()
-    runtime.policy.adopt(state.get("policy"))
-    runtime.alerts.problems = state["problems"].value if "problems" in state else {}
-    if runtime.dev and "mode" in state:
-        offset = timedelta(seconds=state["mode"].value.get("clock_offset_seconds", 0))
-        runtime.clock.offset = max(runtime.clock.offset, offset)
+    async def follow_shared_state(self) -> None:
+        state = await self._store.state.read()
+        self._policy.adopt(state.get("policy"))
+        self._alerts.problems = state["problems"].value if "problems" in state else {}
+        if self._dev and "mode" in state:
+            offset = timedelta(seconds=state["mode"].value.get("clock_offset_seconds", 0))
+            self._store.clock.offset = max(self._store.clock.offset, offset)
 
+    async def keep_following(self) -> None:
+        with self._store.database.signals.watch("state") as changed:
+            while True:
+                await wait_for(changed, _FOLLOW_SECONDS)
+                try:
+                    await self.follow_shared_state()
+                    await self._store.release_holds(self._policy.version)
+                except DatabaseUnavailable:
+                    pass  # the worker logs it
+                except Exception:
+                    log.exception("could not read the policy")
 
-async def keep_following(runtime: Runtime) -> None:
-    with runtime.store.database.signals.watch("state") as changed:
+    async def keep_pruning(self) -> None:
         while True:
-            await wait_for(changed, _FOLLOW_SECONDS)
+            deleted = 0
             try:
-                await follow_shared_state(runtime)
-                await runtime.store.release_holds(runtime.policy.version)
-            except DatabaseUnavailable:
-                pass  # the worker logs it
-            except Exception:
-                log.exception("could not read the policy")
-
-
-async def keep_pruning(runtime: Runtime) -> None:
-    while True:
-        deleted = 0
-        try:
-            before = runtime.clock.now() - timedelta(days=runtime.settings.keep_days)
-            deleted = await upkeep.prune(runtime.store.database, before)
-        except Exception as error:
-            log.warning("could not prune: %s", error)
-        await asyncio.sleep(_PAUSE_BETWEEN_BATCHES if deleted else _PRUNE_SECONDS)
+                before = self._store.clock.now() - timedelta(days=self._keep_days)
+                deleted = await upkeep.prune(self._store.database, before)
+            except Exception as error:
+                log.warning("could not prune: %s", error)
+            await asyncio.sleep(_PAUSE_BETWEEN_BATCHES if deleted else _PRUNE_SECONDS)

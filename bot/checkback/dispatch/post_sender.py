@@ -1,8 +1,12 @@
 """From an outbox row to its thread's own channel, through the gate."""
 
+from collections.abc import Collection
+
+from checkback.messaging.running_channels import RunningChannels
+from checkback.monitoring.alerts import Alerts
 from checkback.policy import gate
+from checkback.policy.store import PolicyStore
 from checkback.proactivity import describe
-from checkback.runtime import Runtime
 from checkback_channels.values import (
     Absent,
     Delivered,
@@ -12,35 +16,48 @@ from checkback_channels.values import (
     Unavailable,
     Unknown,
 )
-from checkback_scheduler import Delivery, OutboxPost, Reason, Thread, outbox
+from checkback_scheduler import Delivery, OutboxPost, Reason, Store, Thread, outbox
 
 
 class PostSender:
-    def __init__(self, runtime: Runtime) -> None:
-        self._runtime = runtime
+    """What the worker calls for each post. It turns a channel's answers into the outbox's."""
+
+    def __init__(
+        self,
+        store: Store,
+        channels: RunningChannels,
+        policy: PolicyStore,
+        alerts: Alerts,
+        agent_ids: Collection[str],
+    ) -> None:
+        self._store = store
+        self._channels = channels
+        self._policy = policy
+        self._alerts = alerts
+        self._agent_ids = set(agent_ids)
 
     async def gate(self, delivery: Delivery) -> outbox.RetryLater | outbox.Hold | outbox.End | None:
-        post, thread, policy = delivery.post, delivery.thread, self._runtime.policy
+        post, thread, policy = delivery.post, delivery.thread, self._policy
         if post.human_initiated or post.data.get("ungated"):
             return None
         try:
-            destination = await self._runtime.channel_of(thread.id).destination(thread.id)
+            destination = await self._channels.of(thread.id).destination(thread.id)
         except Unavailable:
             return outbox.RetryLater(Reason.PLATFORM_UNAVAILABLE)
         except LookupError as error:
             return await self._failed(thread, str(error))
-        agents = set(post.data.get("agents", ())) & self._runtime.router.agents.keys()
+        agents = set(post.data.get("agents", ())) & self._agent_ids
         reason = gate.refusal_reason(policy.current, destination, agents)
         if reason == gate.BLOCKED:
             return outbox.End("blocked", reason)
-        if thread.is_muted(self._runtime.clock.now()):
+        if thread.is_muted(self._store.clock.now()):
             return outbox.End("cancelled", Reason.MUTED)
         return outbox.Hold(reason, policy.version) if reason else None
 
     async def send(
         self, delivery: Delivery
     ) -> outbox.Delivered | outbox.RetryLater | outbox.Unknown | outbox.End:
-        channel = self._runtime.channel_of(delivery.thread.id)
+        channel = self._channels.of(delivery.thread.id)
         try:
             if delivery.post.role == "cleanup":
                 answer = await self._remove_extras(delivery)
@@ -57,7 +74,7 @@ class PostSender:
     ) -> outbox.Delivered | outbox.RetryLater | outbox.End | None:
         if delivery.post.role == "cleanup":
             return None
-        channel = self._runtime.channel_of(delivery.thread.id)
+        channel = self._channels.of(delivery.thread.id)
         try:
             answer = await channel.reconcile(await self._post(delivery.thread, delivery.post))
         except Unavailable:
@@ -67,8 +84,8 @@ class PostSender:
     async def _remove_extras(
         self, delivery: Delivery
     ) -> Delivered | RetryLater | Unknown | Refused:
-        channel = self._runtime.channel_of(delivery.thread.id)
-        for original in await self._runtime.store.posts([delivery.post.text]):
+        channel = self._channels.of(delivery.thread.id)
+        for original in await self._store.posts([delivery.post.text]):
             if original.receipt:
                 post = await self._post(delivery.thread, original)
                 return await channel.remove_extras(post, original.receipt) or Delivered()
@@ -84,22 +101,22 @@ class PostSender:
         return await self._failed(thread, answer.reason)
 
     async def _failed(self, thread: Thread, reason: str) -> outbox.End:
-        alerts = self._runtime.alerts
+        alerts = self._alerts
         if thread.id != alerts.thread:
             place = thread.destination or thread.channel
             await alerts.tell(
-                f"delivery/{place}/{reason[:200]}/{self._runtime.clock.now():%Y%m%d%H}",
+                f"delivery/{place}/{reason[:200]}/{self._store.clock.now():%Y%m%d%H}",
                 f"A post in {place} could not be delivered: {reason}. Its thread is `{thread.id}`.",
                 logged=f"A post in {place} could not be delivered. The console has the reason.",
             )
         return outbox.End("failed", reason)
 
     async def _post(self, thread: Thread, row: OutboxPost) -> Post:
-        data, policy = row.data, self._runtime.policy.current
+        data, policy = row.data, self._policy.current
         confirms = [
             describe.card(follow_up, policy, thread.unprompted_turns)
             for id in data.get("confirms", ())
-            for follow_up in await self._runtime.store.follow_ups(id=id)
+            for follow_up in await self._store.follow_ups(id=id)
         ]
         return Post(
             row.id,

@@ -15,6 +15,8 @@ Address = IPv4Address | IPv6Address
 Resolver = Callable[[str, int], Awaitable[Sequence[str]]]
 """Gives the IP addresses of a host and port, or raises OSError."""
 
+LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
+
 _NAT64 = ip_network("64:ff9b::/96")
 _GLOBAL_UNICAST = ip_network("2000::/3")
 # What `is_global` lets through in some or all Python versions.

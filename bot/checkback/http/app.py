@@ -1,11 +1,11 @@
 """The aiohttp application: on its own, or inside someone else's."""
 
 import asyncio
-from collections.abc import AsyncIterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
 
 from checkback.http import console, openapi, pages, sign_in
 from checkback.http.api import (
@@ -21,20 +21,25 @@ from checkback.http.api import (
 from checkback.http.auth.attempts import ATTEMPTS, Attempts
 from checkback.http.chat import page, sample_deploy
 from checkback.http.endpoints import MAX_BODY_BYTES, ROOT, Call, Endpoint, Endpoints
-from checkback.http.errors import json_errors
+from checkback.http.errors import json_errors, not_found
 from checkback.http.streams import CLOSING
+from checkback.runtime import Runtime
 from checkback_scheduler import Signals
 
-if TYPE_CHECKING:
-    from checkback.bot import Bot
-
 routes = Endpoints()
+
+
+class Served(Protocol):
+    """A bot. Each request asks it for its parts, since it makes new ones when it restarts."""
+
+    @property
+    def runtime(self) -> Runtime: ...
 
 
 @routes.add("GET", "/openapi.json", "anyone")
 async def describe_api(call: Call) -> web.Response:
     """This document."""
-    return web.json_response(openapi.document(served(call.bot), call.prefix))
+    return web.json_response(openapi.document(served(call.runtime.dev), call.prefix))
 
 
 ENDPOINTS = [
@@ -55,13 +60,13 @@ ENDPOINTS = [
 ]
 
 
-def served(bot: "Bot") -> list[Endpoint]:
-    return [endpoint for endpoint in ENDPOINTS if bot.runtime.dev or not endpoint.dev_only]
+def served(dev: bool) -> list[Endpoint]:
+    return [endpoint for endpoint in ENDPOINTS if dev or not endpoint.dev_only]
 
 
-def make_app(bot: "Bot", *, webhooks: bool = True) -> web.Application:
-    app = _application(bot, served(bot))
-    app.middlewares.append(pages.missing_pages(bot))
+def make_app(bot: Served, *, webhooks: bool = True) -> web.Application:
+    app = _application(bot, served(bot.runtime.dev))
+    app.middlewares.append(_missing_pages(bot))
     if bot.runtime.dev:
         bot.runtime.fetcher.own_paths.add(sample_deploy.PATH)
     if webhooks:
@@ -69,31 +74,25 @@ def make_app(bot: "Bot", *, webhooks: bool = True) -> web.Application:
     return app
 
 
-def make_webhook_app(bot: "Bot") -> web.Application:
+def make_webhook_app(bot: Served) -> web.Application:
     """For a public port of its own: the webhooks, and what a load balancer asks."""
     app = _application(bot, [e for e in ENDPOINTS if e.path in ("/healthz", "/readyz")])
     _add_webhooks(app, bot)
     return app
 
 
-def attach(bot: "Bot", host: web.Application, prefix: str) -> None:
-    """The bot starts and stops with the host, which keeps its routes, logging and signals."""
-
-    async def run_with_host(_: web.Application) -> AsyncIterator[None]:
-        async with bot:
-            yield
+def make_sub_app(bot: Served) -> web.Application:
+    """For a host's application, which keeps its own routes, logging and signals."""
 
     async def add_slash(request: web.Request) -> web.Response:
         raise web.HTTPFound(app.router[ROOT].url_for())
 
-    bot._assemble()
     app = make_app(bot)
     app.router.add_get("", add_slash)
-    host.add_subapp(prefix, app)
-    host.cleanup_ctx.append(run_with_host)
+    return app
 
 
-def _application(bot: "Bot", endpoints: list[Endpoint]) -> web.Application:
+def _application(bot: Served, endpoints: list[Endpoint]) -> web.Application:
     app = web.Application(middlewares=[json_errors], client_max_size=MAX_BODY_BYTES)
     for endpoint in endpoints:
         _add_route(app, bot, endpoint)
@@ -103,18 +102,31 @@ def _application(bot: "Bot", endpoints: list[Endpoint]) -> web.Application:
     return app
 
 
-def _add_webhooks(app: web.Application, bot: "Bot") -> None:
+def _add_webhooks(app: web.Application, bot: Served) -> None:
     for channel in bot.runtime.channels.values():
         for path, handler in channel.webhooks().items():
             app.router.add_post(path, handler)
 
 
-def _add_route(app: web.Application, bot: "Bot", endpoint: Endpoint) -> None:
-    handler = (
-        partial(pages.handle, endpoint, bot) if endpoint.page else partial(endpoint.handle, bot)
-    )
+def _add_route(app: web.Application, bot: Served, endpoint: Endpoint) -> None:
+    async def handler(request: web.Request) -> web.StreamResponse:
+        if endpoint.page:
+            return await pages.handle(endpoint, bot.runtime, request)
+        return await endpoint.handle(bot.runtime, request)
+
     name = ROOT if endpoint.path == "/" else None
     app.router.add_route(endpoint.method, endpoint.path, handler, name=name)
+
+
+def _missing_pages(bot: Served) -> Middleware:
+    @web.middleware
+    async def show(request: web.Request, handler: Handler) -> web.StreamResponse:
+        unrouted = isinstance(request.match_info.http_exception, web.HTTPNotFound)
+        if unrouted and "text/html" in request.headers.get("Accept", ""):
+            return await pages.failure_page(bot.runtime, request, not_found("such page"))
+        return await handler(request)
+
+    return show
 
 
 async def _end_streams(signals: Signals, app: web.Application) -> None:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
+from typing import Any, Self, TypeVar, get_type_hints
 from urllib.parse import parse_qsl
 
 from aiohttp import web
@@ -11,13 +11,12 @@ from multidict import MultiDict
 from pydantic import BaseModel, ValidationError
 
 from checkback.http.auth.access import Access, Caller, authorise, check_csrf
+from checkback.http.auth.credentials import Credentials
 from checkback.http.errors import ApiError, invalid, too_large
+from checkback.inbound.follow_ups import FollowUps
 from checkback.runtime import Runtime
 from checkback.settings import files
 from checkback_scheduler import storable
-
-if TYPE_CHECKING:
-    from checkback.bot import Bot
 
 MAX_BODY_BYTES = 1_000_000
 _MAX_DEPTH = 50
@@ -29,17 +28,29 @@ Function = TypeVar("Function", bound=Callable[..., Awaitable[Any]])
 
 @dataclass(frozen=True)
 class Call:
+    """One request, as a route's function gets it: authorised, and with the bot's parts."""
+
     request: web.Request
-    bot: "Bot"
+    runtime: Runtime
     caller: Caller
     headers: dict[str, str] = field(default_factory=dict)
     """For the response."""
     form: MultiDict[str] = field(default_factory=MultiDict)
     """What a page's form posted. Its CSRF token has been checked."""
 
+    @classmethod
+    async def authorised(cls, request: web.Request, runtime: Runtime, access: Access) -> Self:
+        caller = await authorise(request, _credentials(runtime), access, dev=runtime.dev)
+        return cls(request, runtime, caller)
+
     @property
-    def runtime(self) -> Runtime:
-        return self.bot.runtime
+    def credentials(self) -> Credentials:
+        return _credentials(self.runtime)
+
+    @property
+    def follow_ups(self) -> FollowUps:
+        """With the caller's rights and limits."""
+        return self.runtime.follow_ups(self.caller.requester)
 
     @property
     def prefix(self) -> str:
@@ -64,17 +75,17 @@ class Endpoint:
     page: bool = False
     """For browsers: left out of OpenAPI, takes forms, and fails with a page."""
 
-    async def handle(self, bot: "Bot", request: web.Request) -> web.StreamResponse:
-        caller = await authorise(request, bot.runtime, self.access)
-        form = await _read_form(request) if self.page else MultiDict()
-        check_csrf(request, caller, form.pop("csrf_token", ""))
+    async def handle(self, runtime: Runtime, request: web.Request) -> web.StreamResponse:
+        call = await Call.authorised(request, runtime, self.access)
+        if self.page:
+            call.form.extend(await _read_form(request))
+        check_csrf(request, call.caller, call.form.pop("csrf_token", ""))
         arguments = {}
         if "query" in self.hints:
             given = {storable(k): storable(v) for k, v in request.query.items() if v}
             arguments["query"] = _validate(self.hints["query"], given)
         if "body" in self.hints:
             arguments["body"] = _validate(self.hints["body"], await _read_json(request))
-        call = Call(request, bot, caller, form=form)
         answer = await self.function(call, **arguments)
         if isinstance(answer, web.StreamResponse):
             return answer
@@ -99,6 +110,10 @@ class Endpoints(list[Endpoint]):
         self, method: str, path: str, access: Access, **options: Any
     ) -> Callable[[Function], Function]:
         return self.add(method, path, access, page=True, **options)
+
+
+def _credentials(runtime: Runtime) -> Credentials:
+    return Credentials(runtime.settings, runtime.store.access_tokens)
 
 
 async def read_body(request: web.Request) -> bytes:

@@ -7,20 +7,17 @@ import hashlib
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import urlencode
 
 import jinja2
 from aiohttp import web
-from aiohttp.typedefs import Handler, Middleware
 
-from checkback.http.auth.access import Caller, authorise
+from checkback.http.auth.access import Caller
 from checkback.http.endpoints import Call, Endpoint, Endpoints
 from checkback.http.errors import ApiError, as_api_error, not_found
+from checkback.runtime import Runtime
 from checkback.text import counted
-
-if TYPE_CHECKING:
-    from checkback.bot import Bot
 
 routes = Endpoints()
 
@@ -77,31 +74,20 @@ def redirect(call: Call, path: str) -> web.Response:
     return web.Response(status=303, headers={"Location": call.prefix + path})
 
 
-async def handle(endpoint: Endpoint, bot: "Bot", request: web.Request) -> web.StreamResponse:
+async def handle(endpoint: Endpoint, runtime: Runtime, request: web.Request) -> web.StreamResponse:
     try:
-        return await endpoint.handle(bot, request)
+        return await endpoint.handle(runtime, request)
     except Exception as cause:
         if request.headers.get("Accept") in _SCRIPTS_ACCEPT:
             raise
-        return await _failure_page(bot, request, as_api_error(cause))
+        return await failure_page(runtime, request, as_api_error(cause))
 
 
-def missing_pages(bot: "Bot") -> Middleware:
-    @web.middleware
-    async def show(request: web.Request, handler: Handler) -> web.StreamResponse:
-        unrouted = isinstance(request.match_info.http_exception, web.HTTPNotFound)
-        if unrouted and "text/html" in request.headers.get("Accept", ""):
-            return await _failure_page(bot, request, not_found("such page"))
-        return await handler(request)
-
-    return show
-
-
-async def _failure_page(bot: "Bot", request: web.Request, error: ApiError) -> web.Response:
+async def failure_page(runtime: Runtime, request: web.Request, error: ApiError) -> web.Response:
     caller = Caller("anyone")
     with suppress(Exception):  # the error page is shown even if the database is away
-        caller = await authorise(request, bot.runtime, "anyone")
-    call = Call(request, bot, caller, error.headers)
+        caller = (await Call.authorised(request, runtime, "anyone")).caller
+    call = Call(request, runtime, caller, error.headers)
     if error.status == 401:
         wanted = request.raw_path.removeprefix(call.prefix) if request.method == "GET" else "/"
         query = "" if wanted == "/" else "?" + urlencode({"next": wanted}, errors="replace")

@@ -4,7 +4,6 @@ import re
 
 from aiohttp import web
 
-from checkback.http.auth import credentials
 from checkback.http.auth.access import COOKIE, refuse_other_origins
 from checkback.http.auth.attempts import ATTEMPTS
 from checkback.http.auth.credentials import SESSION_LENGTH, Refused, Way
@@ -24,11 +23,9 @@ async def sign_in_page(call: Call) -> web.Response:
     query, runtime = call.request.query, call.runtime
     try:
         if "invite" in query and not runtime.dev:
-            return _form(
-                call, "invite", (await credentials.find_invite(runtime, query["invite"])).name
-            )
+            return _form(call, "invite", (await call.credentials.find_invite(query["invite"])).name)
         if "jwt" in query and not runtime.dev:
-            return _form(call, "jwt", credentials.read_jwt(runtime, query["jwt"]).name)
+            return _form(call, "jwt", call.credentials.read_jwt(query["jwt"]).name)
     except Refused as error:
         return _form(call, problem=str(error), status=401)
     return redirect(call, _wanted(call)) if call.caller.person else _form(call)
@@ -70,7 +67,7 @@ async def _attempt(call: Call, way: Way) -> str:
     if way == "token":  # a good link cannot be guessed, so others' failures never block it
         attempts.check(address)
     try:
-        who, session = await credentials.sign_in(call.runtime, way, call.form.get(way, "").strip())
+        who, session = await call.credentials.sign_in(way, call.form.get(way, "").strip())
     except Refused as error:
         attempts.fail(address)
         raise ApiError(401, "unauthorized", str(error)) from None
@@ -80,7 +77,7 @@ async def _attempt(call: Call, way: Way) -> str:
 
 async def _end_session(call: Call) -> None:
     if session := call.request.cookies.get(COOKIE):
-        await credentials.sign_out(call.runtime, session)
+        await call.credentials.sign_out(session)
 
 
 def _form(

@@ -9,7 +9,6 @@ from typing import Any
 from aiohttp import web
 from pydantic import Field
 
-from checkback.http.auth.access import authorise
 from checkback.http.endpoints import Call
 from checkback.http.errors import ApiError
 from checkback.http.shapes import Shape
@@ -52,7 +51,8 @@ async def stream(call: Call, news: Callable[[], Awaitable[list[str]]]) -> web.St
         while not closing.is_set():
             events = await news()
             # After the read, so that nothing written since a revocation is sent.
-            if await authorise(call.request, call.runtime, "person") != call.caller:
+            again = await Call.authorised(call.request, call.runtime, "person")
+            if again.caller != call.caller:
                 break
             await response.write(("".join(events) or ":\n\n").encode())  # fails if they have left
             await asyncio.sleep(_SHORTEST_PAUSE_SECONDS)

@@ -6,10 +6,11 @@ from datetime import timedelta
 from checkback.inbound.command_words import Command
 from checkback.policy.policy import Policy
 from checkback.policy.quiet import parse_quiet_hours
-from checkback.proactivity import changes, describe, muting
-from checkback.proactivity.changes import CannotChange
+from checkback.proactivity import describe, muting
+from checkback.proactivity.changes import RAN_OUT, CannotChange, Changes
+from checkback.proactivity.requester import Requester
 from checkback.text import counted, one_line
-from checkback.times import MINUTE, first_zone, local, parse_duration, zone_name
+from checkback.times import first_zone, local, parse_duration, zone_name
 from checkback.watches.wording import is_waiting
 from checkback_scheduler import FollowUp, InboxItem, Person, Reason, ThreadEdit
 
@@ -26,26 +27,33 @@ Ask me to come back later, such as "check the deploy in 10 minutes". These work 
 _DEFAULT_SNOOZE = timedelta(hours=1)
 _SNOOZABLE_AFTER_RUNNING = timedelta(days=1)
 _FOR_MEMBERS = ("stop", "pause", "resume")
+_ABOUT_THE_THREAD = (*_FOR_MEMBERS, "quiet", "timezone")
 
 
 class Commands:
+    """Carries out one person's command in a locked thread, and words the answer."""
+
     def __init__(
-        self, edit: ThreadEdit, person: Person, zone: str, policy: Policy, guest: bool = False
+        self, edit: ThreadEdit, requester: Requester, person: Person, zone: str, policy: Policy
     ) -> None:
         self._edit = edit
         self._person = person
         self._zone = first_zone(person.timezone, zone)
         self._policy = policy
-        self._guest = guest
+        self._requester = requester
+        self._changes = Changes(edit, requester, policy)
         self.called_off: list[InboxItem] = []
 
     async def run(self, command: Command) -> str:
-        if self._guest and command.name in _FOR_MEMBERS and not self._edit.thread.owner:
+        guest = self._requester.role == "guest"
+        if guest and command.name in _FOR_MEMBERS and not self._edit.thread.owner:
             return "Guests can change only their own follow-ups here. Try `cancel all`."
         try:
             answer: str = await getattr(self, f"_{command.name}")(command)
         except ValueError as error:
             return str(error) if isinstance(error, CannotChange) else f"Not changed: {error}"
+        if command.name in _ABOUT_THE_THREAD:  # a change to a follow-up logs itself
+            await self._edit.log(self._requester.id, command.name, self._edit.thread.id)
         return answer
 
     async def _help(self, _: Command) -> str:
@@ -60,39 +68,35 @@ class Commands:
     async def _cancel(self, command: Command) -> str:
         active = self._theirs(await self._edit.active_follow_ups())
         chosen = active if command.argument else [self._choose(command, active)]
-        cancelled = await self._edit.cancel(
-            [item.id for item in chosen], Reason.CANCELLED_BY_PERSON
-        )
+        cancelled = await self._changes.cancel(*chosen)
         lines = [f"Cancelled `{item.id}`: {one_line(item.instruction)}" for item in cancelled]
         return "\n\n".join(lines) or "Nothing is pending here."
 
     async def _snooze(self, command: Command) -> str:
-        by = max(parse_duration(command.argument or "") or _DEFAULT_SNOOZE, MINUTE)
+        by = parse_duration(command.argument or "") or _DEFAULT_SNOOZE
         everything = self._theirs(await self._edit.follow_ups())
         active = [item for item in everything if item.active]
         just_ran = [item for item in everything if self._just_ran(item)]
         candidates = active + just_ran if command.id else active or just_ran[-1:]
-        moved = await changes.snooze(
-            self._edit, self._choose(command, candidates), by, self._policy
-        )
+        moved = await self._changes.snooze(self._choose(command, candidates), by)
         if is_waiting(moved):
             return f"`{moved.id}` now keeps watching until {local(moved.due_at, self._zone)}."
         return f"Snoozed `{moved.id}` until {local(moved.due_at, self._zone)}."
 
     async def _run_now(self, command: Command) -> str:
         chosen = self._choose(command, self._theirs(await self._edit.active_follow_ups()))
-        await changes.move(self._edit, chosen, self._edit.now, by_person=True)
+        await self._changes.run_now(chosen)
         if is_waiting(chosen):
             return f"Taking a last look for `{chosen.id}` now. That ends the watch."
         return f"Running `{chosen.id}` now."
 
     async def _renew(self, command: Command) -> str:
         everything = self._theirs(await self._edit.follow_ups())
-        ran_out = [item for item in everything if item.repeats and item.reason in changes.RAN_OUT]
+        ran_out = [item for item in everything if item.repeats and item.reason in RAN_OUT]
         running = [item for item in everything if item.armed and (item.repeats or command.id)]
         cut_short = [item for item in ran_out if self._was_cut_short(item)]
         candidates = ran_out + running if command.id else cut_short or ran_out[-1:] or running
-        renewed = await changes.renew(self._edit, self._choose(command, candidates), self._policy)
+        renewed = await self._changes.renew(self._choose(command, candidates))
         return f"Renewed `{renewed.id}`: {describe.card(renewed, self._policy).summary}."
 
     async def _pause(self, command: Command) -> str:
@@ -127,7 +131,7 @@ class Commands:
         return f"Your time zone is {self._zone.key}. It is {local(self._edit.now, self._zone)}."
 
     def _theirs(self, follow_ups: list[FollowUp]) -> list[FollowUp]:
-        return [item for item in follow_ups if not self._guest or item.person == self._person.id]
+        return [item for item in follow_ups if self._requester.may_change(item)]
 
     def _just_ran(self, item: FollowUp) -> bool:
         recent = self._edit.now - (item.finished_at or self._edit.now) < _SNOOZABLE_AFTER_RUNNING

@@ -3,34 +3,38 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from checkback.proactivity import changes
-from checkback.proactivity.admission import AddResult, admit, refused
+from checkback.agents.routing import Router
+from checkback.core.context import AddResult
+from checkback.messaging.running_channels import RunningChannels
+from checkback.policy.store import PolicyStore
+from checkback.proactivity.admission import admit, refused
+from checkback.proactivity.changes import Changes, cancel_key
 from checkback.proactivity.planning import Planner, Request
-from checkback.runtime import Runtime
+from checkback.proactivity.requester import Requester
 from checkback.times import first_zone
 from checkback_channels.values import Destination, Unavailable
-from checkback_scheduler import FollowUp, Reason, Status, channel_name
-
-_MAX_THREAD_ID_CHARS = 300
-
-
-async def find_destination(runtime: Runtime, thread: str) -> Destination | None:
-    """None if there is no such thread. A platform's thread need not have been seen before."""
-    name = channel_name(thread)
-    if name not in runtime.channels or len(thread) > _MAX_THREAD_ID_CHARS:
-        return None
-    if name == "web" and await runtime.store.thread(thread) is None:
-        return None
-    try:
-        return await runtime.channels[name].destination(thread)
-    except LookupError:
-        return None
+from checkback_scheduler import FollowUp, Status, Store, ThreadEdit
 
 
 class FollowUps:
-    def __init__(self, runtime: Runtime) -> None:
-        self._runtime = runtime
-        self._store = runtime.store
+    """Adds, reads and changes follow-ups in any thread. Each call commits by itself."""
+
+    def __init__(
+        self,
+        store: Store,
+        channels: RunningChannels,
+        router: Router,
+        policy: PolicyStore,
+        default_zone: str,
+        requester: Requester,
+    ) -> None:
+        """The `requester` is who cancels and moves: code, or the caller of the API."""
+        self._store = store
+        self._channels = channels
+        self._router = router
+        self._policy = policy
+        self._default_zone = default_zone
+        self._requester = requester
 
     async def add(
         self,
@@ -56,7 +60,7 @@ class FollowUps:
             thread = (await self._store.person(person)).private_thread
             if thread is None:
                 return refused("unknown_person")
-        destination = await find_destination(self._runtime, thread)
+        destination = await self._channels.find_destination(thread, self._store)
         if destination is None:
             return refused("unknown_thread")
         planner = await self._planner(thread, destination, person)
@@ -102,16 +106,18 @@ class FollowUps:
         if found is None or not found.active:
             return False
         async with self._store.edit(found.thread) as edit:
-            return bool(await edit.cancel([id], Reason.CANCELLED_BY_CODE))
+            return bool(await self._changes(edit).cancel(found))
 
     async def cancel_key(self, key: str) -> int:
         """Cancel it in every thread, with any post that is not sent yet. Returns how many."""
-        return await changes.cancel_key(self._store, key) if key else 0
+        if not key:
+            return 0
+        return await cancel_key(self._store, key, self._requester, self._policy.current)
 
     async def move(
         self, id: str, *, delay_minutes: float | None = None, run_at: datetime | str | None = None
     ) -> FollowUp | None:
-        """None if there is no such active follow-up."""
+        """None if there is no such active follow-up. Raises ValueError if a limit refuses it."""
         found = await self.get(id)
         if found is None:
             return None
@@ -121,30 +127,29 @@ class FollowUps:
         at = planner.moment(delay_minutes, run_at)
         if at is None:
             raise ValueError("Give a time: delay_minutes or run_at.")
-        at = planner.policy.due_time(
-            found, planner.in_range_for_code(at), planner.person, destination
-        )
         async with self._store.edit(found.thread) as edit:
             for current in await edit.follow_ups(id=id, active=True):
-                return await changes.move(edit, current, at, by_person=False)
+                return await self._changes(edit).move(current, at)
         return None
 
+    def _changes(self, edit: ThreadEdit) -> Changes:
+        return Changes(edit, self._requester, self._policy.current)
+
     async def _planner(self, id: str, destination: Destination, person_id: str | None) -> Planner:
-        runtime = self._runtime
         thread = await self._store.thread(id)
         person_id = person_id or (thread.owner if thread else None)
         person = await self._store.person(person_id) if person_id else None
         zone = first_zone(
             (person.timezone or await self._profile_zone(person.id)) if person else None,
             thread.timezone if thread else None,
-            runtime.settings.timezone,
+            self._default_zone,
         )
-        agent = runtime.router.agent_for(destination, id)
-        now = runtime.clock.now()
-        return Planner(id, destination, agent.id, person, zone, now, runtime.policy.current)
+        agent = self._router.agent_for(destination, id)
+        now = self._store.clock.now()
+        return Planner(id, destination, agent.id, person, zone, now, self._policy.current)
 
     async def _profile_zone(self, person: str) -> str | None:
         try:
-            return (await self._runtime.channel_of(person).profile(person)).timezone
+            return (await self._channels.of(person).profile(person)).timezone
         except Unavailable:
             return None

@@ -1,14 +1,16 @@
 """The bot, as channels see it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
-from checkback.inbound import actions, intake
+from checkback.inbound.actions import Actions
+from checkback.inbound.intake import Intake
+from checkback.monitoring.alerts import Alerts
+from checkback.policy.store import PolicyStore
 from checkback.proactivity import describe
-from checkback.runtime import Runtime
 from checkback_channels.controls import Actor, Control, ControlResult, Overview, Rules
 from checkback_channels.values import Json, Message, Post, Unavailable
-from checkback_scheduler import DatabaseUnavailable, WebMessage
+from checkback_scheduler import DatabaseUnavailable, Store, WebMessage
 
 _MOST_LISTED = 50
 
@@ -22,30 +24,43 @@ def _outage_as_unavailable() -> Iterator[None]:
 
 
 class BotHost:
-    def __init__(self, runtime: Runtime) -> None:
-        self._runtime = runtime
-        self._store = runtime.store
+    """The `Host` that every channel is started with. The protocol describes its methods."""
+
+    def __init__(
+        self,
+        store: Store,
+        intake: Intake,
+        actions: Actions,
+        policy: PolicyStore,
+        alerts: Alerts,
+        agent_ids: Collection[str],
+    ) -> None:
+        self._store = store
+        self._intake = intake
+        self._actions = actions
+        self._policy = policy
+        self._alerts = alerts
+        self._agent_ids = agent_ids
 
     @property
     def rules(self) -> Rules:
-        policy = self._runtime.policy.current
+        policy = self._policy.current
         return Rules(policy.mention_groups, policy.allow_external_people)
 
     async def receive(self, message: Message) -> bool:
         with _outage_as_unavailable():
-            return await intake.receive(self._runtime, message)
+            return await self._intake.receive(message)
 
     async def control(self, actor: Actor, control: Control) -> ControlResult:
         with _outage_as_unavailable():
-            return await actions.perform(self._runtime, actor, control)
+            return await self._actions.perform(actor, control)
 
     async def overview(self, actor: Actor, destination: str | None = None) -> Overview:
-        runtime = self._runtime
-        admin = actions.is_admin(runtime, actor)
+        admin = self._actions.is_admin(actor)
         # "slack:dm" stands for everyone's DMs, and a guest sees only what is their own.
         own_only = destination is None or destination.endswith(":dm") or actor.guest
         with _outage_as_unavailable():
-            policy = await runtime.policy.refresh()
+            policy = await self._policy.refresh()
             found = await self._store.follow_ups(
                 active=True,
                 person=actor.person if own_only else None,
@@ -57,9 +72,9 @@ class BotHost:
             [describe.card(item, policy) for item in found],
             policy.enabled,
             policy.paused,
-            [(id, policy.allows_agent(id)) for id in runtime.router.agents],
+            [(id, policy.allows_agent(id)) for id in self._agent_ids],
             policy.allowed_destinations,
-            [f"{name}: {text}" for name, text in runtime.alerts.problems.items() if admin],
+            [f"{name}: {text}" for name, text in self._alerts.problems.items() if admin],
         )
 
     async def remember(self, key: str, value: Json) -> None:
@@ -76,7 +91,7 @@ class BotHost:
 
     async def report(self, channel: str, problem: str | None) -> None:
         with _outage_as_unavailable():
-            await self._runtime.alerts.report(channel, problem)
+            await self._alerts.report(channel, problem)
 
     async def show(self, post: Post, text: str) -> None:
         """For the web channel, whose platform is the bot's own database."""

@@ -1,29 +1,20 @@
 """Waking a thread now, with news from outside."""
 
-import hashlib
-from datetime import timedelta
-
-from checkback.inbound.follow_ups import find_destination
-from checkback.runtime import Runtime
+from checkback.messaging.arrivals import BURST, MAX_NOTIFICATION_CHARS, key_digest
+from checkback.messaging.running_channels import RunningChannels
 from checkback.text import one_line, shorten
-from checkback_scheduler import InboxItem
-
-MAX_NOTIFICATION_CHARS = 4000
-# The first of a burst runs at once. The others wait this long, and share a turn.
-BURST = timedelta(seconds=2)
+from checkback_scheduler import InboxItem, Store
 
 
-def key_digest(key: str) -> str:
-    """Short enough to index, and two long keys that start alike stay two."""
-    return hashlib.sha256(key.encode(errors="surrogatepass")).hexdigest()
-
-
-async def notify(runtime: Runtime, thread: str, source: str, text: str, key: str | None) -> bool:
+async def notify(
+    store: Store, channels: RunningChannels, thread: str, source: str, text: str, key: str | None
+) -> bool:
+    """False if the key was used before. Raises LookupError if there is no such thread."""
     if not text.strip():
         raise ValueError("The text is empty.")
-    if await find_destination(runtime, thread) is None:
+    if await channels.find_destination(thread, store) is None:
         raise LookupError(f"There is no thread {one_line(thread)}.")
-    async with runtime.store.edit(thread) as edit:
+    async with store.edit(thread) as edit:
         if key and not await edit.is_new([f"notify/{thread}/{key_digest(key)}"]):
             return False
         last = edit.thread.notified_at

@@ -4,8 +4,8 @@ import logging
 from collections.abc import Mapping
 
 from checkback.messaging.posts import post_notice
-from checkback_channels.protocol import Channel
-from checkback_scheduler import Store, channel_name
+from checkback.messaging.running_channels import RunningChannels
+from checkback_scheduler import Store
 
 log = logging.getLogger("checkback")
 
@@ -13,7 +13,7 @@ _MOST_REMEMBERED = 1000
 
 
 class Alerts:
-    def __init__(self, store: Store, channels: Mapping[str, Channel], thread: str | None) -> None:
+    def __init__(self, store: Store, channels: RunningChannels, thread: str | None) -> None:
         self._store = store
         self._channels = channels
         self.thread = thread
@@ -26,7 +26,7 @@ class Alerts:
         if key in self._told:
             return
         log.warning("alert: %s", logged or text)
-        if self.thread and (channel := self._channels.get(channel_name(self.thread))):
+        if self.thread and (channel := self._channels.find(self.thread)):
             async with self._store.edit(self.thread) as edit:
                 if await edit.is_new([f"alert/{key}"]):
                     await post_notice(edit, channel, text, human_initiated=False)

@@ -3,14 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from typing import TYPE_CHECKING
+from zoneinfo import ZoneInfo
 
 from checkback.policy.policy import Policy
-from checkback_scheduler import Amount
+from checkback_scheduler import Amount, Store
 from checkback_scheduler.reports import usage
-
-if TYPE_CHECKING:
-    from checkback.runtime import Runtime
 
 WARN_AT = 0.8
 UNITS = ("dollars", "tokens", "requests")
@@ -42,9 +39,28 @@ class Meter:
         return self.share >= WARN_AT
 
 
-def day_account(runtime: "Runtime", moment: datetime) -> str:
-    """Days are those of the bot's own zone. Beneath it are `/unprompted` and `/agent/<id>`."""
-    return f"day/{moment.astimezone(runtime.zone):%Y-%m-%d}"
+class DailySpend:
+    """Reads what all replicas have spent, by the days of the bot's own zone."""
+
+    def __init__(self, store: Store, zone: ZoneInfo) -> None:
+        self._store = store
+        self._zone = zone
+
+    def account(self, moment: datetime) -> str:
+        """That day's account in the ledger. Beneath it are `/unprompted` and `/agent/<id>`."""
+        return f"day/{moment.astimezone(self._zone):%Y-%m-%d}"
+
+    async def last_days(self, count: int) -> list[Day]:
+        """Today comes last."""
+        today = self._store.clock.now().astimezone(self._zone).date()
+        dates = [today + timedelta(days=offset) for offset in range(1 - count, 2)]
+        names = [self.account(datetime.combine(day, time(12), self._zone)) for day in dates]
+        balances = await usage.balances(self._store.database, names[0], before=names[-1])
+        return [_day(day, name, balances) for day, name in zip(dates[:-1], names, strict=False)]
+
+    async def meters_today(self, policy: Policy) -> list[Meter]:
+        [today] = await self.last_days(1)
+        return meters(today, policy)
 
 
 def cap_key(unit: str, unprompted: bool = False) -> str:
@@ -56,26 +72,12 @@ def in_unit(amount: Amount, unit: str) -> float:
     return amount.microdollars / 1e6 if unit == "dollars" else getattr(amount, unit)
 
 
-async def last_days(runtime: "Runtime", count: int) -> list[Day]:
-    """Today comes last."""
-    today = runtime.clock.now().astimezone(runtime.zone).date()
-    dates = [today + timedelta(days=offset) for offset in range(1 - count, 2)]
-    names = [day_account(runtime, datetime.combine(day, time(12), runtime.zone)) for day in dates]
-    balances = await usage.balances(runtime.store.database, names[0], before=names[-1])
-    return [_day(day, name, balances) for day, name in zip(dates[:-1], names, strict=False)]
-
-
 def meters(day: Day, policy: Policy) -> list[Meter]:
     return [
         Meter(unit, unprompted, in_unit(amount, unit), getattr(policy, cap_key(unit, unprompted)))
         for amount, unprompted in ((day.total, False), (day.unprompted, True))
         for unit in UNITS
     ]
-
-
-async def meters_today(runtime: "Runtime") -> list[Meter]:
-    [today] = await last_days(runtime, 1)
-    return meters(today, runtime.policy.current)
 
 
 def _day(day: date, account: str, balances: Mapping[str, Amount]) -> Day:

@@ -1,29 +1,29 @@
 """Prometheus metrics. Counters are this process's; gauges are read from the database."""
 
 import asyncio
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import TYPE_CHECKING
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.exposition import generate_latest
 
-from checkback.monitoring.daily_spend import UNITS, meters_today
+from checkback.monitoring.alerts import Alerts
+from checkback.monitoring.daily_spend import UNITS, DailySpend, Meter
+from checkback.policy.policy import Policy
+from checkback.policy.store import PolicyStore
 from checkback_scheduler import (
     DatabaseUnavailable,
     Delivery,
     Observer,
     SendOutcome,
+    Store,
     TurnResult,
     Verdict,
     outcome_name,
 )
 from checkback_scheduler.reports import backlog, trouble
-
-if TYPE_CHECKING:
-    from checkback.runtime import Runtime
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 
@@ -37,7 +37,19 @@ _FAILURES = ("follow_up", "message", "notification", "reply")
 class Metrics(Observer):
     """With a registry of its own, so that bots in one process and their host never clash."""
 
-    def __init__(self, channels: Iterable[str]) -> None:
+    def __init__(
+        self,
+        store: Store,
+        channels: Collection[str],
+        policy: PolicyStore,
+        spend: DailySpend,
+        alerts: Alerts,
+    ) -> None:
+        self._store = store
+        self._channels = channels
+        self._policy = policy
+        self._spend = spend
+        self._alerts = alerts
         self._registry = CollectorRegistry()
         ProcessCollector(registry=self._registry)
         self._lateness = Histogram(
@@ -70,18 +82,21 @@ class Metrics(Observer):
         if delivery.post.role != "cleanup":
             self._sends.labels(delivery.thread.channel, outcome_name(outcome)).inc()
 
-    async def scrape(self, runtime: "Runtime") -> bytes:
+    async def scrape(self) -> bytes:
         """The counters are still given while the database is away."""
         try:
             async with asyncio.timeout(_READ_SECONDS):
-                stored = [*await _work(runtime), *await _spend(runtime)]
+                meters = await self._spend.meters_today(self._policy.current)
+                stored = [*await _work(self._store), *_spend(meters)]
         except (DatabaseUnavailable, TimeoutError):
             stored = []
         up = _gauge("database_up", "Whether the database answered.", "", {"": bool(stored)})
         counted = list(self._registry.collect())
         for family in counted:
             family.samples = [s for s in family.samples if not s.name.endswith("_created")]
-        return generate_latest(_Snapshot([*counted, up, *stored, *_switches(runtime)]))
+        working = {name: name not in self._alerts.problems for name in self._channels}
+        switches = _switches(self._policy.current, working)
+        return generate_latest(_Snapshot([*counted, up, *stored, *switches]))
 
     def _counter(self, name: str, meaning: str, labels: str) -> Counter:
         return Counter(f"checkback_{name}", meaning, labels.split(), registry=self._registry)
@@ -95,8 +110,8 @@ class _Snapshot:
         return self.families
 
 
-async def _work(runtime: "Runtime") -> list[Metric]:
-    database, now = runtime.store.database, runtime.clock.now()
+async def _work(store: Store) -> list[Metric]:
+    database, now = store.database, store.clock.now()
     found = await backlog.backlog(database, now)
     counts = {kind: getattr(found, kind).count for kind in _WORK}
     ages = {kind: getattr(found, kind).seconds(now) for kind in _WORK}
@@ -111,8 +126,8 @@ async def _work(runtime: "Runtime") -> list[Metric]:
     ]
 
 
-async def _spend(runtime: "Runtime") -> list[Metric]:
-    meters, gauges = await meters_today(runtime), []
+def _spend(meters: list[Meter]) -> list[Metric]:
+    gauges = []
     for unit in UNITS:
         scopes = {"unprompted" if m.unprompted else "all": m for m in meters if m.unit == unit}
         spent = {scope: meter.used for scope, meter in scopes.items()}
@@ -122,9 +137,7 @@ async def _spend(runtime: "Runtime") -> list[Metric]:
     return gauges
 
 
-def _switches(runtime: "Runtime") -> Iterator[Metric]:
-    policy = runtime.policy.current
-    working = {name: name not in runtime.alerts.problems for name in runtime.channels}
+def _switches(policy: Policy, working: Mapping[str, bool]) -> Iterator[Metric]:
     yield _gauge("channel_up", "0 while a channel reports a problem.", "channel", working)
     yield _gauge("policy_enabled", "Whether agents may schedule.", "", {"": policy.enabled})
     yield _gauge("policy_paused", "Whether unprompted turns are paused.", "", {"": policy.paused})

@@ -98,6 +98,7 @@ _ACTIONS = {
     "snooze": "snoozed {}",
     "run_now": "ran {} early",
     "retry": "retried delivering {}",
+    "revive": "revived {}",
     "renew": "renewed {}",
     "forget": "forgot {}",
     "stop": "said stop in {}",

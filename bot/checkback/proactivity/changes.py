@@ -1,112 +1,160 @@
-"""Changing follow-ups from outside a turn. These act at once; nothing queues."""
+"""Cancelling, moving, running and reviving follow-ups from outside a turn.
+
+Buttons, commands, the API, the console, the command line and code all come here. A change acts at
+once, in the caller's transaction. An agent's own changes wait for its turn's commit: see `staging`.
+"""
 
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from checkback.policy.policy import Policy
+from checkback.proactivity.admission import find_place
+from checkback.proactivity.planning import check_delay
+from checkback.proactivity.requester import Requester
+from checkback.times import MINUTE
 from checkback.watches.wording import is_waiting
 from checkback_channels.values import Destination
-from checkback_scheduler import (
-    FollowUp,
-    Person,
-    Reason,
-    Store,
-    ThreadEdit,
-    remaining_slots,
-    rescheduled,
-)
+from checkback_scheduler import FollowUp, Reason, Store, ThreadEdit, progress, remaining_slots
 
 RAN_OUT = (Reason.RAN_OUT, Reason.THREAD_CAP)
 """The reasons for a repeat's end that `renew` can undo."""
 
+_NO_ROOM = {
+    "too_many_for_thread": "This thread has as many follow-ups as it may. Cancel one first.",
+    "too_many_for_person": "The person who asked has as many follow-ups as one may, counting "
+    "other threads. Cancel one of them first.",
+    "too_many_for_agent": "This agent has as many follow-ups as it may, counting other threads.",
+}
+
 
 class CannotChange(ValueError):
-    """In words for the person who asked."""
+    """The change was refused, and no follow-up was touched. The words are for whoever asked."""
 
 
-async def cancel_key(store: Store, key: str, except_in: str | None = None) -> int:
+class Changes:
+    """What one requester does to the follow-ups of a locked thread.
+
+    Each operation checks their rights, the limits and the key before it writes anything, and logs
+    what it did. It takes a follow-up as `edit` has read it, and returns it as it is now stored.
+    """
+
+    def __init__(self, edit: ThreadEdit, requester: Requester, policy: Policy) -> None:
+        self._edit = edit
+        self._requester = requester
+        self._policy = policy
+
+    async def authorise(self, item: FollowUp) -> None:
+        """A refusal is logged too, so catch it inside the transaction."""
+        if not self._requester.may_change(item):
+            await self._log("refused", item)
+            raise CannotChange("You can change only your own follow-ups.")
+
+    async def cancel(self, *items: FollowUp) -> list[FollowUp]:
+        """With their unsent posts. Those that have already ended are left out."""
+        for item in items:
+            await self.authorise(item)
+        by_code = self._requester.role == "code"
+        reason = Reason.CANCELLED_BY_CODE if by_code else Reason.CANCELLED_BY_PERSON
+        cancelled = await self._edit.cancel([item.id for item in items], reason)
+        for item in cancelled:
+            await self._log("cancel", item)
+        return cancelled
+
+    async def move(self, item: FollowUp, at: datetime, action: str = "move") -> FollowUp:
+        """A repeat keeps its rhythm: only its next run moves. For a watch, it is the deadline."""
+        await self.authorise(item)
+        return await self._move(self._asked_anew(item, at), at, action)
+
+    async def run_now(self, item: FollowUp) -> FollowUp:
+        """Quiet hours do not hold it, whoever asks."""
+        await self.authorise(item)
+        now = self._edit.now
+        return await self._move(replace(item, asked_at=now, asked_for=None), now, "run_now")
+
+    async def revive(
+        self, item: FollowUp, at: datetime | None = None, action: str = "revive"
+    ) -> FollowUp:
+        """Bring back one that has ended: a one-off `at` a new time, a repeat at its next slot."""
+        await self.authorise(item)
+        if at:
+            item = replace(self._asked_anew(item, at), turn=None)
+        slot = at or next(remaining_slots(item, self._edit.now), None)
+        if slot is None:
+            raise CannotChange(f"`{item.id}` has no run before its end.")
+        await self._check_place(item)
+        revived = progress.rescheduled(item, slot, await self._after_quiet_hours(item, slot))
+        return await self._save(revived, action)
+
+    async def snooze(self, item: FollowUp, by: timedelta) -> FollowUp:
+        """Counts from its due time, or from now if that has passed."""
+        now, by = self._edit.now, max(by, MINUTE)
+        if item.active:
+            return await self.move(item, max(item.due_at, now) + by, "snooze")
+        return await self.revive(item, now + by, "snooze")
+
+    async def renew(self, repeat: FollowUp) -> FollowUp:
+        """Let a repeat go on for a whole horizon from now."""
+        await self.authorise(repeat)
+        if not repeat.repeats:
+            raise CannotChange(f"`{repeat.id}` does not repeat. To run it again, use `snooze`.")
+        horizon = self._edit.now + timedelta(days=self._policy.max_repeat_days)
+        renewed = replace(repeat, until=max(horizon, repeat.until or horizon))
+        if repeat.armed:
+            return await self._save(renewed, "renew")
+        return await self.revive(renewed, action="renew")
+
+    async def _move(self, item: FollowUp, at: datetime, action: str) -> FollowUp:
+        if not item.armed:
+            await self._check_place(item)
+        slot = item.slot_at if item.repeats else at
+        moved = progress.rescheduled(item, slot, await self._after_quiet_hours(item, at))
+        if is_waiting(moved):  # its checks may have stopped for the old deadline
+            moved = replace(moved, check_at=self._edit.now if at > self._edit.now else None)
+        await self._edit.move(moved)
+        await self._log(action, moved)
+        return moved
+
+    async def _save(self, item: FollowUp, action: str) -> FollowUp:
+        self._edit.interrupt()
+        await self._edit.save(item)
+        await self._log(action, item)
+        return item
+
+    def _asked_anew(self, item: FollowUp, at: datetime) -> FollowUp:
+        """Anyone may bring one forward, though code set it further ahead than they could."""
+        now, requester = self._edit.now, self._requester
+        granted = item.due_at - now if item.active else timedelta()
+        try:
+            check_delay(at - now, self._policy, trusted=requester.trusted, granted=granted)
+        except ValueError as error:
+            raise CannotChange(str(error)) from None
+        asked_at = now if requester.is_waiting_for(item) else item.asked_at
+        return replace(item, asked_at=asked_at, asked_for=None)
+
+    async def _check_place(self, item: FollowUp) -> None:
+        armed = [other for other in await self._edit.active_follow_ups() if other.armed]
+        place = await find_place(item, armed, self._edit.count_armed, self._policy)
+        if place.reason:
+            raise CannotChange(_NO_ROOM[place.reason])
+        if place.follow_up and place.status == "exists":
+            raise CannotChange(f"`{place.follow_up.id}` has taken the place of `{item.id}`.")
+
+    async def _after_quiet_hours(self, item: FollowUp, at: datetime) -> datetime:
+        here = Destination(self._edit.thread.destination or "")
+        return self._policy.due_time(item, at, await self._edit.person(item.person), here)
+
+    async def _log(self, action: str, item: FollowUp) -> None:
+        await self._edit.log(self._requester.id, action, item.id)
+
+
+async def cancel_key(
+    store: Store, key: str, requester: Requester, policy: Policy, except_in: str | None = None
+) -> int:
+    """In every thread, with a transaction for each. Returns how many were cancelled."""
     count = 0
     for thread in {item.thread for item in await store.follow_ups(key=key, active=True)}:
         if thread != except_in:
             async with store.edit(thread) as edit:
-                ids = [item.id for item in await edit.active_follow_ups() if item.key == key]
-                count += len(await edit.cancel(ids, Reason.CANCELLED_BY_CODE))
+                keyed = await edit.follow_ups(key=key, active=True)
+                count += len(await Changes(edit, requester, policy).cancel(*keyed))
     return count
-
-
-async def move(edit: ThreadEdit, follow_up: FollowUp, at: datetime, by_person: bool) -> FollowUp:
-    """A repeat keeps its rhythm: only its next run moves."""
-    if not follow_up.armed:
-        await _check_key_is_free(edit, follow_up)
-    moved = rescheduled(follow_up, follow_up.slot_at if follow_up.repeats else at, at)
-    moved = replace(moved, asked_for=None, asked_at=edit.now if by_person else moved.asked_at)
-    if is_waiting(moved):  # its checks may have stopped for the old deadline
-        moved = replace(moved, check_at=edit.now if at > edit.now else None)
-    await edit.move(moved)
-    return moved
-
-
-async def snooze(edit: ThreadEdit, follow_up: FollowUp, by: timedelta, policy: Policy) -> FollowUp:
-    at = max(follow_up.due_at if follow_up.active else edit.now, edit.now) + by
-    if by > timedelta(days=policy.max_delay_days):
-        raise CannotChange(f"A snooze can last at most {policy.max_delay_days} days.")
-    if not follow_up.active:
-        await _check_room(edit, policy)
-    moved = await move(edit, follow_up, at, by_person=True)
-    due = await _after_quiet_hours(edit, moved, at, policy)
-    await edit.move(moved := rescheduled(moved, moved.slot_at, due))
-    return moved
-
-
-async def renew(edit: ThreadEdit, repeat: FollowUp, policy: Policy) -> FollowUp:
-    """Let a repeat go on for a whole horizon from now."""
-    if not repeat.repeats:
-        raise CannotChange(f"`{repeat.id}` does not repeat. To run it again, use `snooze`.")
-    horizon = edit.now + timedelta(days=policy.max_repeat_days)
-    renewed = replace(repeat, until=max(horizon, repeat.until or horizon))
-    if not repeat.armed:
-        await _check_key_is_free(edit, repeat)
-        await _check_room(edit, policy)
-        slot = next(remaining_slots(renewed, edit.now), None)
-        if slot is None:
-            raise CannotChange(f"`{repeat.id}` has no run within {policy.max_repeat_days} days.")
-        renewed = rescheduled(renewed, slot, await _after_quiet_hours(edit, renewed, slot, policy))
-    edit.interrupt()
-    await edit.save(renewed)
-    return renewed
-
-
-async def apply_quiet_hours(store: Store, before: Person, policy: Policy) -> None:
-    """Give a person's follow-ups, in every thread, the times that their new hours or zone mean."""
-    person = await store.person(before.id)
-    for thread in {item.thread for item in await store.follow_ups(person=person.id, active=True)}:
-        async with store.edit(thread) as edit:
-            here = Destination(edit.thread.destination or "")
-            for item in await edit.follow_ups(person=person.id, status="pending"):
-                # A repeat that was moved keeps its old slot.
-                moved = item.repeats and item.due_at != policy.due_time(
-                    item, item.slot_at, before, here
-                )
-                start = item.due_at if moved else max(item.slot_at, edit.now)
-                due = policy.due_time(item, start, person, here)
-                if due != item.due_at and edit.now < item.due_at:
-                    edit.interrupt()
-                    await edit.save(rescheduled(item, item.slot_at, due, item.reason))
-
-
-async def _after_quiet_hours(
-    edit: ThreadEdit, item: FollowUp, at: datetime, policy: Policy
-) -> datetime:
-    here = Destination(edit.thread.destination or "")
-    return policy.due_time(item, at, await edit.person(item.person), here)
-
-
-async def _check_room(edit: ThreadEdit, policy: Policy) -> None:
-    if sum(item.armed for item in await edit.active_follow_ups()) >= policy.max_active_per_thread:
-        raise CannotChange("This thread has as many follow-ups as it may. Cancel one first.")
-
-
-async def _check_key_is_free(edit: ThreadEdit, follow_up: FollowUp) -> None:
-    for other in await edit.active_follow_ups():
-        if other.armed and other.key and other.key == follow_up.key:
-            raise CannotChange(f"`{other.id}` has taken the place of `{follow_up.id}`.")

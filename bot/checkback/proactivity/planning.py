@@ -7,17 +7,29 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from checkback.policy.policy import Policy
+from checkback.text import counted
 from checkback.times import MINUTE, from_minutes, local, parse_duration, parse_time
 from checkback_channels.values import Destination
 from checkback_scheduler import FollowUp, Person, cron_slots, storable
 
-CODE_MAX_DELAY_DAYS = 90
+TRUSTED_MAX_DAYS = 90
 # A caller that computes "now plus a minute" is a little late by the time it is checked.
 _GRACE = timedelta(seconds=5)
 
 
+def check_delay(
+    delay: timedelta, policy: Policy, *, trusted: bool, granted: timedelta = timedelta()
+) -> None:
+    """`trusted` is for code and admins. A delay that was `granted` before may be kept."""
+    days = max(policy.max_delay_days, TRUSTED_MAX_DAYS if trusted else 0)
+    if not MINUTE - _GRACE <= delay <= max(timedelta(days=days), granted):
+        raise ValueError(f"The time must be from 1 minute to {counted(days, 'day')} ahead.")
+
+
 @dataclass(frozen=True)
 class Request:
+    """A follow-up as an agent or code asks for it, before any limit is applied."""
+
     instruction: str
     delay_minutes: float | None = None
     run_at: datetime | str | None = None
@@ -50,7 +62,9 @@ class Planner:
         """A time out of range is clamped for an agent, and an error for code."""
         self._check_text(request)
         asked = self._first_slot(request)
-        slot = self._clamp(asked) if set_by == "agent" else self.in_range_for_code(asked)
+        if set_by == "code":
+            check_delay(asked - self.now, self.policy, trusted=True)
+        slot = self._clamp(asked) if set_by == "agent" else asked
         repeats = request.every_minutes is not None or request.cron is not None
         follow_up = FollowUp(
             self.thread,
@@ -91,12 +105,6 @@ class Planner:
         at = None if run_at is None else self._instant(run_at, "run_at")
         if at and at < self.now.replace(second=0, microsecond=0):
             raise ValueError(f"run_at is in the past: {local(at, self.zone)}. {self._it_is_now}")
-        return at
-
-    def in_range_for_code(self, at: datetime) -> datetime:
-        days = max(CODE_MAX_DELAY_DAYS, self.policy.max_delay_days)
-        if not MINUTE - _GRACE <= at - self.now <= timedelta(days=days):
-            raise ValueError(f"The time must be from 1 minute to {days} days ahead.")
         return at
 
     def deadline(self, until: datetime | str, start: datetime) -> datetime:
@@ -143,7 +151,7 @@ class Planner:
         return min(max(at, self.now + MINUTE), latest)
 
     def _last_moment(self, request: Request, first: datetime, set_by: str) -> datetime:
-        days = max(self.policy.max_repeat_days, CODE_MAX_DELAY_DAYS if set_by == "code" else 0)
+        days = max(self.policy.max_repeat_days, TRUSTED_MAX_DAYS if set_by == "code" else 0)
         explicit_start = request.delay_minutes is not None or request.run_at is not None
         start = first if explicit_start else self.now
         horizon = max(start + timedelta(days=days), first)

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from checkback.proactivity.admission import AddResult, admit
+from checkback.core.context import AddResult, ThreadFollowUps
+from checkback.proactivity.admission import admit
 from checkback.proactivity.changes import cancel_key
 from checkback.proactivity.planning import Request
+from checkback.proactivity.requester import CODE
 from checkback.proactivity.watch_setting import WatchSetter
 from checkback_scheduler import FollowUp, Store
 
@@ -59,8 +61,8 @@ class StagedFollowUps:
         return stored + among(self.added) - among(self.cancelled)
 
 
-class TurnFollowUps:
-    """This thread's follow-ups, for a tool. What it adds counts as set by code."""
+class TurnFollowUps(ThreadFollowUps):
+    """What a tool finds in `context.follow_ups`. It stages its changes with the turn's."""
 
     def __init__(self, staged: StagedFollowUps) -> None:
         self._staged = staged
@@ -86,15 +88,14 @@ class TurnFollowUps:
         return bool(found)
 
     async def cancel_key(self, key: str) -> int:
-        """In this thread it commits with the turn. In others it acts at once, to stop a post."""
         if not key:
             return 0
         unsent = [item for item in self._staged.delivering if item not in self._staged.cancelled]
         here = [item for item in self._staged.armed + unsent if item.key == key]
         for item in here:
             self._staged.cancel(item)
-        thread = self._staged.planner.thread
-        return len(here) + await cancel_key(self._staged.store, key, except_in=thread)
+        store, planner = self._staged.store, self._staged.planner
+        return len(here) + await cancel_key(store, key, CODE, planner.policy, planner.thread)
 
     async def list(self) -> Sequence[FollowUp]:
         return sorted(self._staged.armed, key=lambda item: item.due_at)

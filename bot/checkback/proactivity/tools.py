@@ -2,17 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from pydantic import Field
 
-from checkback.core.context import ToolContext
+from checkback.core.context import AddResult, ToolContext
 from checkback.core.tool import ToolError, tool
 from checkback.policy import gate
 from checkback.proactivity import describe
-from checkback.proactivity.admission import AddResult
 from checkback.proactivity.planning import Request
-from checkback.proactivity.staging import StagedFollowUps
+from checkback.proactivity.staging import StagedFollowUps, TurnFollowUps
 from checkback.times import local
 from checkback_scheduler import FollowUp
 
@@ -91,7 +90,7 @@ async def cancel_follow_up(
 
 
 def staged_in(context: ToolContext) -> StagedFollowUps:
-    return context.follow_ups._staged
+    return cast(TurnFollowUps, context.follow_ups)._staged
 
 
 def report(result: AddResult, staged: StagedFollowUps) -> dict[str, Any]:

@@ -7,13 +7,12 @@ from datetime import datetime, timedelta
 from checkback.core.agent import Agent
 from checkback.core.tool import ToolError
 from checkback.proactivity.planning import Planner, Request
-from checkback.runtime import Runtime
 from checkback.times import local
 from checkback.watches import comparing
 from checkback.watches.checks.check import ask
-from checkback.watches.looking import see
 from checkback.watches.state import Watch
-from checkback_scheduler import FollowUp, Input
+from checkback.watches.watches import Watches
+from checkback_scheduler import FollowUp, Input, Store
 
 DEFAULT_WAIT = timedelta(days=1)
 _MINUTES_BETWEEN_CHECKS_OF_A_LONG_WAIT = 5
@@ -39,9 +38,10 @@ class AlreadyTrue:
 
 @dataclass(frozen=True)
 class WatchSetter:
-    """Watches and checks, for one turn."""
+    """Plans watches and runs checks for one turn, within what its thread and agent may use."""
 
-    runtime: Runtime
+    store: Store
+    watches: Watches
     planner: Planner
     agent: Agent
     inputs: Sequence[Input]
@@ -71,7 +71,7 @@ class WatchSetter:
             since, after = await self._first_event(planned.event)
             watch = replace(watch, since=since.isoformat(), after=after)
             return replace(planned, watch=watch.stored, check_at=now)
-        sight = await see(self.runtime, watch, planned.thread, self.planner.destination)
+        sight = await self.watches.see(watch, planned.thread, self.planner.destination)
         if watch.words and (at := comparing.find(watch.words, sight.text)) is not None:
             return AlreadyTrue(sight.quote(at))
         watch = replace(watch, first=comparing.snapshot(sight), found=sight.quote())
@@ -79,7 +79,7 @@ class WatchSetter:
         return replace(planned, watch=watch.stored, check_at=check_at)
 
     async def run_check(self, name: str, argument: str) -> str:
-        check = self.runtime.catalogue.check(name, self.planner.thread, self.planner.destination)
+        check = self.watches.checks.check(name, self.planner.thread, self.planner.destination)
         return await ask(check, argument)
 
     def _check_subject(self, request: WatchRequest) -> None:
@@ -88,7 +88,7 @@ class WatchSetter:
         if request.argument and not request.check:
             raise ValueError("argument belongs to a check. To wait for words, use contains.")
         if request.event:
-            self.runtime.catalogue.require_event(request.event, self.planner.destination)
+            self.watches.checks.require_event(request.event, self.planner.destination)
         elif not self.human_initiated:
             looks_like = "fetch_url" if request.url else "run_check"
             if looks_like in self.agent.people_only_tools:
@@ -103,7 +103,7 @@ class WatchSetter:
 
     async def _first_event(self, name: str) -> tuple[datetime, int]:
         """Counts from the turn's inputs, which a replay shares, but not what this thread heard."""
-        earlier = await self.runtime.store.follow_ups(thread=self.planner.thread, event=name)
+        earlier = await self.store.follow_ups(thread=self.planner.thread, event=name)
         fired = [item for item in self.inputs if isinstance(item, FollowUp) and item.event == name]
         starts = [i.slot_at if isinstance(i, FollowUp) else i.created_at for i in self.inputs]
         starts += [datetime.fromisoformat(Watch.of(item).since) for item in fired if _heard(item)]

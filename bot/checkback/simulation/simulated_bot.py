@@ -66,9 +66,8 @@ def staged_copy(
         settings=_isolated(settings, scenario, choice, default),
         clock=clock,
     )
-    runtime = copy._assemble(database=ScratchDatabase())
-    runtime.fetcher = WorldFetcher(world)
-    _stand_in_for_checks(runtime.catalogue.checks, scenario, world)
+    runtime = copy._assemble(database=ScratchDatabase(), fetcher=WorldFetcher(world))
+    _stand_in_for_checks(runtime.checks.checks, scenario, world)
     return copy
 
 

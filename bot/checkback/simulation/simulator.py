@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from checkback.bot import Bot
-from checkback.inbound import intake
 from checkback.policy.store import PolicyError
 from checkback.simulation.apps import bot_of
 from checkback.simulation.report import Report
@@ -139,7 +138,7 @@ class Simulation:
             name=person,
             private=self._destinations.get(thread, "web") in ("web", "slack:dm"),
         )
-        await intake.receive(self._bot.runtime, message)
+        await self._bot.runtime.intake.receive(message)
 
     def _id(self, label: str, thread: str) -> str:
         """A thread's or a person's id, on that thread's channel."""

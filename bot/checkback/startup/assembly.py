@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from checkback.core.agent import Agent
+from checkback.fetch.guard import LOOPBACK_NAMES
+from checkback.messaging.running_channels import RunningChannels
 from checkback.settings import DEFAULT_AGENT, Settings, SettingsError, reveal
 from checkback_channels.protocol import Channel
 from checkback_channels.web import WebChannel
 
 log = logging.getLogger("checkback")
-
-LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
 
 
 def collect_agents(given: Sequence[Agent], settings: Settings) -> tuple[dict[str, Agent], str]:
@@ -29,11 +29,9 @@ def collect_agents(given: Sequence[Agent], settings: Settings) -> tuple[dict[str
     return agents, default
 
 
-def collect_channels(
-    given: Sequence[Channel], settings: Settings, live: bool
-) -> dict[str, Channel]:
+def collect_channels(given: Sequence[Channel], settings: Settings, live: bool) -> RunningChannels:
     """Unless `live`, only platforms on loopback start, so a laptop takes no real events."""
-    channels: dict[str, Channel] = {"web": WebChannel(), **{c.name: c for c in given}}
+    channels = RunningChannels({channel.name: channel for channel in [WebChannel(), *given]})
     slack, linear = settings.slack, settings.linear
     configured = [
         ("slack", slack.bot_token or slack.app_token, slack.api_url, _slack),

@@ -1,13 +1,14 @@
 """Handing the scheduler the functions that run a turn, a send and a check."""
 
-from functools import partial
-
 from checkback.agents import agent_function
 from checkback.core.agent import Agent
 from checkback.core.tool import Tool
-from checkback.dispatch.checker import run_check
+from checkback.dispatch.checker import Checker
 from checkback.dispatch.post_sender import PostSender
+from checkback.dispatch.turn.agent_runner import AgentRunner
+from checkback.dispatch.turn.budget import Budget
 from checkback.dispatch.turn.dispatcher import Dispatcher
+from checkback.dispatch.turn.platform_timeouts import PlatformTimeouts
 from checkback.dispatch.turn.toolbox import own_tools
 from checkback.runtime import Runtime
 from checkback.text import suggest
@@ -16,16 +17,44 @@ from checkback_scheduler import Worker, WorkerOptions
 
 
 def build_worker(runtime: Runtime) -> Worker:
-    agents, settings = runtime.router.agents, runtime.settings
-    functions = {id: agent_function(agent, settings) for id, agent in agents.items()}
-    tools = {id: tools_of(agent, runtime) for id, agent in agents.items()}
-    return Worker(
+    store, channels, router, policy = (
         runtime.store,
-        WorkerOptions(**settings.worker.model_dump()),
-        Dispatcher(runtime, functions, tools),
-        PostSender(runtime),
-        list(runtime.channels),
-        partial(run_check, runtime),
+        runtime.channels,
+        runtime.router,
+        runtime.policy,
+    )
+    return Worker(
+        store,
+        WorkerOptions(**runtime.settings.worker.model_dump()),
+        _dispatcher(runtime),
+        PostSender(store, channels, policy, runtime.alerts, router.agents),
+        list(channels),
+        Checker(runtime.watches, channels, router, policy, store.clock),
+    )
+
+
+def _dispatcher(runtime: Runtime) -> Dispatcher:
+    agents, settings = runtime.router.agents, runtime.settings
+    runner = AgentRunner(
+        {id: agent_function(agent, settings) for id, agent in agents.items()},
+        {id: tools_of(agent, runtime) for id, agent in agents.items()},
+        channels=runtime.channels,
+        mcp=runtime.mcp,
+        store=runtime.store,
+        watches=runtime.watches,
+        budget=Budget(runtime.store, runtime.policy, runtime.daily_spend, runtime.alerts),
+        timeout_seconds=settings.turn_timeout_seconds,
+    )
+    return Dispatcher(
+        runner,
+        store=runtime.store,
+        channels=runtime.channels,
+        router=runtime.router,
+        policy=runtime.policy,
+        watches=runtime.watches,
+        acknowledgements=runtime.acknowledgements,
+        timeouts=PlatformTimeouts(settings.worker),
+        default_zone=settings.timezone,
     )
 
 

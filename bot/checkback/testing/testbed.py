@@ -8,7 +8,6 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, Self
 
 from checkback.bot import Bot
-from checkback.inbound import intake
 from checkback.settings import LinearSettings, Settings, SlackSettings
 from checkback.startup.assembly import collect_agents
 from checkback.testing.faults import Faults
@@ -88,13 +87,13 @@ class Testbed:
         """Write as a person, without letting the bot work."""
         name = person.partition(":")[2]
         message = Message(thread, person, text, new_id(), name=name, private=True)
-        await intake.receive(self.bot.runtime, message)
+        await self.bot.runtime.intake.receive(message)
 
     async def settle(self) -> list[Post]:
         """Do all that is due now, and return what was posted."""
         before = len(self.posts)
         await self.worker.run_until_idle()
-        await self.bot.runtime.acknowledged()
+        await self.bot.runtime.acknowledgements.finished()
         self._faults.raise_first()
         return self.posts[before:]
 

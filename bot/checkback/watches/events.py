@@ -5,48 +5,27 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
-from checkback.core.tool import ToolError
-from checkback.inbound.notifications import BURST, MAX_NOTIFICATION_CHARS, key_digest
-from checkback.runtime import Runtime
-from checkback.text import one_line
+from checkback.messaging.arrivals import BURST, MAX_NOTIFICATION_CHARS, key_digest
 from checkback.watches import comparing
 from checkback.watches.state import Watch
-from checkback_channels.values import Destination
-from checkback_scheduler import FollowUp, events, rescheduled
+from checkback_scheduler import FollowUp, Store, events, rescheduled
 
 MAX_EVENT_CHARS = 1_000_000
 MOST_QUOTED = 10
 
 
-async def emit(runtime: Runtime, name: str, text: str, key: str | None) -> int | None:
+async def emit(store: Store, name: str, text: str, key: str | None) -> int | None:
     """How many watches it woke, or None if this `key` was used before."""
-    if not runtime.catalogue.has_event(name):
-        raise LookupError(f"There is no event {one_line(name)}. Declare it under [[events]].")
     if len(text) > MAX_EVENT_CHARS:
         raise ValueError(f"The text is over {MAX_EVENT_CHARS:,} characters.")
-    now = runtime.clock.now()
+    now = store.clock.now()
     once = f"event/{name}/{key_digest(key)}" if key else None
-    return await events.add(
-        runtime.store.database, name, text, now, once, partial(_wake, text, now)
-    )
+    return await events.add(store.database, name, text, now, once, partial(_wake, text, now))
 
 
 def wake_time(follow_up: FollowUp, now: datetime) -> datetime:
     """An agent that watches again after each event gets the rest of a burst in one turn."""
     return max(now, follow_up.created_at + BURST) if Watch.of(follow_up).after else now
-
-
-async def has_arrived(runtime: Runtime, follow_up: FollowUp) -> bool:
-    return (await _collect(runtime, follow_up)).outcome is not None
-
-
-async def read(runtime: Runtime, follow_up: FollowUp, destination: Destination) -> Watch:
-    """The watch, with every event that it has waited for up to now."""
-    try:
-        runtime.catalogue.require_event(follow_up.event or "", destination)
-    except ToolError as error:
-        return replace(Watch.of(follow_up), outcome="broken", error=str(error), found="")
-    return await _collect(runtime, follow_up)
 
 
 def _wake(text: str, now: datetime, follow_up: FollowUp) -> FollowUp | None:
@@ -58,11 +37,12 @@ def _wake(text: str, now: datetime, follow_up: FollowUp) -> FollowUp | None:
     return rescheduled(replace(follow_up, watch=watch.stored, check_at=None), at, at)
 
 
-async def _collect(runtime: Runtime, follow_up: FollowUp) -> Watch:
+async def collect(store: Store, follow_up: FollowUp) -> Watch:
+    """The watch, with every event that it has waited for up to now."""
     watch, count = Watch.of(follow_up), 0
     since = datetime.fromisoformat(watch.since)
     latest: deque[tuple[str, int]] = deque(maxlen=MOST_QUOTED)
-    arrived = events.read(runtime.store.database, follow_up.event or "", since, watch.after)
+    arrived = events.read(store.database, follow_up.event or "", since, watch.after)
     async for position, text in arrived:
         if (at := comparing.find(watch.words, text)) is not None:
             latest.append((text, at))

@@ -1,48 +1,20 @@
-"""One look at a watch's page or check, and what the watch makes of it."""
+"""What a watch makes of one look at its page or check."""
 
 from dataclasses import replace
 
 from checkback.core.tool import ToolError
-from checkback.fetch.guard import FetchError
-from checkback.runtime import Runtime
 from checkback.text import shorten
-from checkback.watches import comparing, history
-from checkback.watches.checks.check import ask
+from checkback.watches import comparing
 from checkback.watches.comparing import EXCERPT_CHARS, Sight
 from checkback.watches.state import Watch
-from checkback_channels.values import Destination
 
 MAX_FAILURES = 5
 # A proxy wrote these pages. Its "connection failed" is not the deploy's.
 _NOT_THE_PAGE = (429, 502, 503, 504)
 
 
-async def see(runtime: Runtime, watch: Watch, thread: str, destination: Destination) -> Sight:
-    """Raises ToolError if there is nothing to see."""
-    if watch.check:
-        check = runtime.catalogue.check(watch.check, thread, destination)
-        return Sight(await ask(check, watch.argument))
-    try:
-        page = await runtime.fetcher.get(watch.url or "")
-    except FetchError as error:
-        raise ToolError(str(error)) from None
-    if page.wants_login:
-        raise ToolError("That page wants a login, so it cannot be watched by its URL.")
-    return Sight(page.text, page.status)
-
-
-async def look(runtime: Runtime, watch: Watch, thread: str, destination: Destination) -> Watch:
-    try:
-        seen = _judge(watch, await see(runtime, watch, thread, destination))
-    except ToolError as error:
-        failures = watch.failures + 1
-        outcome = "broken" if failures >= MAX_FAILURES else watch.outcome
-        error_text = shorten(str(error), EXCERPT_CHARS + 50)
-        seen = replace(watch, failures=failures, error=error_text, outcome=outcome)
-    return history.remember(seen, runtime.clock.now())
-
-
-def _judge(watch: Watch, sight: Sight) -> Watch:
+def after_seeing(watch: Watch, sight: Sight) -> Watch:
+    """Raises ToolError if what was seen is an error page."""
     working = replace(watch, failures=0, error="")
     if not watch.words:
         if not comparing.differs(watch.first, sight):
@@ -59,3 +31,10 @@ def _judge(watch: Watch, sight: Sight) -> Watch:
     if new_error:
         raise ToolError(sight.quote())
     return replace(working, found=sight.quote())
+
+
+def after_failing(watch: Watch, error: ToolError) -> Watch:
+    failures = watch.failures + 1
+    outcome = "broken" if failures >= MAX_FAILURES else watch.outcome
+    text = shorten(str(error), EXCERPT_CHARS + 50)
+    return replace(watch, failures=failures, error=text, outcome=outcome)

@@ -6,6 +6,9 @@ from typing import Protocol, cast
 from checkback_channels.protocol import Channel, Host
 from checkback_channels.values import Absent, Delivered, Destination, Post, RetryLater, Unavailable
 
+WEB = "web"
+"""The name of the channel, and of its one destination."""
+
 _CONFIRMATION = re.compile(r"⏰ (.+) · `(\w+)`")
 
 
@@ -25,13 +28,13 @@ class Feed(Protocol):
 
 
 class WebChannel(Channel):
-    name = "web"
+    name = WEB
 
     async def start(self, host: Host) -> None:
         self._feed = cast(Feed, host)
 
     async def destination(self, thread: str) -> Destination:
-        return Destination("web", confidential=True)
+        return Destination(WEB, confidential=True)
 
     async def send(self, post: Post) -> Delivered | RetryLater:
         times = [f"⏰ {card.summary} · `{card.id}`" for card in post.confirms]

@@ -122,7 +122,8 @@ class Site:
 
     async def invite(self, name, admin=False, minutes=60):
         who = credentials.identity(name, name, admin)
-        return await credentials.invite(self.runtime, who, timedelta(minutes=minutes))
+        issuer = credentials.Credentials(self.runtime.settings, self.runtime.store.access_tokens)
+        return await issuer.invite(who, timedelta(minutes=minutes))
 
     async def person(self, name, admin=False):
         """Someone who has followed an invite."""

@@ -132,7 +132,7 @@ async def test_an_event_taken_away_meanwhile_is_not_shown(database_url):
 async def test_only_dev_takes_an_undeclared_event(bed):
     with pytest.raises(LookupError, match="Declare it"):
         await bed.bot.emit("anything")
-    bed.bot.runtime.dev = True
+    bed.bot.runtime.checks.any_event = True  # as under `dev`
     await bed.watch(event="anything")
     assert await bed.bot.emit("anything") == 1
 

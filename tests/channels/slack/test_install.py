@@ -12,7 +12,7 @@ from tests.support import fake_slack_rules as rules
 from tests.support.fake_slack_workspace import BOT_USER, CHANNEL, DANA, DM, GROUP_DM, PRIVATE
 from tests.support.shared import ROOT, shared_data
 
-SOURCE = "".join(p.read_text() for p in (ROOT / "channels/checkback_channels/slack").glob("*.py"))
+SOURCE = "".join(p.read_text() for p in (ROOT / "channels/checkback_channels/slack").rglob("*.py"))
 EVENT_SCOPES = {
     "app_mention": "app_mentions:read",
     "message.im": "im:history",

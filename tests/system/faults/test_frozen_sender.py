@@ -1,7 +1,6 @@
 """The one case that cannot be fenced: frozen between the last lease check and the request."""
 
 from checkback import Agent, Bot, Settings
-from checkback.inbound import intake
 from checkback_channels.slack import SlackChannel
 from checkback_channels.values import Message
 from tests.scheduler.rig import Pause, Rig
@@ -28,7 +27,7 @@ async def test_the_extra_post_is_deleted_from_slack(database_url):
         async with Bot([Agent(run=greet)], channels=[channel], settings=settings) as bot:
             root = slack.write("hello")
             thread, person = channel.thread_id(root), channel.person_id(root["user"])
-            await intake.receive(bot.runtime, Message(thread, person, "hello", "1"))
+            await bot.runtime.intake.receive(Message(thread, person, "hello", "1"))
             await frozen.reached.wait()
             rig = Rig(database_url)
             await rig.expire()

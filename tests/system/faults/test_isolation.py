@@ -8,7 +8,6 @@ import pytest
 
 from checkback import Agent, Bot, Settings
 from checkback.dispatch.turn import platform_timeouts
-from checkback.inbound import intake
 from checkback.testing.memory_channel import MemoryChannel
 from checkback_channels.values import Message
 from checkback_scheduler.model.clock import Clock
@@ -48,7 +47,7 @@ async def running(url, *channels, agent=echo):
 
 async def say(bot, thread, text):
     person = f"{thread.partition(':')[0]}:dana"
-    await intake.receive(bot.runtime, Message(thread, person, text, f"{thread}/{text}"))
+    await bot.runtime.intake.receive(Message(thread, person, text, f"{thread}/{text}"))
 
 
 def texts(channel):

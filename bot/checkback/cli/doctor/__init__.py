@@ -59,11 +59,14 @@ async def _examine(bot: Bot, config: Path) -> AsyncIterator[Finding]:
     runtime = bot.runtime
     for finding in settings.examine(runtime, config):
         yield finding
-    stored = await database.examine(runtime)
+    stored = await database.examine(runtime.store, runtime.dev)
     yield stored.finding
-    for check in (models.examine, services.channels, services.mcp_servers):
-        for finding in await check(runtime):
-            yield finding
+    for finding in await models.examine(runtime.router.agents, runtime.settings):
+        yield finding
+    for finding in await services.channels(runtime.channels):
+        yield finding
+    for finding in await services.mcp_servers(runtime.settings.mcp_servers):
+        yield finding
     if stored.state == "unreadable":
         yield warning("Policy", "not checked: it is in the database", "See Database above.")
         return

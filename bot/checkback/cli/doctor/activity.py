@@ -3,32 +3,41 @@
 import asyncio
 import shlex
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from checkback.cli.doctor.finding import Finding, fault, warning
-from checkback.monitoring.daily_spend import cap_key, meters_today
-from checkback.runtime import Runtime
+from checkback.messaging.running_channels import RunningChannels
+from checkback.monitoring.daily_spend import DailySpend, Meter, cap_key
+from checkback.policy.policy import Policy
 from checkback_channels.values import Destination, Unavailable
-from checkback_scheduler import Thread
+from checkback_scheduler import Store, Thread
 from checkback_scheduler.reports import backlog, checkup, trouble
 
 _MOST_PLACES = 10
 _LOOKUP_SECONDS = 10
 
 
-async def examine(runtime: Runtime) -> list[Finding]:
-    threads = await checkup.recent_threads(runtime.store.database)
-    found = [*await _refused_places(runtime, threads), *_muted(runtime, threads)]
-    return found + await _spend(runtime) + await _work(runtime)
+async def examine(
+    store: Store, channels: RunningChannels, policy: Policy, spend: DailySpend, dev: bool
+) -> list[Finding]:
+    threads = await checkup.recent_threads(store.database)
+    return [
+        *await _refused_places(threads, channels, policy),
+        *_muted(threads, store.clock.now()),
+        *_spend(await spend.meters_today(policy)),
+        *await _work(store, dev),
+    ]
 
 
-async def _refused_places(runtime: Runtime, threads: list[Thread]) -> list[Finding]:
+async def _refused_places(
+    threads: list[Thread], channels: RunningChannels, policy: Policy
+) -> list[Finding]:
     examples = {thread.destination: thread for thread in threads if thread.destination}
     found = []
     for place in await asyncio.gather(
-        *(_destination(runtime, thread) for thread in list(examples.values())[:_MOST_PLACES])
+        *(_destination(channels, thread) for thread in list(examples.values())[:_MOST_PLACES])
     ):
-        if not runtime.policy.current.allows_destination(place):
+        if not policy.allows_destination(place):
             detail = f"the bot was lately used in {place.name}, where it may not schedule"
             detail += "; `*` never covers a shared channel" if place.shared else ""
             fix = f"Run `checkback policy --allow {shlex.quote(place.name)}`."
@@ -36,24 +45,24 @@ async def _refused_places(runtime: Runtime, threads: list[Thread]) -> list[Findi
     return found
 
 
-async def _destination(runtime: Runtime, thread: Thread) -> Destination:
+async def _destination(channels: RunningChannels, thread: Thread) -> Destination:
     """Only the platform knows whether a channel is shared."""
     try:
         async with asyncio.timeout(_LOOKUP_SECONDS):
-            return await runtime.channel_of(thread.id).destination(thread.id)
+            return await channels.of(thread.id).destination(thread.id)
     except (Unavailable, LookupError, TimeoutError):
         return Destination(thread.destination or "")
 
 
-def _muted(runtime: Runtime, threads: list[Thread]) -> Iterator[Finding]:
-    if paused := [thread.id for thread in threads if thread.is_paused(runtime.clock.now())]:
+def _muted(threads: list[Thread], now: datetime) -> Iterator[Finding]:
+    if paused := [thread.id for thread in threads if thread.is_paused(now)]:
         detail = f"people have paused follow-ups in {', '.join(paused[:_MOST_PLACES])}"
         yield warning("Threads", detail, "Write `resume` there.")
 
 
-async def _spend(runtime: Runtime) -> list[Finding]:
+def _spend(meters: list[Meter]) -> list[Finding]:
     found = []
-    for meter in await meters_today(runtime):
+    for meter in meters:
         if meter.near_cap:
             key, used, cap = cap_key(meter.unit, meter.unprompted), meter.used, meter.cap
             fix = f"Wait for tomorrow, or run `checkback policy --set {key}={round(used * 2) + 1}`."
@@ -62,12 +71,12 @@ async def _spend(runtime: Runtime) -> list[Finding]:
     return found
 
 
-async def _work(runtime: Runtime) -> list[Finding]:
-    database, now, found = runtime.store.database, runtime.clock.now(), []
+async def _work(store: Store, dev: bool) -> list[Finding]:
+    database, now, found = store.database, store.clock.now(), []
     waiting = await backlog.backlog(database, now)
     late = max(kind.seconds(now) for kind in (waiting.messages, waiting.wakes, waiting.checks))
     if late > backlog.STUCK_AFTER_SECONDS:
-        command = "dev" if runtime.dev else "serve"
+        command = "dev" if dev else "serve"
         fix = f"Start `checkback {command}`. If it runs, raise the [worker] slots or add a replica."
         found.append(warning("Work", f"something has been due for {late / 60:,.0f} minutes", fix))
     if (late := waiting.posts.seconds(now)) > backlog.STUCK_AFTER_SECONDS:

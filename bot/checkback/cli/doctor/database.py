@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from checkback.cli.doctor.finding import Finding, fault, ok, warning
-from checkback.runtime import Runtime
-from checkback_scheduler import REVISIONS, Database, DatabaseRefused, DatabaseUnavailable
+from checkback_scheduler import REVISIONS, Database, DatabaseRefused, DatabaseUnavailable, Store
 from checkback_scheduler.reports import checkup
 
 _SUBJECT = "Database"
@@ -21,12 +20,12 @@ class Stored:
     state: Literal["current", "empty", "unreadable"] = "unreadable"
 
 
-async def examine(runtime: Runtime) -> Stored:
-    database = runtime.store.database
+async def examine(store: Store, dev: bool) -> Stored:
+    database = store.database
     where = checkup.location(database)
     try:
         async with asyncio.timeout(_SECONDS):
-            return await _look(runtime, where)
+            return await _look(store, dev, where)
     except (DatabaseUnavailable, DatabaseRefused, TimeoutError) as error:
         fix = (
             "Check the file, its permissions and CHECKBACK_DATABASE_URL."
@@ -37,8 +36,8 @@ async def examine(runtime: Runtime) -> Stored:
         return Stored(fault(_SUBJECT, f"cannot use {where}: {str(error) or 'no answer'}", fix))
 
 
-async def _look(runtime: Runtime, where: str) -> Stored:
-    database = runtime.store.database
+async def _look(store: Store, dev: bool, where: str) -> Stored:
+    database = store.database
     if problem := _unwritable(database):
         return Stored(problem)
     revision = await checkup.revision(database)
@@ -53,7 +52,7 @@ async def _look(runtime: Runtime, where: str) -> Stored:
     if revision != REVISIONS[-1]:
         detail = f"{where} has format {revision}; the next start upgrades it to {REVISIONS[-1]}"
         return Stored(warning(_SUBJECT, detail, "Back it up first."))
-    return Stored(await _right_mode(runtime, where), "current")
+    return Stored(await _right_mode(store, dev, where), "current")
 
 
 def _unwritable(database: Database) -> Finding | None:
@@ -68,11 +67,11 @@ def _unwritable(database: Database) -> Finding | None:
     return None
 
 
-async def _right_mode(runtime: Runtime, where: str) -> Finding:
-    stored = (await runtime.store.state.read()).get("mode")
+async def _right_mode(store: Store, dev: bool, where: str) -> Finding:
+    stored = (await store.state.read()).get("mode")
     mode = stored.value if stored else {}
-    if runtime.dev and mode.get("served"):
+    if dev and mode.get("served"):
         return fault(_SUBJECT, f"`serve` has used {where}, so `dev` refuses it", _OTHER)
-    if not runtime.dev and mode.get("clock_offset_seconds"):
+    if not dev and mode.get("clock_offset_seconds"):
         return fault(_SUBJECT, f"`dev` moved the clock of {where}, so `serve` refuses it", _OTHER)
     return ok(_SUBJECT, f"{where}, format {REVISIONS[-1]}")

@@ -1,11 +1,12 @@
 """Whether each model answers, and can call the tool that schedules."""
 
 import asyncio
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from checkback.agents import agent_function
 from checkback.cli.doctor.finding import Finding, fault, ok, warning
-from checkback.runtime import Runtime
+from checkback.core.agent import Agent
 from checkback.settings import Settings, SettingsError
 
 if TYPE_CHECKING:
@@ -23,10 +24,10 @@ _FIXES = {
 _NETWORK = "Check the network, the provider's status, and CHECKBACK_MODEL_BASE_URL if it is set."
 
 
-async def examine(runtime: Runtime) -> list[Finding]:
-    settings, found = runtime.settings, []
+async def examine(agents: Mapping[str, Agent], settings: Settings) -> list[Finding]:
+    found = []
     distinct: dict[tuple[str, str], ModelAgent] = {}
-    for id, agent in runtime.router.agents.items():
+    for id, agent in agents.items():
         subject = f"Model of {id}"
         try:
             function = agent_function(agent, settings)

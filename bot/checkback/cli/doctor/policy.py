@@ -1,11 +1,10 @@
 """Why an agent does not schedule."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from fnmatch import fnmatchcase
 
 from checkback.cli.doctor import activity
 from checkback.cli.doctor.finding import Finding, fault, ok, warning
-from checkback.dispatch import housekeeping
 from checkback.policy.policy import Policy
 from checkback.runtime import Runtime
 from checkback_scheduler import channel_name
@@ -17,18 +16,24 @@ _EXAMPLES = {"slack": "'#deploys'", "linear": "linear:ENG"}
 async def examine(runtime: Runtime, in_use: bool) -> list[Finding]:
     """Of a database that is not in use yet, the policy that the first start will have."""
     if in_use:
-        await housekeeping.follow_shared_state(runtime)
+        await runtime.housekeeping.follow_shared_state()
     policy = runtime.policy.current
     if runtime.dev and runtime.policy.version == 0:
         policy = Policy(enabled=True)
-    found = [*_switches(policy), *_agents(policy, runtime), *_destinations(policy, runtime)]
+    found = [
+        *_switches(policy),
+        *_agents(policy, runtime.router.agents),
+        *_destinations(policy, runtime.channels),
+    ]
     found += _zero_limits(policy)
     if all(finding.level != "FAULT" for finding in found):
         agents = ", ".join(filter(policy.allows_agent, runtime.router.agents))
         places = ", ".join(policy.allowed_destinations)
         found.insert(0, ok(_SUBJECT, f"{agents} may schedule in {places}"))
     if in_use:
-        found += await activity.examine(runtime)
+        found += await activity.examine(
+            runtime.store, runtime.channels, policy, runtime.daily_spend, runtime.dev
+        )
     return found
 
 
@@ -41,8 +46,7 @@ def _switches(policy: Policy) -> Iterator[Finding]:
         yield fault(_SUBJECT, detail, "Run `checkback policy --resume`.")
 
 
-def _agents(policy: Policy, runtime: Runtime) -> Iterator[Finding]:
-    agents = runtime.router.agents
+def _agents(policy: Policy, agents: Collection[str]) -> Iterator[Finding]:
     left_out = [id for id in agents if not policy.allows_agent(id)]
     report = fault if len(left_out) == len(agents) else warning
     for id in left_out:
@@ -54,10 +58,10 @@ def _agents(policy: Policy, runtime: Runtime) -> Iterator[Finding]:
             yield warning(_SUBJECT, f"allowed_agent_ids has {id}, which is no agent here", fix)
 
 
-def _destinations(policy: Policy, runtime: Runtime) -> Iterator[Finding]:
+def _destinations(policy: Policy, channels: Collection[str]) -> Iterator[Finding]:
     allowed = {
         name: [p for p in policy.allowed_destinations if fnmatchcase(name, channel_name(p))]
-        for name in runtime.channels
+        for name in channels
     }
     report = warning if any(allowed.values()) else fault
     for name, patterns in allowed.items():

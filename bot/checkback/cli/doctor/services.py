@@ -1,22 +1,22 @@
 """Slack, Linear, any other channel, and MCP servers. Nothing is posted and no tool is called."""
 
 import asyncio
+from collections.abc import Mapping, Sequence
 
 from checkback.cli.doctor.finding import Finding, fault, ok
-from checkback.runtime import Runtime
 from checkback.settings.declared import McpServerSettings
 from checkback_channels.protocol import Channel
 
 _SECONDS = 30
 
 
-async def channels(runtime: Runtime) -> list[Finding]:
-    reports = await asyncio.gather(*map(_channel, runtime.channels.values()))
-    return [ok("Channels", ", ".join(runtime.channels)), *(f for one in reports for f in one)]
+async def channels(running: Mapping[str, Channel]) -> list[Finding]:
+    reports = await asyncio.gather(*map(_channel, running.values()))
+    return [ok("Channels", ", ".join(running)), *(f for one in reports for f in one)]
 
 
-async def mcp_servers(runtime: Runtime) -> list[Finding]:
-    return await asyncio.gather(*map(_mcp_server, runtime.settings.mcp_servers))
+async def mcp_servers(declared: Sequence[McpServerSettings]) -> list[Finding]:
+    return await asyncio.gather(*map(_mcp_server, declared))
 
 
 async def _channel(channel: Channel) -> list[Finding]:

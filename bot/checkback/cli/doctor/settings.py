@@ -35,7 +35,7 @@ def examine(runtime: Runtime, config: Path) -> list[Finding]:
 
 def _refusals(runtime: Runtime) -> Iterator[Finding]:
     settings = runtime.settings
-    checks: list[Callable[[], object]] = [partial(check_declarations, runtime)]
+    checks: list[Callable[[], object]] = [partial(check_declarations, settings, runtime.checks)]
     checks += [partial(tools_of, agent, runtime) for agent in runtime.router.agents.values()]
     if not runtime.dev:
         checks.append(partial(check_for_serving, settings, settings.port, settings.webhook_port))
@@ -67,7 +67,7 @@ def _unused(runtime: Runtime) -> Iterator[Finding]:
     if alerts not in runtime.channels:
         fix = f"Set up {alerts}, or name another thread."
         yield warning(_SUBJECT, f"alerts_thread is in {alerts}, which does not run", fix)
-    for name in runtime.catalogue.unmatched_declarations():
+    for name in runtime.checks.unmatched_declarations():
         fix = "Give it a url, correct its name, or pass --app if your code defines it."
         yield warning(_SUBJECT, f"nothing offers the check {name}", fix)
 

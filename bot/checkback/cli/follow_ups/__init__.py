@@ -12,9 +12,10 @@ from checkback.bot import Bot
 from checkback.cli.follow_ups import text
 from checkback.cli.loading import ACTOR, App, Config, Dev, opened
 from checkback.monitoring import views
+from checkback.proactivity.requester import Requester
 from checkback.settings import SettingsError
 from checkback.text import printable
-from checkback_scheduler import Reason, storable
+from checkback_scheduler import storable
 from checkback_scheduler.reports.search import Filter, Listed, search
 from checkback_scheduler.reports.story import Story, story
 
@@ -77,8 +78,7 @@ def show(
         async with opened(app, config, dev) as bot:
             found = await _find(bot, id)
             await _log_reveals(bot, [found] if reveal else [])
-            channel = bot.runtime.channels.get(found.thread.channel)
-            view = views.whole(found, channel.link(found.thread.id) if channel else None, reveal)
+            view = views.whole(found, bot.runtime.channels.link(found.thread.id), reveal)
             _print(view, as_json, text.story(view, bot.runtime.zone))
 
     asyncio.run(run())
@@ -93,10 +93,7 @@ def cancel(
     async def run() -> None:
         async with opened(app, config, dev) as bot:
             item = (await _find(bot, id)).follow_up
-            async with bot.runtime.store.edit(item.thread) as edit:
-                cancelled = await edit.cancel([item.id], Reason.CANCELLED_BY_PERSON)
-            if cancelled:
-                await bot.runtime.store.log(ACTOR, "cancel", item.id)
+            cancelled = await bot.runtime.follow_ups(Requester(ACTOR, "admin")).cancel(item.id)
             after = await _find(bot, id)
             if after.follow_up.status != "cancelled":
                 raise SettingsError(f"{item.id} has already ended: {after.follow_up.status}.")

@@ -8,7 +8,7 @@ from checkback.core.context import ToolContext
 from checkback.core.records import Records
 from checkback.core.tool import Tool
 from checkback.core.turn import AgentFunction, Correction, Reply, Silence, Turn
-from checkback.dispatch.turn.budget import TurnMeter
+from checkback.dispatch.turn.budget import Budget, TurnMeter
 from checkback.dispatch.turn.lines import history_lines, input_lines
 from checkback.dispatch.turn.promises import promises_to_return
 from checkback.dispatch.turn.result_builder import ResultBuilder, by_agent, waited
@@ -20,10 +20,10 @@ from checkback.proactivity.grant import maybe_grant_schedule_follow_up_tool
 from checkback.proactivity.planning import Planner
 from checkback.proactivity.staging import StagedFollowUps, TurnFollowUps
 from checkback.proactivity.watch_setting import WatchSetter
-from checkback.runtime import Runtime
 from checkback.text import one_line
+from checkback.watches.watches import Watches
 from checkback_channels.values import CatchUp
-from checkback_scheduler import FollowUp, TranscriptEntry, storable
+from checkback_scheduler import FollowUp, Store, TranscriptEntry, storable
 
 _UNPROMPTED = (
     "No person is speaking in this turn. Do what is due, then reply to the thread, or call "
@@ -44,7 +44,9 @@ _NOTHING_SCHEDULED = "_Note: nothing is scheduled, so I will not come back by my
 class AgentRun:
     def __init__(
         self,
-        runtime: Runtime,
+        store: Store,
+        watches: Watches,
+        budget: Budget,
         builder: ResultBuilder,
         speaker: Speaker,
         tools: list[Tool],
@@ -53,15 +55,15 @@ class AgentRun:
     ) -> None:
         context, claim = builder.context, builder.context.claim
         self._builder = builder
-        self._catalogue = runtime.catalogue
+        self._checks = watches.checks
         planner = _planner(builder, speaker)
         watch_setter = WatchSetter(
-            runtime, planner, context.agent, builder.open, claim.human_initiated
+            store, watches, planner, context.agent, builder.open, claim.human_initiated
         )
-        self.staged = StagedFollowUps(runtime.store, watch_setter, context.snapshot.active)
-        self.records = Records(runtime.store.records, staged=True)
+        self.staged = StagedFollowUps(store, watch_setter, context.snapshot.active)
+        self.records = Records(store.records, staged=True)
         self.meter = TurnMeter(
-            runtime, claim.thread, context.agent.id, claim.human_initiated, waited(claim)
+            budget, claim.thread, context.agent.id, claim.human_initiated, waited(claim)
         )
         tool_context = ToolContext(
             claim.thread.id,
@@ -132,9 +134,7 @@ class AgentRun:
             "" if tool_context.human_initiated else _UNPROMPTED,
             _MUTED if context.muted else "",
             news.guidance,
-            self._catalogue.briefing(
-                tool_context.thread, context.destination, can_watch=not refusal
-            ),
+            self._checks.briefing(tool_context.thread, context.destination, can_watch=not refusal),
         ]
         listed = [self._listed(replace(item, timezone=zone.key)) for item in pending]
         return Turn(

@@ -1,14 +1,16 @@
 """The caps on money, tokens and requests. Spend is reserved before a request and settled after."""
 
 import asyncio
+from dataclasses import dataclass
 from datetime import timedelta
 from math import ceil
 
 from checkback.core.turn import Usage
-from checkback.monitoring.daily_spend import WARN_AT, day_account
+from checkback.monitoring.alerts import Alerts
+from checkback.monitoring.daily_spend import WARN_AT, DailySpend
 from checkback.policy.policy import Policy
-from checkback.runtime import Runtime
-from checkback_scheduler import Amount, Charge, Reason, Thread
+from checkback.policy.store import PolicyStore
+from checkback_scheduler import Amount, Charge, Reason, Store, Thread
 
 _UNLIMITED = 2**62
 # A reservation that a crash or a timeout cut off is never settled, so waiting for one must end.
@@ -22,18 +24,31 @@ class OverCap(Exception):
         """Only other turns' reservations are in the way."""
 
 
+@dataclass(frozen=True)
+class Budget:
+    """Where turns' spend is booked, and who is told when a day's is nearly used."""
+
+    store: Store
+    policy: PolicyStore
+    days: DailySpend
+    alerts: Alerts
+
+
 class TurnMeter:
+    """One turn's `Meter`. It raises `OverCap` before a request that could pass a cap."""
+
     def __init__(
-        self, runtime: Runtime, thread: Thread, agent: str, human_initiated: bool, waited: timedelta
+        self, budget: Budget, thread: Thread, agent: str, human_initiated: bool, waited: timedelta
     ) -> None:
         """`waited` is how long the turn's inputs have been due."""
-        self._runtime = runtime
+        self._ledger = budget.store.ledger
+        self._alerts = budget.alerts
         self._patient = waited < _WAIT_FOR_RESERVATIONS
-        policy = runtime.policy.current
+        policy = budget.policy.current
         self._turn_cap = _cap(
             policy.max_dollars_per_turn, policy.max_tokens_per_turn, policy.max_requests_per_turn
         )
-        day = day_account(runtime, runtime.clock.now())
+        day = budget.days.account(budget.store.clock.now())
         self._daily = _daily_caps(day, policy, human_initiated)
         self._caps: dict[str, Amount | None] = {f"{day}/agent/{agent}": None}
         if not human_initiated:  # a person's message starts a new account
@@ -51,7 +66,7 @@ class TurnMeter:
         amount = _amount(estimate)
         if self.used.plus(amount).exceeds(self._turn_cap):
             raise OverCap(Reason.TURN_CAP)
-        charged = await self._runtime.store.ledger.charge(Charge(amount, self._caps))
+        charged = await self._ledger.charge(Charge(amount, self._caps))
         if charged.refused_by in self._daily:
             if self._patient and await self._would_fit(amount):
                 raise OverCap(Reason.DAILY_CAP, may_clear=True)
@@ -64,7 +79,7 @@ class TurnMeter:
     async def settle(self, estimate: Usage, actual: Usage) -> None:
         difference = _amount(actual).plus(Amount(*(-part for part in _amount(estimate))))
         self.used = self.used.plus(difference)
-        charge = self._runtime.store.ledger.charge
+        charge = self._ledger.charge
         _, charged = await asyncio.gather(  # in one batch
             charge(Charge(difference, dict.fromkeys(self._caps))),
             charge(Charge(_amount(actual), dict.fromkeys(map(_settled, self._daily)))),
@@ -78,7 +93,7 @@ class TurnMeter:
     async def _would_fit(self, amount: Amount) -> bool:
         """Under the daily caps, were nothing reserved."""
         nothing = Charge(Amount(), dict.fromkeys(map(_settled, self._daily)))
-        spent = (await self._runtime.store.ledger.charge(nothing)).balances
+        spent = (await self._ledger.charge(nothing)).balances
         return not any(
             spent[_settled(account)].plus(amount).exceeds(cap)
             for account, cap in self._daily.items()
@@ -86,7 +101,7 @@ class TurnMeter:
 
     async def _warn(self, account: str) -> None:
         what = "unprompted turns" if account.endswith("unprompted") else "all turns"
-        await self._runtime.alerts.tell(
+        await self._alerts.tell(
             account,
             f"Today's spend on {what} has reached 80% of a daily cap "
             f"(${self._daily[account].microdollars / 1e6:,.2f}, or its tokens or requests). "

@@ -5,9 +5,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from checkback.core.agent import Agent
-from checkback.dispatch.turn.platform_timeouts import PlatformTimeouts
 from checkback.policy.policy import Policy
-from checkback.runtime import Runtime
 from checkback_channels.protocol import Channel
 from checkback_channels.values import Destination
 from checkback_scheduler import Claim, FollowUp, Person, ThreadSnapshot
@@ -22,21 +20,6 @@ class TurnContext:
     snapshot: ThreadSnapshot
     policy: Policy
     policy_version: int
-
-    @classmethod
-    async def look_up(
-        cls, runtime: Runtime, claim: Claim, timeouts: PlatformTimeouts
-    ) -> "TurnContext":
-        channel = runtime.channel_of(claim.thread.id)
-        destination = await timeouts.ask(claim, lambda: channel.destination(claim.thread.id))
-        # No agent runs on an exhausted claim, and the routing may be what keeps failing.
-        router = runtime.router
-        agent = (
-            router.default if claim.exhausted else router.agent_for(destination, claim.thread.id)
-        )
-        snapshot = await runtime.store.snapshot(claim)
-        policy = runtime.policy
-        return cls(claim, channel, destination, agent, snapshot, policy.current, policy.version)
 
     @property
     def muted(self) -> bool:

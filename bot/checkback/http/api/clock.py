@@ -4,7 +4,6 @@ from datetime import datetime
 
 from pydantic import Field
 
-from checkback.dispatch import housekeeping
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.shapes import Shape
 from checkback.times import from_minutes
@@ -31,5 +30,5 @@ async def get_clock(call: Call) -> Now:
 @routes.add("POST", "/api/clock", "admin", dev_only=True)
 async def advance_clock(call: Call, body: Advance) -> Now:
     """Move the bot's time forward."""
-    await housekeeping.advance_clock(call.runtime, from_minutes(body.advance_minutes))
+    await call.runtime.housekeeping.advance_clock(from_minutes(body.advance_minutes))
     return await get_clock(call)

@@ -100,7 +100,7 @@ async def list_follow_ups(call: Call, query: Filters) -> Page[FollowUpView]:
 async def add_follow_up(call: Call, body: NewFollowUp) -> Added:
     """Set a follow-up. If an active one has its key, that one comes back with a 200."""
     try:
-        result = await call.bot.follow_ups.add(**body.model_dump())
+        result = await call.follow_ups.add(**body.model_dump())
     except ValueError as error:
         raise invalid(error) from None
     if result.follow_up is None:
@@ -112,7 +112,7 @@ async def add_follow_up(call: Call, body: NewFollowUp) -> Added:
 @routes.add("DELETE", "/api/follow-ups", "admin")
 async def cancel_by_key(call: Call, query: ByKey) -> Cancelled:
     """Cancel the follow-ups with a key, in every thread."""
-    return Cancelled(cancelled=await call.bot.follow_ups.cancel_key(query.key))
+    return Cancelled(cancelled=await call.follow_ups.cancel_key(query.key))
 
 
 @routes.add("GET", "/api/follow-ups/{id}", "person")
@@ -126,20 +126,18 @@ async def move_follow_up(call: Call, body: NewTime) -> FollowUpView:
     """Give an active follow-up another time."""
     found = await reachable(call)
     try:
-        moved = await call.bot.follow_ups.move(found.id, **body.model_dump())
+        moved = await call.follow_ups.move(found.id, **body.model_dump())
     except ValueError as error:
         raise invalid(error) from None
     if moved is None:
         raise _already_finished()
-    await call.runtime.store.log(call.caller.person, "move", found.id)
     return view(moved)
 
 
 @routes.add("DELETE", "/api/follow-ups/{id}", "person")
 async def cancel_follow_up(call: Call) -> FollowUpView:
     """Cancel a follow-up. Cancelling it again changes nothing."""
-    if await call.bot.follow_ups.cancel((await reachable(call)).id):
-        await call.runtime.store.log(call.caller.person, "cancel", call.path("id"))
+    await call.follow_ups.cancel((await reachable(call)).id)
     found = await reachable(call)
     if found.status != "cancelled":
         raise _already_finished()
@@ -147,7 +145,7 @@ async def cancel_follow_up(call: Call) -> FollowUpView:
 
 
 async def reachable(call: Call) -> FollowUp:
-    found = await call.bot.follow_ups.get(call.path("id"))
+    found = await call.follow_ups.get(call.path("id"))
     if found and (call.caller.admin or found.person == call.caller.person):
         return found
     raise not_found(f"follow-up {call.path('id')}")

@@ -7,7 +7,7 @@ from checkback.fetch.visible_text import decode
 from checkback.http.endpoints import Call, Endpoints, read_body
 from checkback.http.errors import ApiError, invalid, not_found
 from checkback.http.shapes import Shape
-from checkback.watches import events
+from checkback.inbound import notifications
 
 routes = Endpoints()
 
@@ -32,8 +32,11 @@ class Emitted(Shape):
 async def notify(call: Call, body: Notification) -> Notified:
     """Wake one thread's agent. A repeated `Idempotency-Key` header changes nothing."""
     key = call.request.headers.get("Idempotency-Key")
+    store, channels = call.runtime.store, call.runtime.channels
     try:
-        new = await call.bot.notify(call.path("id"), body.text, source=body.source, key=key)
+        new = await notifications.notify(
+            store, channels, call.path("id"), body.source, body.text, key
+        )
     except LookupError:
         raise not_found(f"thread {call.path('id')}") from None
     except ValueError as error:
@@ -50,7 +53,7 @@ async def emit(call: Call) -> Emitted:
     text = _unescaped(decode(await read_body(call.request), call.request.charset))
     key = call.request.headers.get("Idempotency-Key")
     try:
-        woken = await events.emit(call.runtime, call.path("name"), text, key)
+        woken = await call.runtime.watches.emit(call.path("name"), text, key)
     except LookupError as error:
         raise ApiError(404, "not_found", str(error)) from None
     return Emitted(duplicate=woken is None, woken=woken or 0)

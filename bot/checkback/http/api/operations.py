@@ -40,5 +40,5 @@ async def ready(call: Call) -> Health:
 @routes.add("GET", "/metrics", "admin")
 async def metrics(call: Call) -> web.Response:
     """Lateness, backlog, outcomes, deliveries and spend, in Prometheus's text format."""
-    text = await call.runtime.metrics.scrape(call.runtime)
+    text = await call.runtime.metrics.scrape()
     return web.Response(body=text, headers={"Content-Type": CONTENT_TYPE})

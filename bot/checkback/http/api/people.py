@@ -15,13 +15,15 @@ class Traces(Shape):
 @routes.add("GET", "/api/people/{id}", "admin")
 async def preview_forgetting(call: Call) -> Traces:
     """What forgetting a person would delete."""
-    return Traces(person=call.path("id"), counts=await call.bot.forget(_person(call), dry_run=True))
+    return Traces(
+        person=call.path("id"), counts=await call.runtime.store.count_traces(_person(call))
+    )
 
 
 @routes.add("DELETE", "/api/people/{id}", "admin")
 async def forget(call: Call) -> Traces:
     """Delete a person's follow-ups, preferences, records and messages."""
-    counts = await call.bot.forget(_person(call))
+    counts = await call.runtime.store.forget(_person(call))
     await call.runtime.store.log(call.caller.person, "forget", call.path("id"))
     return Traces(person=call.path("id"), counts=counts)
 

@@ -21,8 +21,8 @@ class PolicyChange(Policy):
 @routes.add("GET", "/api/admin/policy", "admin")
 async def get_policy(call: Call) -> Policy:
     """The policy. The `ETag` header holds its version."""
-    policy = await call.bot.policy.refresh()
-    call.headers["ETag"] = f'"{call.bot.policy.version}"'
+    policy = await call.runtime.policy.refresh()
+    call.headers["ETag"] = f'"{call.runtime.policy.version}"'
     return policy
 
 
@@ -33,7 +33,7 @@ async def change_policy(call: Call, body: PolicyChange) -> Policy:
     if expected and not (expected.isdecimal() and len(expected) < 18):
         raise invalid("If-Match must be the ETag of an earlier answer.")
     try:
-        await call.bot.policy.update(
+        await call.runtime.policy.update(
             body.model_dump(exclude_unset=True),
             actor=call.caller.person,
             if_version=int(expected) if expected else None,

@@ -28,14 +28,14 @@ class ByOwner(Shape):
 @routes.add("GET", "/api/records/{collection}", "admin")
 async def list_records(call: Call, query: ByOwner) -> Page[RecordView]:
     """A collection's records."""
-    found = await call.bot.records.list(call.path("collection"), owner=query.owner)
+    found = await call.runtime.records.list(call.path("collection"), owner=query.owner)
     return Page(items=[RecordView(id=id, value=value) for id, value in found.items()], next=None)
 
 
 @routes.add("GET", "/api/records/{collection}/{id}", "admin")
 async def get_record(call: Call) -> RecordView:
     """One record."""
-    value = await call.bot.records.get(call.path("collection"), call.path("id"))
+    value = await call.runtime.records.get(call.path("collection"), call.path("id"))
     if value is None:
         raise not_found(f"record {call.path('id')}")
     return RecordView(id=call.path("id"), value=value)
@@ -45,7 +45,7 @@ async def get_record(call: Call) -> RecordView:
 async def put_record(call: Call, body: RecordBody) -> RecordView:
     """Store a record."""
     try:
-        await call.bot.records.put(
+        await call.runtime.records.put(
             call.path("collection"), call.path("id"), body.value, owner=body.owner
         )
     except ValueError as error:
@@ -56,5 +56,5 @@ async def put_record(call: Call, body: RecordBody) -> RecordView:
 @routes.add("DELETE", "/api/records/{collection}/{id}", "admin", status=204)
 async def delete_record(call: Call) -> web.Response:
     """Delete a record, if it exists."""
-    await call.bot.records.delete(call.path("collection"), call.path("id"))
+    await call.runtime.records.delete(call.path("collection"), call.path("id"))
     return web.Response(status=204)

@@ -82,8 +82,9 @@ async def post_message(call: Call, body: NewMessage) -> Accepted:
         name=call.caller.name,
         timezone=body.timezone if person == thread.owner else None,
         private=person == thread.owner,
+        admin=call.caller.admin,
     )
-    await intake.receive(call.runtime, message)
+    await call.runtime.intake.receive(message)
     return Accepted(id=message.id)
 
 

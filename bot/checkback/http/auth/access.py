@@ -7,13 +7,12 @@ from urllib.parse import urlsplit
 
 from aiohttp import web
 
-from checkback.http.auth import credentials
+from checkback.fetch.guard import LOOPBACK_NAMES
 from checkback.http.auth.attempts import ATTEMPTS
-from checkback.http.auth.credentials import Identity, matches
+from checkback.http.auth.credentials import ADMIN, Credentials, Identity, Refused, digest, matches
 from checkback.http.errors import ApiError
-from checkback.runtime import Runtime
+from checkback.proactivity.requester import Requester, Role
 from checkback.settings import reveal
-from checkback.startup.assembly import LOOPBACK_NAMES
 from checkback_channels.controls import Actor
 
 Access = Literal["anyone", "person", "notifier", "admin"]
@@ -24,11 +23,15 @@ _UNGUESSABLE_CHARS = 32
 
 @dataclass(frozen=True)
 class Caller:
+    """Who sent a request."""
+
     role: Access
     person: str = ""
     name: str = ""
     csrf_token: str = ""
     """Set when a cookie vouches for them: then every change must carry it."""
+    program: bool = False
+    """Whether they sent the admin token itself, as an application does."""
 
     @property
     def admin(self) -> bool:
@@ -38,9 +41,17 @@ class Caller:
     def actor(self) -> Actor:
         return Actor(self.person, self.name, self.admin)
 
+    @property
+    def requester(self) -> Requester:
+        role: Role = "code" if self.program else "admin" if self.admin else "member"
+        return Requester(self.person, role)
 
-async def authorise(request: web.Request, runtime: Runtime, needed: Access) -> Caller:
-    caller = await _identify(request, runtime)
+
+async def authorise(
+    request: web.Request, credentials: Credentials, needed: Access, *, dev: bool
+) -> Caller:
+    """Under `dev`, everyone on this machine is an admin."""
+    caller = _developer(request) if dev else await _identify(request, credentials)
     if needed in ("anyone", caller.role) or caller.admin:
         return caller
     if caller.role == "anyone":
@@ -67,47 +78,44 @@ def refuse_other_origins(request: web.Request) -> None:
         raise ApiError(403, "foreign_origin", "That request came from another site.")
 
 
-async def _identify(request: web.Request, runtime: Runtime) -> Caller:
-    if runtime.dev:
-        _refuse_other_sites(request)
-        return Caller("admin", "web:dev", "dev")
+async def _identify(request: web.Request, credentials: Credentials) -> Caller:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    if scheme.lower() == "bearer" and (caller := _bearer(request, runtime, token.strip())):
+    if scheme.lower() == "bearer" and (caller := _bearer(request, credentials, token.strip())):
         return caller
     session = request.cookies.get(COOKIE)
-    if session and (who := await credentials.find_session(runtime, session)):
-        return _caller(runtime, who, credentials.digest("csrf", session))
+    if session and (who := await credentials.find_session(session)):
+        return _caller(credentials, who, digest("csrf", session))
     return Caller("anyone")
 
 
-def _bearer(request: web.Request, runtime: Runtime, token: str) -> Caller | None:
+def _bearer(request: web.Request, credentials: Credentials, token: str) -> Caller | None:
     """Long tokens are never locked out: behind a proxy, a stranger could stop every client."""
     if len(token) >= _UNGUESSABLE_CHARS:
-        return _holder(runtime, token)
+        return _holder(credentials, token)
     attempts, address = request.config_dict[ATTEMPTS], f"bearer {request.remote}"
     attempts.check(address)
-    caller = _holder(runtime, token)
+    caller = _holder(credentials, token)
     if caller is None:
-        attempts.fail(address, credentials.digest(token))
+        attempts.fail(address, digest(token))
     return caller
 
 
-def _holder(runtime: Runtime, token: str) -> Caller | None:
-    if matches(token, reveal(runtime.settings.admin_token)):
-        return _caller(runtime, credentials.ADMIN)
-    if matches(token, reveal(runtime.settings.notify_token)):
+def _holder(credentials: Credentials, token: str) -> Caller | None:
+    if matches(token, reveal(credentials.settings.admin_token)):
+        return Caller("admin", ADMIN.person, ADMIN.name, program=True)
+    if matches(token, reveal(credentials.settings.notify_token)):
         return Caller("notifier")
-    with suppress(credentials.Refused):
-        return _caller(runtime, credentials.read_jwt(runtime, token))
+    with suppress(Refused):
+        return _caller(credentials, credentials.read_jwt(token))
     return None
 
 
-def _caller(runtime: Runtime, who: Identity, csrf_token: str = "") -> Caller:
-    admin = who.admin or who.person in runtime.settings.admins
+def _caller(credentials: Credentials, who: Identity, csrf_token: str = "") -> Caller:
+    admin = who.admin or who.person in credentials.settings.admins
     return Caller("admin" if admin else "person", who.person, who.name, csrf_token)
 
 
-def _refuse_other_sites(request: web.Request) -> None:
+def _developer(request: web.Request) -> Caller:
     """`dev` has no sign-in, so no other page in the browser may reach it, by any name."""
     try:
         host = urlsplit(f"//{request.host}").hostname
@@ -117,3 +125,4 @@ def _refuse_other_sites(request: web.Request) -> None:
         raise ApiError(403, "foreign_host", "`dev` answers only to localhost. Use `serve`.")
     if request.headers.get("Origin", f"http://{request.host}") != f"http://{request.host}":
         raise ApiError(403, "foreign_origin", "`dev` answers only to its own pages.")
+    return Caller("admin", "web:dev", "dev")

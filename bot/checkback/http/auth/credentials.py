@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
-from checkback.runtime import Runtime
-from checkback.settings import reveal
+from checkback.settings import Settings, reveal
 from checkback.text import one_line
-from checkback_scheduler import AccessToken, Kind
+from checkback_scheduler import AccessToken, AccessTokens, Kind
 
 Way = Literal["token", "invite", "jwt"]
 
@@ -53,73 +52,74 @@ def digest(token: str, key: str = "") -> str:
     return hmac.new(_bytes(key), _bytes(token), "sha256").hexdigest()
 
 
-def read_jwt(runtime: Runtime, token: str) -> Identity:
-    import jwt  # with cryptography it takes 8 MB, and most bots never see a JWT
+class Credentials:
+    """Checks what someone presents, and keeps invites and sessions. Only digests are stored."""
 
-    secret = reveal(runtime.settings.secret)
-    if not secret:
-        raise Refused("Signed links are off, because CHECKBACK_SECRET is not set.")
-    try:
-        claims = jwt.decode(
-            _bytes(token),
-            secret,
-            algorithms=["HS256"],
-            options={"require": ["exp", "sub"], "verify_aud": False},
-            leeway=_CLOCK_SKEW_SECONDS,
-        )
-    except jwt.ExpiredSignatureError:
-        raise Refused("This link has expired. Go back and open it again.") from None
-    except jwt.PyJWTError as error:
-        raise Refused(f"This link is not valid: {error}") from None
-    if claims.get("aud", _AUDIENCE) not in (_AUDIENCE, [_AUDIENCE]):
-        raise Refused("This link was signed for another application.")
-    return identity(claims["sub"], str(claims.get("name") or ""), claims.get("admin") is True)
+    def __init__(self, settings: Settings, tokens: AccessTokens) -> None:
+        self.settings = settings
+        self._tokens = tokens
 
+    def read_jwt(self, token: str) -> Identity:
+        import jwt  # with cryptography it takes 8 MB, and most bots never see a JWT
 
-async def invite(runtime: Runtime, who: Identity, lasts: timedelta) -> str:
-    token = secrets.token_urlsafe(32)
-    await runtime.store.access_tokens.add(_stored_token(digest(token), "invite", who, lasts))
-    return token
+        secret = reveal(self.settings.secret)
+        if not secret:
+            raise Refused("Signed links are off, because CHECKBACK_SECRET is not set.")
+        try:
+            claims = jwt.decode(
+                _bytes(token),
+                secret,
+                algorithms=["HS256"],
+                options={"require": ["exp", "sub"], "verify_aud": False},
+                leeway=_CLOCK_SKEW_SECONDS,
+            )
+        except jwt.ExpiredSignatureError:
+            raise Refused("This link has expired. Go back and open it again.") from None
+        except jwt.PyJWTError as error:
+            raise Refused(f"This link is not valid: {error}") from None
+        if claims.get("aud", _AUDIENCE) not in (_AUDIENCE, [_AUDIENCE]):
+            raise Refused("This link was signed for another application.")
+        return identity(claims["sub"], str(claims.get("name") or ""), claims.get("admin") is True)
 
+    async def invite(self, who: Identity, lasts: timedelta) -> str:
+        token = secrets.token_urlsafe(32)
+        await self._tokens.add(_stored_token(digest(token), "invite", who, lasts))
+        return token
 
-async def find_invite(runtime: Runtime, token: str) -> AccessToken:
-    if found := await runtime.store.access_tokens.find("invite", digest(token)):
-        return found
-    raise _spent_invite()
+    async def find_invite(self, token: str) -> AccessToken:
+        if found := await self._tokens.find("invite", digest(token)):
+            return found
+        raise _spent_invite()
 
-
-async def sign_in(runtime: Runtime, way: Way, proof: str) -> tuple[Identity, str]:
-    """Who it is, and their new session's token."""
-    token = f"{way}.{secrets.token_urlsafe(32)}"
-    stored, tokens = _session_digest(runtime, token), runtime.store.access_tokens
-    if way == "invite":
-        found = await find_invite(runtime, proof)
-        who = Identity(found.person, found.name, found.admin)
-        if not await tokens.exchange(
-            found, _stored_token(stored, "session", who, SESSION_LENGTH[way])
-        ):
-            raise _spent_invite()
+    async def sign_in(self, way: Way, proof: str) -> tuple[Identity, str]:
+        """Who it is, and their new session's token."""
+        token = f"{way}.{secrets.token_urlsafe(32)}"
+        stored, tokens = self._session_digest(token), self._tokens
+        if way == "invite":
+            found = await self.find_invite(proof)
+            who = Identity(found.person, found.name, found.admin)
+            if not await tokens.exchange(
+                found, _stored_token(stored, "session", who, SESSION_LENGTH[way])
+            ):
+                raise _spent_invite()
+            return who, token
+        if way == "token" and not matches(proof, reveal(self.settings.admin_token)):
+            raise Refused("That is not the admin token.")
+        who = ADMIN if way == "token" else self.read_jwt(proof)
+        await tokens.add(_stored_token(stored, "session", who, SESSION_LENGTH[way]))
         return who, token
-    if way == "token" and not matches(proof, reveal(runtime.settings.admin_token)):
-        raise Refused("That is not the admin token.")
-    who = ADMIN if way == "token" else read_jwt(runtime, proof)
-    await tokens.add(_stored_token(stored, "session", who, SESSION_LENGTH[way]))
-    return who, token
 
+    async def find_session(self, token: str) -> Identity | None:
+        found = await self._tokens.find("session", self._session_digest(token))
+        return Identity(found.person, found.name, found.admin) if found else None
 
-async def find_session(runtime: Runtime, token: str) -> Identity | None:
-    found = await runtime.store.access_tokens.find("session", _session_digest(runtime, token))
-    return Identity(found.person, found.name, found.admin) if found else None
+    async def sign_out(self, token: str) -> None:
+        await self._tokens.remove(self._session_digest(token))
 
-
-async def sign_out(runtime: Runtime, token: str) -> None:
-    await runtime.store.access_tokens.remove(_session_digest(runtime, token))
-
-
-def _session_digest(runtime: Runtime, token: str) -> str:
-    """Keyed by the secret that opened the session, so that changing the secret ends it."""
-    keys = {"token": runtime.settings.admin_token, "jwt": runtime.settings.secret}
-    return digest(token, reveal(keys.get(token.partition(".")[0])) or "")
+    def _session_digest(self, token: str) -> str:
+        """Keyed by the secret that opened the session, so that changing the secret ends it."""
+        keys = {"token": self.settings.admin_token, "jwt": self.settings.secret}
+        return digest(token, reveal(keys.get(token.partition(".")[0])) or "")
 
 
 def _stored_token(stored: str, kind: Kind, who: Identity, lasts: timedelta) -> AccessToken:

@@ -6,7 +6,6 @@ from typing import Literal
 from aiohttp import web
 from pydantic import Field
 
-from checkback.dispatch import housekeeping
 from checkback.http import streams
 from checkback.http.api.threads import thread_to_read, web_thread
 from checkback.http.chat import sample_deploy
@@ -15,7 +14,6 @@ from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import ApiError
 from checkback.http.pages import render
 from checkback.http.shapes import Shape
-from checkback.inbound import actions
 from checkback_channels.controls import ChangeFollowUp
 
 routes = Endpoints()
@@ -47,7 +45,7 @@ class Change(Shape):
 @routes.page("GET", "/", "person")
 async def chat_page(call: Call) -> web.Response:
     if call.runtime.dev:
-        await sample_deploy.start(call.runtime)
+        await sample_deploy.start(call.runtime.store)
     return render(call, "chat.html", prompts=_prompts(call), sample=sample_deploy.PATH)
 
 
@@ -71,7 +69,7 @@ async def mark_read(call: Call, query: Seen) -> web.Response:
 async def change_follow_up(call: Call, query: Change) -> web.Response:
     thread = await web_thread(call, call.path("id"))
     control = ChangeFollowUp(query.action, call.path("follow_up"), thread.id)
-    result = await actions.perform(call.runtime, call.caller.actor, control)
+    result = await call.runtime.actions.perform(call.caller.actor, control)
     if not result.changed:
         status, code = (409, "not_changed") if result.follow_up else (404, "not_found")
         raise ApiError(status, code, result.text)
@@ -84,13 +82,13 @@ async def jump_to_next(call: Call) -> web.Response:
     due = await call.runtime.store.feed.next_due(now)
     if due is None:
         raise ApiError(409, "nothing_due", "Nothing is scheduled.")
-    await housekeeping.advance_clock(call.runtime, due - now + timedelta(milliseconds=1))
+    await call.runtime.housekeeping.advance_clock(due - now + timedelta(milliseconds=1))
     return web.Response(status=204)
 
 
 def _prompts(call: Call) -> list[tuple[str, str]]:
     """Only those that will work."""
-    if refusal_reason(call.runtime, "web:new"):
+    if refusal_reason(call, None):
         return _HELP
     if not call.runtime.dev:
         return _REMINDERS + _HELP

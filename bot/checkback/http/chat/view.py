@@ -9,20 +9,19 @@ from checkback.http.pages import templates
 from checkback.http.streams import event
 from checkback.policy import gate
 from checkback.proactivity import describe
-from checkback.runtime import Runtime
 from checkback_channels.values import Destination
-from checkback_channels.web import split_confirmations
+from checkback_channels.web import WEB, split_confirmations
 from checkback_scheduler import Thread, WebMessage
 
 _MESSAGES_AT_ONCE = 100
 _FINISHED_SHOWN = 5
 
 
-def refusal_reason(runtime: Runtime, thread: str) -> str | None:
-    """Why the thread's agent cannot come back later, if it cannot."""
-    destination = Destination("web")
-    agent = runtime.router.agent_for(destination, thread)
-    return gate.refusal_reason(runtime.policy.current, destination, [agent.id])
+def refusal_reason(call: Call, thread: str | None) -> str | None:
+    """Why the thread's agent cannot come back later, if it cannot. None is a new thread."""
+    destination = Destination(WEB)
+    agent = call.runtime.router.agent_for(destination, thread or f"{WEB}:new")
+    return gate.refusal_reason(call.runtime.policy.current, destination, [agent.id])
 
 
 class ChatView:
@@ -70,7 +69,7 @@ class ChatView:
         runtime, caller, most = self._runtime, self._call.caller, self._most_threads
         id = self._thread.id if self._thread else None
         listed = await self._feed.listed(caller.person, most + 1)
-        blocked = refusal_reason(runtime, id or "web:new")
+        blocked = refusal_reason(self._call, id)
         theirs = self._thread and self._thread.owner != caller.person and self._thread.owner
         active = await runtime.store.follow_ups(thread=id, active=True) if id else []
         cards = [(item, describe.card(item, runtime.policy.current).timing) for item in active]

@@ -6,11 +6,10 @@ from aiohttp import web
 
 from checkback.http.console.follow_ups import list_undelivered, tell_story
 from checkback.http.console.frame import path_to
-from checkback.http.console.redelivery import retry_delivery
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import not_found
 from checkback.http.pages import redirect
-from checkback.inbound import actions
+from checkback.proactivity.redelivery import retry_delivery
 from checkback.times import parse_time
 from checkback_channels.controls import ChangeFollowUp
 from checkback_scheduler import FollowUp
@@ -35,12 +34,11 @@ async def move(call: Call) -> web.Response:
     item = await _follow_up(call)
     try:
         at = parse_time(call.form.get("run_at", ""), call.runtime.zone)
-        moved = await call.bot.follow_ups.move(item.id, run_at=at)
+        moved = await call.follow_ups.move(item.id, run_at=at)
     except ValueError as error:
         return await tell_story(call, problem=str(error).replace("run_at", "That time"))
     if moved is None:
         return await tell_story(call, problem="It has already finished.")
-    await call.runtime.store.log(call.caller.person, "move", item.id)
     return _done(call, "move")
 
 
@@ -64,17 +62,17 @@ async def retry_post(call: Call) -> web.Response:
 async def _control(call: Call, action: Literal["cancel", "run_now"]) -> web.Response:
     item, once = await _follow_up(call), call.form.get("once", "")[:100]
     asked = ChangeFollowUp(action, item.id, once=once and f"{action}/{once}", announce=False)
-    result = await actions.perform(call.runtime, call.caller.actor, asked)
+    result = await call.runtime.actions.perform(call.caller.actor, asked)
     return _done(call, action) if result.changed else await tell_story(call, problem=result.text)
 
 
 async def _retry(call: Call, thread: str, turn: str) -> bool:
     async with call.runtime.store.edit(thread) as edit:
-        return await retry_delivery(edit, turn, call.caller.person)
+        return await retry_delivery(edit, turn, call.caller.requester, call.runtime.policy.current)
 
 
 async def _follow_up(call: Call) -> FollowUp:
-    item = await call.bot.follow_ups.get(call.path("id"))
+    item = await call.follow_ups.get(call.path("id"))
     if item is None:
         raise not_found(f"follow-up {call.path('id')}")
     return item

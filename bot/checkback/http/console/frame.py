@@ -9,7 +9,6 @@ from checkback.http.console import formats
 from checkback.http.endpoints import Call
 from checkback.http.pages import render
 from checkback.monitoring import words
-from checkback_scheduler import channel_name
 
 PAGE_SIZE = 50
 
@@ -46,6 +45,5 @@ def path_to(*parts: str, **query: object) -> str:
 
 
 def _link_to(call: Call, thread: str) -> str | None:
-    channel = call.runtime.channels.get(channel_name(thread))
-    link = channel.link(thread) if channel else None
+    link = call.runtime.channels.link(thread)
     return urljoin(f"{call.prefix}/", link) if link else None

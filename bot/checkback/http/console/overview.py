@@ -7,13 +7,13 @@ from typing import Any, Literal
 from aiohttp import web
 from pydantic import BaseModel
 
-from checkback.dispatch import housekeeping
 from checkback.http.console import attention, charts, spend
 from checkback.http.console.frame import show
 from checkback.http.endpoints import Call, Endpoints
 from checkback.monitoring import daily_spend, privacy
 from checkback.monitoring.daily_spend import Day
-from checkback.runtime import Runtime
+from checkback.policy.policy import Policy
+from checkback_scheduler import Store
 from checkback_scheduler.reports import backlog, trouble, usage
 
 routes = Endpoints()
@@ -38,13 +38,14 @@ class ChannelHealth:
 @routes.page("GET", "/admin", "admin")
 async def overview_page(call: Call, query: Charted) -> web.Response:
     runtime = call.runtime
-    await housekeeping.follow_shared_state(runtime)
+    await runtime.housekeeping.follow_shared_state()
     database, now, policy = runtime.store.database, runtime.clock.now(), runtime.policy.current
     waiting = await backlog.backlog(database, now)
-    days = await daily_spend.last_days(runtime, spend.DAYS)
+    days = await runtime.daily_spend.last_days(spend.DAYS)
     meters = daily_spend.meters(days[-1], policy)
+    problems = runtime.alerts.problems
     concerns = [
-        *attention.of_channels(runtime.alerts.problems),
+        *attention.of_channels(problems),
         *attention.of_backlog(waiting, now),
         *attention.of_troubles(await trouble.troubles(database, now - _DAY)),
         *attention.of_turns(await usage.outcomes(database, now - _HOUR)),
@@ -58,18 +59,20 @@ async def overview_page(call: Call, query: Charted) -> web.Response:
         backlog=waiting,
         due_next=privacy.screen_list(await backlog.due_next(database, _DUE_NEXT)),
         late=await usage.lateness(database, now - _DAY),
-        channels=[await _health(runtime, name) for name in runtime.channels],
+        channels=[
+            await _health(runtime.store, name, problems.get(name)) for name in runtime.channels
+        ],
         meters=meters,
         charts=charts,
         spend=spend,
-        **_spending(runtime, days, query.spend),
+        **_spending(policy, days, query.spend),
     )
 
 
-def _spending(runtime: Runtime, days: list[Day], wanted: str | None) -> dict[str, Any]:
+def _spending(policy: Policy, days: list[Day], wanted: str | None) -> dict[str, Any]:
     measure = spend.MEASURES[wanted] if wanted else spend.telling_measure(days)
     agents = spend.by_agent(days, measure)
-    cap = getattr(runtime.policy.current, daily_spend.cap_key(measure.name))
+    cap = getattr(policy, daily_spend.cap_key(measure.name))
     return {
         "days": days,
         "measure": measure,
@@ -80,7 +83,7 @@ def _spending(runtime: Runtime, days: list[Day], wanted: str | None) -> dict[str
     }
 
 
-async def _health(runtime: Runtime, name: str) -> ChannelHealth:
-    sending = await backlog.sending(runtime.store.database, name)
-    stuck = sending.waiting.seconds(runtime.clock.now()) > backlog.STUCK_AFTER_SECONDS
-    return ChannelHealth(name, runtime.alerts.problems.get(name), sending, stuck)
+async def _health(store: Store, name: str, problem: str | None) -> ChannelHealth:
+    sending = await backlog.sending(store.database, name)
+    stuck = sending.waiting.seconds(store.clock.now()) > backlog.STUCK_AFTER_SECONDS
+    return ChannelHealth(name, problem, sending, stuck)

@@ -50,7 +50,7 @@ async def reveal(call: Call) -> web.Response:
 @routes.page("GET", "/admin/people/{id}/forget", "admin")
 async def confirm_forgetting(call: Call) -> web.Response:
     id = _person(call)
-    counts = await call.bot.forget(id, dry_run=True)
+    counts = await call.runtime.store.count_traces(id)
     names = await people.names(call.runtime.store.database, [id])
     return show(call, "forget", id=id, name=names.get(id, id), counts=counts)
 
@@ -58,7 +58,7 @@ async def confirm_forgetting(call: Call) -> web.Response:
 @routes.page("POST", "/admin/people/{id}/forget", "admin")
 async def forget(call: Call) -> web.Response:
     id = _person(call)
-    await call.bot.forget(id)
+    await call.runtime.store.forget(id)
     await call.runtime.store.log(call.caller.person, "forget", id)
     return redirect(call, path_to("people", id, done="forget"))
 

@@ -42,7 +42,7 @@ async def save_policy(call: Call) -> web.Response:
     try:
         changes = _changes(posted, edited, call.runtime.router.agents)
         if changes:
-            await call.bot.policy.update(changes, actor=call.caller.person, if_version=version)
+            await call.runtime.policy.update(changes, actor=call.caller.person, if_version=version)
     except PolicyConflict:
         return await _show_form(call, edited, version)
     except ValueError as error:
@@ -58,7 +58,7 @@ async def _show_form(
     call: Call, edited: Values, version: int | None = None, problem: str = ""
 ) -> web.Response:
     """The latest policy, with the admin's unsaved edits on top."""
-    keeper, agents = call.bot.policy, call.runtime.router.agents
+    keeper, agents = call.runtime.policy, call.runtime.router.agents
     policy, latest = await keeper.refresh(), keeper.version
     stored = _values(policy, agents)
     recent = await audit.actions(call.runtime.store.database, _RECENT_CHANGES, action="policy")

@@ -3,39 +3,44 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter, ValidationError
 
 from checkback.core.tool import ToolError
+from checkback.messaging.running_channels import RunningChannels
+from checkback.settings import Settings
 from checkback.settings.sections import Name
 from checkback.text import one_line, suggest
-from checkback.watches.checks import tls
 from checkback.watches.checks.check import Check
 from checkback.watches.checks.http_check import HttpCheck
 from checkback_channels.values import Destination, matches
-
-if TYPE_CHECKING:
-    from checkback.runtime import Runtime
 
 _NAME = TypeAdapter(Name)
 
 
 class CheckRegistry:
-    def __init__(self, runtime: "Runtime", own: Sequence[Check]) -> None:
-        self._runtime = runtime
-        settings = runtime.settings
+    """Every check and event: the built-in, the declared, and those of code and of channels."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        channels: RunningChannels,
+        built_in: Sequence[Check],
+        own: Sequence[Check],
+        *,
+        any_event: bool,
+    ) -> None:
+        """With `any_event`, as under `dev`, an event need not be declared."""
+        self._settings = settings
+        self._channels = channels
+        self.any_event = any_event
         self._declared = {check.name: check for check in settings.checks}
         self._http = {check.name: HttpCheck(check) for check in settings.checks if check.url}
         self.events = {event.name: event for event in settings.events}
-        built = [
-            Check(tls.NAME, tls.DESCRIPTION, tls.TlsCheck(runtime).run),
-            *own,
-            *(Check(name, "", check.run) for name, check in self._http.items()),
-        ]
-        self.checks = {check.name: self._as_declared(check) for check in built}
+        added = [*own, *(Check(name, "", check.run) for name, check in self._http.items())]
+        self.checks = {check.name: self._as_declared(check) for check in [*built_in, *added]}
         """By name. One that is put here takes the place of a channel's check of that name."""
-        self._refuse_repeats("checks", [check.name for check in built[1:]])
+        self._refuse_repeats("checks", [check.name for check in added])
         self._refuse_repeats("checks", [check.name for check in settings.checks])
         self._refuse_repeats("events", [event.name for event in settings.events])
 
@@ -45,7 +50,7 @@ class CheckRegistry:
             lookup.name: self._as_declared(
                 Check(lookup.name, lookup.description, partial(lookup.run, thread))
             )
-            for lookup in self._runtime.channel_of(thread).checks()
+            for lookup in self._channels.of(thread).checks()
         }
         checks = (offered | self.checks).items()
         return {name: check for name, check in checks if matches(check.destinations, destination)}
@@ -63,7 +68,7 @@ class CheckRegistry:
         return {e.name: e.description for e in events if matches(e.destinations, destination)}
 
     def has_event(self, name: str) -> bool:
-        return name in self.events or (self._runtime.dev and _is_a_name(name))
+        return name in self.events or (self.any_event and _is_a_name(name))
 
     def require_event(self, name: str, destination: Destination) -> None:
         events = self.events_for(destination)
@@ -73,7 +78,7 @@ class CheckRegistry:
     def briefing(self, thread: str, destination: Destination, can_watch: bool) -> str:
         checks = {name: c.description for name, c in self.checks_for(thread, destination).items()}
         events = self.events_for(destination) if can_watch else {}
-        if can_watch and self._runtime.dev:
+        if can_watch and self.any_event:
             events["any other name"] = "sent with POST /api/events/NAME"
         lists = {f"Checks, for run_check{' and watch' * can_watch}:": checks}
         lists["Events, for watch:"] = events
@@ -85,7 +90,7 @@ class CheckRegistry:
 
     def unmatched_declarations(self) -> list[str]:
         """Names in the settings that have no url and mean no check: a typo, or a channel is off."""
-        channels = self._runtime.channels.values()
+        channels = self._channels.values()
         offered = {lookup.name for channel in channels for lookup in channel.checks()}
         return sorted(self._declared.keys() - self.checks.keys() - offered)
 
@@ -102,7 +107,7 @@ class CheckRegistry:
     def _refuse_repeats(self, key: str, names: list[str]) -> None:
         for name in names:
             if names.count(name) > 1:
-                raise self._runtime.settings.error(key, f"two have the name {name!r}. Rename one.")
+                raise self._settings.error(key, f"two have the name {name!r}. Rename one.")
 
 
 def _is_a_name(name: str) -> bool:

@@ -4,14 +4,13 @@ import asyncio
 import ssl
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from yarl import URL
 
 from checkback.core.tool import ToolError
-
-if TYPE_CHECKING:
-    from checkback.runtime import Runtime
+from checkback.fetch.fetcher import Fetcher
+from checkback_scheduler import Clock
 
 NAME = "tls_certificate"
 DESCRIPTION = (
@@ -30,12 +29,13 @@ _REASONS = {9: "its start date is in the future"} | dict.fromkeys(
 class TlsCheck:
     """Its answer stays the same from day to day, so that it can be watched for a change."""
 
-    def __init__(self, runtime: "Runtime") -> None:
-        self._runtime = runtime
+    def __init__(self, fetcher: Fetcher, clock: Clock) -> None:
+        self._fetcher = fetcher
+        self._clock = clock
 
     async def run(self, argument: str) -> str:
         host, port = _host_and_port(argument)
-        for address in await self._runtime.fetcher.resolve(host, port):
+        for address in await self._fetcher.resolve(host, port):
             try:
                 return self._describe(host, await self._certificate(address, host, port))
             except ssl.SSLCertVerificationError as error:
@@ -62,7 +62,7 @@ class TlsCheck:
 
     def _describe(self, host: str, certificate: Any) -> str:
         ends = datetime.fromtimestamp(ssl.cert_time_to_seconds(certificate["notAfter"]), UTC)
-        soon = " It is expiring soon." if ends - self._runtime.clock.now() < _SOON else ""
+        soon = " It is expiring soon." if ends - self._clock.now() < _SOON else ""
         return f"Valid: the certificate of {host} is good until {ends:%Y-%m-%d %H:%M} UTC.{soon}"
 
 

@@ -65,6 +65,7 @@ class Events:
             timezone=user.timezone if user else None,
             private=ids.is_dm(place.channel),
             guest=outsider or user is None or user.guest,
+            admin=user is not None and user.admin and not outsider,
             data={"ts": event["ts"], "people": people},
         )
 

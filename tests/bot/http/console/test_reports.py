@@ -2,7 +2,6 @@ from datetime import timedelta
 
 import pytest
 
-from checkback.inbound import intake
 from checkback.testing import Testbed
 from checkback_channels.values import Message, Refused, RetryLater
 from checkback_scheduler.reports import audit, backlog, people, search, story, trouble, usage
@@ -100,7 +99,7 @@ async def test_people_and_the_audit_log_are_listed_a_page_at_a_time(bed):
 
     assert await people.known(bed.database, 1, after="web:ada") == ["web:bo"]
     message = Message("web:dee", "web:u1", "hello", "1", name="Dee")
-    await intake.receive(bed.bot.runtime, message)
+    await bed.bot.runtime.intake.receive(message)
     assert await people.known(bed.database, 9, text="dee") == ["web:u1"]
     assert await people.names(bed.database, ["web:cy", "web:nobody"]) == {"web:cy": "cy"}
     page = await audit.actions(bed.database, 2, action="reveal")

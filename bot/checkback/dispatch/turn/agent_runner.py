@@ -1,0 +1,113 @@
+"""Giving a turn's agent its tools and its time, and writing down how the run ended."""
+
+import asyncio
+import logging
+from collections.abc import Mapping
+from dataclasses import replace
+
+from checkback.core.tool import Tool
+from checkback.core.turn import AgentFailed, AgentFunction, Silence
+from checkback.dispatch.turn import endings
+from checkback.dispatch.turn.agent_run import AgentRun
+from checkback.dispatch.turn.budget import Budget, OverCap
+from checkback.dispatch.turn.result_builder import ResultBuilder
+from checkback.dispatch.turn.start_limiter import StartLimiter
+from checkback.dispatch.turn.toolbox import lookup_tool
+from checkback.dispatch.turn.turn_context import Speaker
+from checkback.messaging.running_channels import RunningChannels
+from checkback.proactivity.watch_tools import RUN_CHECK
+from checkback.tools.mcp.servers import McpServers
+from checkback.watches.watches import Watches
+from checkback_channels.values import CatchUp
+from checkback_scheduler import (
+    DatabaseUnavailable,
+    Store,
+    TranscriptEntry,
+)
+
+log = logging.getLogger("checkback")
+
+
+class AgentRunner:
+    """Runs agents for the dispatcher. Whatever an agent raises becomes one of the `endings`."""
+
+    def __init__(
+        self,
+        agents: Mapping[str, AgentFunction],
+        tools: Mapping[str, list[Tool]],
+        *,
+        channels: RunningChannels,
+        mcp: McpServers,
+        store: Store,
+        watches: Watches,
+        budget: Budget,
+        timeout_seconds: float,
+    ) -> None:
+        """`agents` and `tools` are by agent id."""
+        self._agents = agents
+        self._tools = tools
+        self._mcp = mcp
+        self._store = store
+        self._watches = watches
+        self._budget = budget
+        self._timeout_seconds = timeout_seconds
+        # By `human_initiated`, so that people do not queue behind a backlog.
+        self._limiters = {True: StartLimiter(), False: StartLimiter()}
+        self._channel_tools = {
+            name: [lookup_tool(lookup) for lookup in channel.tools()]
+            for name, channel in channels.items()
+        }
+
+    async def run(
+        self,
+        builder: ResultBuilder,
+        speaker: Speaker,
+        news: CatchUp,
+        remarks: list[TranscriptEntry],
+    ) -> bool:
+        """Whether the agent finished."""
+        lent, advice = await self._mcp.tools_for(builder.context.agent.id)
+        if advice:
+            news = replace(news, guidance=f"{news.guidance}\n{advice}".strip())
+        tools = self._tools_for(builder, lent)
+        run = AgentRun(
+            self._store, self._watches, self._budget, builder, speaker, tools, news, remarks
+        )
+        limiter = self._limiters[builder.context.claim.human_initiated]
+        try:
+            async with limiter.run(), asyncio.timeout(self._timeout_seconds):
+                reply = await run.reply(self._agents[builder.context.agent.id])
+        except DatabaseUnavailable:
+            raise
+        except OverCap as over:
+            endings.capped(builder, run, over)
+            return False
+        except Exception as error:
+            expected = isinstance(error, AgentFailed | TimeoutError)
+            log.warning(
+                "the agent failed: %s",
+                error if isinstance(error, AgentFailed) else type(error).__name__,
+                exc_info=not expected,
+                extra={
+                    "thread_id": run.turn.thread,
+                    "follow_up_ids": [item.id for item in builder.open_follow_ups],
+                },
+            )
+            endings.errored(builder, run, error)
+            return False
+        if isinstance(reply, Silence):
+            endings.silent(builder, run, reply, remarks)
+        else:
+            endings.replied(builder, run, reply, remarks)
+        return True
+
+    def _tools_for(self, builder: ResultBuilder, lent: list[Tool]) -> list[Tool]:
+        agent = builder.context.agent
+        tools = self._tools[agent.id] + self._channel_tools[builder.context.channel.name] + lent
+        if self._watches.checks.checks_for(
+            builder.context.claim.thread.id, builder.context.destination
+        ):
+            tools = [RUN_CHECK, *tools]
+        return [
+            replace(t, people_only=True) if t.name in agent.people_only_tools else t for t in tools
+        ]

@@ -1,0 +1,44 @@
+"""Who asks for a change to a follow-up, and what that entitles them to."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from checkback_channels.controls import Actor
+from checkback_scheduler import FollowUp
+
+Role = Literal["code", "admin", "member", "guest"]
+
+
+@dataclass(frozen=True)
+class Requester:
+    """An actor as the bot judges them, whether they used a button, a command or the API."""
+
+    id: str
+    """As the log names them."""
+    role: Role
+    thread: str | None = None
+    """The thread that they act from, if any."""
+
+    @classmethod
+    def of(cls, actor: Actor, admins: Collection[str], thread: str | None = None) -> Self:
+        """`admins` are those in the settings, besides those whom their platform vouches for."""
+        if actor.admin or actor.person in admins:
+            return cls(actor.person, "admin", thread)
+        return cls(actor.person, "guest" if actor.guest else "member", thread)
+
+    @property
+    def trusted(self) -> bool:
+        """Code and admins may change any follow-up, and set it further ahead."""
+        return self.role in ("code", "admin")
+
+    def may_change(self, item: FollowUp) -> bool:
+        in_their_sight = self.role == "member" and item.thread == self.thread
+        return self.trusted or in_their_sight or item.person == self.id
+
+    def is_waiting_for(self, item: FollowUp) -> bool:
+        """Whether they will read its post, so that their being up lifts quiet hours."""
+        return self.role != "code" and (item.person == self.id or item.thread == self.thread)
+
+
+CODE = Requester("code", "code")
