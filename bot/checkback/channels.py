@@ -32,8 +32,8 @@ from checkback_channels.values import (
 )
 
 if TYPE_CHECKING:
-    from checkback_channels.linear import LinearChannel
-    from checkback_channels.slack import SlackChannel
+    from checkback_channels.linear.channel import LinearChannel
+    from checkback_channels.slack.channel import SlackChannel
 
 __all__ = [
     "Absent",
@@ -69,5 +69,5 @@ def __getattr__(name: str) -> Any:
     """The platforms' libraries are slow to import, so each waits until it is asked for."""
     if name in ("SlackChannel", "LinearChannel"):
         platform = name.removesuffix("Channel").lower()
-        return getattr(import_module(f"checkback_channels.{platform}"), name)
+        return getattr(import_module(f"checkback_channels.{platform}.channel"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,7 +1,7 @@
 """Small helpers for text."""
 
 import difflib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from checkback_scheduler import storable
@@ -29,6 +29,11 @@ def strike(text: str, secrets: Iterable[str], mark: str = "(secret)") -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def either(options: Sequence[str]) -> str:
+    """`a, b or c`."""
+    return " or ".join(filter(None, [", ".join(options[:-1]), *options[-1:]]))
 
 
 def suggest(wrong: str, known: Iterable[str]) -> str:

@@ -54,6 +54,11 @@ class Destination:
     """A DM or a private channel: the console hides its text."""
 
 
+def is_direct(destination: str) -> bool:
+    """`<channel>:dm` stands for everyone's direct messages there, each of which is private."""
+    return destination.endswith(":dm")
+
+
 def matches(patterns: Iterable[str], destination: Destination) -> bool:
     """A glob never covers a channel that is shared with another organisation."""
     return any(

@@ -7,6 +7,7 @@ import typer
 from checkback.cli import doctor, follow_ups, forget, init, invite, policy, serving, simulate
 from checkback.policy.store import PolicyError
 from checkback.settings import SettingsError
+from checkback.settings.built_in_channels import BUILT_IN
 from checkback_channels.values import Unavailable
 from checkback_scheduler import DatabaseRefused, DatabaseUnavailable
 
@@ -25,19 +26,9 @@ app.add_typer(follow_ups.commands, name="follow-ups")
 app.command()(invite.invite)
 app.command()(forget.forget)
 app.command()(simulate.simulate)
-
-
-@app.command()
-def manifest(
-    url: str | None = typer.Option(None, help="The bot's public origin, for HTTP delivery."),
-) -> None:
-    """Print the Slack app's manifest. Without --url it uses Socket Mode."""
-    from checkback_channels.slack.manifest import manifest_yaml
-
-    try:
-        typer.echo(manifest_yaml(url), nl=False)
-    except ValueError as error:
-        raise SettingsError(f"--url: {error}") from None
+for channel in BUILT_IN.values():
+    for command in channel.commands():
+        app.command()(command)
 
 
 def main() -> None:

@@ -7,10 +7,11 @@ import typer
 
 from checkback.cli.loading import ACTOR, App, Config, Dev, opened
 from checkback.settings import SettingsError
+from checkback.settings.built_in_channels import EXAMPLE_PERSON, as_person_id
 
 
 def forget(
-    person: Annotated[str, typer.Argument(help="As <channel>:<id>, such as slack:U0123.")],
+    person: Annotated[str, typer.Argument(help=f"As <channel>:<id>, such as {EXAMPLE_PERSON}.")],
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
     dev: Dev = False,
     app: App = None,
@@ -18,7 +19,7 @@ def forget(
 ) -> None:
     """Show what is stored about a person, then delete it."""
     if ":" not in person:
-        raise SettingsError(f"a person starts with their channel, as in slack:{person}")
+        raise SettingsError(f"a person starts with their channel, as in {as_person_id(person)}")
 
     async def run(dry_run: bool) -> dict[str, int]:
         async with opened(app, config, dev) as bot:

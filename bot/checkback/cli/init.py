@@ -40,7 +40,8 @@ def _write_config(path: Path) -> str:
 def _write_secrets(path: Path, present: dict[str, str]) -> str:
     missing = [name for name in SECRETS if name not in present]
     lines = "".join(f"{name}={secrets.token_urlsafe(32)}\n" for name in missing)
-    if _create(path, init_templates.ENV.format(secrets=lines), 0o600):
+    text = init_templates.ENV.format(secrets=lines, channels=init_templates.CHANNELS)
+    if _create(path, text, 0o600):
         return f"Wrote fresh secrets to {path}, which only you can read. Do not commit it."
     if not missing:
         return f"Kept {path} as it is."

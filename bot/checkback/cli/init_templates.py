@@ -1,6 +1,8 @@
 """What `checkback init` writes. A line that starts with `#` and no space is a setting."""
 
-CONFIG = """\
+from checkback.settings.built_in_channels import BUILT_IN, EXAMPLE_DESTINATIONS, EXAMPLE_PERSON
+
+CONFIG = f"""\
 # Checkback's settings. Remove the # before a line to use it, then restart.
 # Secrets belong in .env, beside this file. The environment overrides both.
 # Who may schedule, where, and the spending caps are the policy: see `checkback policy`.
@@ -22,7 +24,7 @@ CONFIG = """\
 #model_base_url = "http://127.0.0.1:11434/v1"
 
 # People who may change the policy from chat.
-#admins = ["slack:U0123"]
+#admins = ["{EXAMPLE_PERSON}"]
 
 # Finished follow-ups and old messages are deleted after this many days.
 #keep_days = 90
@@ -38,7 +40,7 @@ CONFIG = """\
 
 # Which agent answers where. The first match wins.
 #[[routes]]
-#destination = "slack:C0123"
+#destination = "{EXAMPLE_DESTINATIONS[-1]}"
 #agent = "deploys"
 
 # Agents fetch only public addresses, and the hosts listed here.
@@ -60,17 +62,9 @@ ENV = """\
 #OPENAI_API_KEY=
 #CHECKBACK_MODEL_API_KEY=
 
-# Slack: the bot token, with the app token (Socket Mode) or the signing secret (HTTP).
-#SLACK_BOT_TOKEN=
-#SLACK_APP_TOKEN=
-#SLACK_SIGNING_SECRET=
+{channels}"""
 
-# Linear: the webhook secret, with an OAuth client or an API key.
-#LINEAR_WEBHOOK_SECRET=
-#LINEAR_CLIENT_ID=
-#LINEAR_CLIENT_SECRET=
-#LINEAR_API_KEY=
-"""
+CHANNELS = "\n".join(filter(None, (channel.variables_help for channel in BUILT_IN.values())))
 
 NEXT_STEPS = """
 Next:

@@ -1,8 +1,6 @@
 """Finding the bot that a command is about."""
 
-import importlib
 import os
-import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -10,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from checkback.apps.importing import NoSuchBot, import_bot
 from checkback.bot import Bot
 from checkback.settings import DEFAULT_FILE, ENVIRONMENT, Settings, SettingsError, variables_beside
 
@@ -57,18 +56,7 @@ def _export_other_variables(config: Path) -> None:
 
 
 def _import_bot(target: str) -> Bot:
-    module_name, _, name = target.partition(":")
-    module_name = module_name.removesuffix(".py")
-    sys.path.insert(0, str(Path.cwd()))
     try:
-        module = importlib.import_module(module_name) if module_name[:1].isidentifier() else None
-    except ModuleNotFoundError as error:
-        if not module_name.startswith(error.name or ""):
-            raise  # a fault inside their module, and the traceback helps
-        module = None
-    if module is None:
-        raise SettingsError(f"there is no module {module_name!r} here. For app.py, write app:bot.")
-    bot = getattr(module, name or "bot", None)
-    if not isinstance(bot, Bot):
-        raise SettingsError(f"{module_name} has no Bot named {name or 'bot'!r}.")
-    return bot
+        return import_bot(target, Path())
+    except NoSuchBot as error:
+        raise SettingsError(str(error)) from None

@@ -10,6 +10,7 @@ from checkback.bot import Bot
 from checkback.cli.loading import ACTOR, App, Config, Dev, opened
 from checkback.policy.policy import Policy
 from checkback.policy.store import PolicyError, ticked_agents
+from checkback.settings.built_in_channels import EXAMPLE_SPELLINGS
 
 Names = list[str] | None
 
@@ -21,7 +22,9 @@ def policy(
     pause: Annotated[
         bool | None, typer.Option("--pause/--resume", help="Hold every unprompted turn.")
     ] = None,
-    allow: Annotated[Names, typer.Option(help="Add a destination, such as '#deploys'.")] = None,
+    allow: Annotated[
+        Names, typer.Option(help=f"Add a destination, such as {EXAMPLE_SPELLINGS[0]!r}.")
+    ] = None,
     disallow: Annotated[Names, typer.Option(help="Remove a destination.")] = None,
     allow_agent: Annotated[Names, typer.Option(help="Add an agent to the allowed ones.")] = None,
     disallow_agent: Annotated[Names, typer.Option(help="Remove an agent.")] = None,

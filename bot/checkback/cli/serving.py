@@ -27,7 +27,7 @@ Port = Annotated[
 ]
 WebhookPort = Annotated[
     int | None,
-    typer.Option(min=0, max=65535, help="Take Slack's and Linear's requests on this port alone."),
+    typer.Option(min=0, max=65535, help="Take the platforms' webhooks on this port alone."),
 ]
 
 
@@ -37,7 +37,7 @@ def dev(
     host: Host = None,
     config: Config = None,
     live: Annotated[
-        bool, typer.Option("--live", help="Connect to the real Slack or Linear.")
+        bool, typer.Option("--live", help="Connect to the real chat platforms.")
     ] = False,
 ) -> None:
     """Try it on this machine: no sign-in, follow-ups on, and a clock that you can move."""

@@ -28,14 +28,15 @@ def simulate(
 ) -> None:
     """Live through scenarios on a frozen clock. Exits with 1 if an expectation fails."""
     from checkback.simulation import simulator
-    from checkback.simulation.apps import bot_of
     from checkback.simulation.scenario import Scenario
 
     async def failures() -> list[Path]:
         failed = []
         # A mistake in the last file should show before the first has spent any money.
         for scenario in [Scenario.load(path) for path in scenarios]:
-            bot = load_bot(app, config) if app else with_settings(bot_of(scenario), config)
+            bot = (
+                load_bot(app, config) if app else with_settings(simulator.bot_of(scenario), config)
+            )
             report = await simulator.simulate(scenario, bot, model=model)
             line = {"file": str(scenario.file), **report.as_json()}
             typer.echo(json.dumps(line) if as_json else f"{report}\n")

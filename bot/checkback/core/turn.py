@@ -112,7 +112,7 @@ class Turn:
     briefing: str = ""
     """What holds now: the time, the pending follow-ups, what the thread is about."""
     about: str = ""
-    """The thread's subject as it is now, such as its Linear issue. Part of the briefing too."""
+    """The thread's subject as it is now, such as its issue. Part of the briefing too."""
     cannot_follow_up: str | None = None
     """Why the follow-up tools are absent, and who can change that."""
     correction: Correction | None = None

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from checkback.messaging.running_channels import RunningChannels
 from checkback.monitoring.alerts import Alerts
+from checkback.monitoring.privacy import HIDDEN_REASON, screen_reason
 from checkback.policy import gate
 from checkback.policy.store import PolicyStore
 from checkback.proactivity import describe
@@ -104,9 +105,11 @@ class PostSender:
         alerts = self._alerts
         if thread.id != alerts.thread:
             place = thread.destination or thread.channel
+            hidden = screen_reason(reason, thread.confidential) == HIDDEN_REASON
+            why = "an admin can reveal the reason in the console" if hidden else reason
             await alerts.tell(
                 f"delivery/{place}/{reason[:200]}/{self._store.clock.now():%Y%m%d%H}",
-                f"A post in {place} could not be delivered: {reason}. Its thread is `{thread.id}`.",
+                f"A post in {place} could not be delivered: {why}. Its thread is `{thread.id}`.",
                 logged=f"A post in {place} could not be delivered. The console has the reason.",
             )
         return outbox.End("failed", reason)

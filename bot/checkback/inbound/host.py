@@ -9,7 +9,7 @@ from checkback.monitoring.alerts import Alerts
 from checkback.policy.store import PolicyStore
 from checkback.proactivity import describe
 from checkback_channels.controls import Actor, Control, ControlResult, Overview, Rules
-from checkback_channels.values import Json, Message, Post, Unavailable
+from checkback_channels.values import Json, Message, Post, Unavailable, is_direct
 from checkback_scheduler import DatabaseUnavailable, Store, WebMessage
 
 _MOST_LISTED = 50
@@ -57,8 +57,7 @@ class BotHost:
 
     async def overview(self, actor: Actor, destination: str | None = None) -> Overview:
         admin = self._actions.is_admin(actor)
-        # "slack:dm" stands for everyone's DMs, and a guest sees only what is their own.
-        own_only = destination is None or destination.endswith(":dm") or actor.guest
+        own_only = destination is None or is_direct(destination) or actor.guest
         with _outage_as_unavailable():
             policy = await self._policy.refresh()
             found = await self._store.follow_ups(

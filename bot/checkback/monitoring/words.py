@@ -1,5 +1,6 @@
 """Statuses, reasons and outcomes in plain words."""
 
+from checkback.monitoring.privacy import HIDDEN_REASON
 from checkback.watches.wording import is_waiting
 from checkback_scheduler import FollowUp, Reason
 
@@ -52,6 +53,7 @@ _REASONS: dict[str, str] = {
     Reason.FORGOTTEN: "The person who asked was forgotten.",
     Reason.REPLACED: "Another pause took its place.",
     Reason.RESUMED: "Someone said resume in the thread.",
+    HIDDEN_REASON: "The platform's reason is hidden, since it may quote private text.",
 }
 
 OUTCOMES = {

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, StrictBool
 
 from checkback.policy.quiet import after_quiet, parse_quiet_hours
+from checkback.settings.built_in_channels import DEFAULT_DESTINATIONS
 from checkback.settings.sections import Destinations
 from checkback_channels.values import Destination, matches
 from checkback_scheduler import FollowUp, Person
@@ -30,7 +31,7 @@ class Policy(BaseModel):
     allowed_agent_ids: list[str] = Field(
         [], validation_alias=AliasChoices("allowed_agent_ids", "allowedAgentIds")
     )
-    allowed_destinations: Destinations = ["web", "slack:dm"]
+    allowed_destinations: Destinations = DEFAULT_DESTINATIONS
     paused: StrictBool = False
     notices: StrictBool = True
     quiet_hours: Annotated[str, AfterValidator(parse_quiet_hours)] | None = None

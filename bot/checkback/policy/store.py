@@ -7,12 +7,12 @@ from pydantic import ValidationError
 
 from checkback.policy.policy import Policy
 from checkback.settings import files
-from checkback.text import suggest
+from checkback.settings.built_in_channels import BUILT_IN
+from checkback.text import either, suggest
 from checkback_channels.protocol import Channel
 from checkback_scheduler import AuditEntry, Store, Versioned
 
 Changes = Mapping[str, Any]
-_PLATFORMS = {"slack", "linear"}  # whose bare names are never a destination
 
 
 class PolicyError(ValueError):
@@ -93,14 +93,19 @@ class PolicyStore:
                 hint = suggest(id, self._agent_ids)
                 raise PolicyError(f"allowed_agent_ids: there is no agent {id!r}. {hint}")
         for name in {*valid.get("allowed_destinations", ())} - {*self.current.allowed_destinations}:
-            if (
-                ":" not in name
-                and "*" not in name
-                and name not in self._channels.keys() - _PLATFORMS
-            ):
-                hint = f"{name}:*" if name in _PLATFORMS else f"#{name} or linear:{name.upper()}"
-                raise PolicyError(f"allowed_destinations: unknown {name!r}. Did you mean {hint}?")
+            if ":" not in name and "*" not in name:
+                self._check_bare_destination(name)
         return valid
+
+    def _check_bare_destination(self, name: str) -> None:
+        """Only a channel that is one destination as a whole is named without a colon."""
+        if (built_in := BUILT_IN.get(name)) and name not in built_in.example_destinations:
+            meant = [f"{name}:*"]
+        elif built_in or name in self._channels:
+            return
+        else:
+            meant = [found for c in BUILT_IN.values() if (found := c.destination_meant(name))]
+        raise PolicyError(f"allowed_destinations: unknown {name!r}. Did you mean {either(meant)}?")
 
 
 def ticked_agents(ids: Collection[str]) -> Changes:

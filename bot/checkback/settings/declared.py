@@ -8,7 +8,8 @@ from typing import Self
 from pydantic import Field, model_validator
 from yarl import URL
 
-from checkback.settings.sections import Destinations, HttpUrl, Name, Seconds, Section
+from checkback.settings.sections import Destinations, Name, Seconds
+from checkback_channels.sections import HttpUrl, Section
 
 PLACEHOLDER = "{argument}"
 

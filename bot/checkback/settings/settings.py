@@ -10,9 +10,11 @@ from pydantic import AfterValidator, Field, SecretStr, ValidationError
 
 from checkback.fetch.guard import Listing
 from checkback.settings import files
+from checkback.settings.built_in_channels import CHANNEL_VARIABLES, ChannelSections, as_person_id
 from checkback.settings.declared import CheckSettings, EventSettings, McpServerSettings
 from checkback.settings.env_file import env_file_beside, read_env_file
-from checkback.settings.sections import HttpUrl, Name, Seconds, Section, Zone
+from checkback.settings.sections import Name, Seconds, Zone
+from checkback_channels.sections import HttpUrl, Section
 from checkback_scheduler import WorkerOptions
 
 DEFAULT_AGENT = "generalist"
@@ -29,15 +31,7 @@ ENVIRONMENT = {
     "CHECKBACK_TIMEZONE": "timezone",
     "CHECKBACK_LOG_LEVEL": "log_level",
     "CHECKBACK_WEB_URL": "web_url",
-    "SLACK_BOT_TOKEN": "slack.bot_token",
-    "SLACK_SIGNING_SECRET": "slack.signing_secret",
-    "SLACK_APP_TOKEN": "slack.app_token",
-    "SLACK_API_URL": "slack.api_url",
-    "LINEAR_API_KEY": "linear.api_key",
-    "LINEAR_CLIENT_ID": "linear.client_id",
-    "LINEAR_CLIENT_SECRET": "linear.client_secret",
-    "LINEAR_WEBHOOK_SECRET": "linear.webhook_secret",
-    "LINEAR_API_URL": "linear.api_url",
+    **CHANNEL_VARIABLES,
 }
 
 
@@ -47,7 +41,7 @@ class SettingsError(ValueError):
 
 def _channel_id(id: str) -> str:
     if ":" not in id:
-        raise ValueError(f"must start with its channel, as in slack:{id}")
+        raise ValueError(f"must start with its channel, as in {as_person_id(id)}")
     return id
 
 
@@ -95,24 +89,9 @@ class WorkerSettings(Section):
     shutdown_seconds: Seconds = WorkerOptions.shutdown_seconds
 
 
-class SlackSettings(Section):
-    bot_token: SecretStr | None = None
-    signing_secret: SecretStr | None = None
-    app_token: SecretStr | None = None
-    api_url: HttpUrl | None = None
+class Settings(ChannelSections):
+    """All that the operator can set. `load` reads it; docs/settings.md describes each key."""
 
-
-class LinearSettings(Section):
-    api_key: SecretStr | None = None
-    client_id: str | None = None
-    client_secret: SecretStr | None = None
-    webhook_secret: SecretStr | None = None
-    api_url: HttpUrl | None = None
-    name: str | None = None
-    readable_teams: list[str] = []
-
-
-class Settings(Section):
     database_url: str | None = Field(None, repr=False)
     timezone: Zone = "UTC"
     host: str = "127.0.0.1"
@@ -145,8 +124,6 @@ class Settings(Section):
 
     fetch: FetchSettings = FetchSettings()
     worker: WorkerSettings = WorkerSettings()
-    slack: SlackSettings = SlackSettings()
-    linear: LinearSettings = LinearSettings()
 
     _file: Path = DEFAULT_FILE
 
@@ -187,7 +164,3 @@ def _override(data: dict[str, Any], key: str, value: str, variable: str) -> Sett
         return Settings.model_validate(data)
     except ValidationError as error:
         raise SettingsError(f"{variable}: {files.explain(error, Settings)}") from None
-
-
-def reveal(secret: SecretStr | None) -> str | None:
-    return secret.get_secret_value() if secret else None

@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from checkback.apps.isolation import isolated_copy
 from checkback.bot import Bot
-from checkback.settings import LinearSettings, Settings, SlackSettings, WorkerSettings
+from checkback.settings import Settings, WorkerSettings
 from checkback.settings.declared import EventSettings
 from checkback.simulation.agents import SimulatedAgents
 from checkback.simulation.scenario import ModelChoice, Scenario
 from checkback.simulation.timeline import label_of
 from checkback.simulation.world import World, WorldFetcher
-from checkback.startup.assembly import collect_agents
 from checkback.watches.checks.check import Check
 from checkback_channels.protocol import Channel
 from checkback_channels.values import Absent, Delivered, Destination, Post
@@ -52,20 +52,13 @@ def staged_copy(
     on_post: Callable[[Post], None],
 ) -> Bot:
     settings = bot.settings or Settings()
-    agents, default = collect_agents(bot.agents, settings)
-    simulated = SimulatedAgents(scenario, choice, world, settings)
-    staged = [simulated.staged(agent) for agent in agents.values()]
-    simulated.check_real_tools()
+    agents = SimulatedAgents(scenario, choice, world, settings)
     destinations = scenario.destinations
-    names = dict.fromkeys(["web", *(channel_name(name) for name in destinations.values())])
-    copy = Bot(
-        staged,
-        channels=[SimulatedChannel(name, destinations, on_post) for name in names],
-        checks=bot.checks,
-        route=bot.route,
-        settings=_isolated(settings, scenario, choice, default),
-        clock=clock,
-    )
+    names = dict.fromkeys(["web", *map(channel_name, destinations.values())])
+    channels = [SimulatedChannel(name, destinations, on_post) for name in names]
+    changed = _changed_settings(settings, scenario, choice)
+    copy = isolated_copy(bot, channels, clock, agents.staged, **changed)
+    agents.check_real_tools()
     runtime = copy._assemble(database=ScratchDatabase(), fetcher=WorldFetcher(world))
     _stand_in_for_checks(runtime.checks.checks, scenario, world)
     return copy
@@ -89,22 +82,18 @@ def _events(settings: Settings, scenario: Scenario) -> list[EventSettings]:
     ]
 
 
-def _isolated(
-    settings: Settings, scenario: Scenario, choice: ModelChoice, default_agent: str
-) -> Settings:
+def _changed_settings(
+    settings: Settings, scenario: Scenario, choice: ModelChoice
+) -> dict[str, Any]:
     changes: dict[str, Any] = {
         "timezone": scenario.timezone,
-        "default_agent": default_agent,
-        "agents": [],
         "alerts_thread": None,
         "events": _events(settings, scenario),
         "mcp_servers": [],
-        "slack": SlackSettings(),
-        "linear": LinearSettings(),
         "worker": _ONE_AT_A_TIME,
     }
     if choice != "configured":
         changes |= {"model": None, "model_base_url": None}
     if scenario.script_price:
         changes["prices"] = settings.prices | {"script": scenario.script_price}
-    return settings.model_copy(update=changes)
+    return changes

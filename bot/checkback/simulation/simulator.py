@@ -6,16 +6,16 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from checkback.apps.importing import NoSuchBot, import_bot
 from checkback.bot import Bot
 from checkback.policy.store import PolicyError
-from checkback.simulation.apps import bot_of
 from checkback.simulation.report import Report
 from checkback.simulation.scenario import SOMEONE, ModelChoice, Scenario
 from checkback.simulation.simulated_bot import staged_copy
 from checkback.simulation.timeline import Ending, Timeline
 from checkback.simulation.triggers import Trigger, Triggers
 from checkback.simulation.world import World
-from checkback_channels.values import Message
+from checkback_channels.values import Message, is_direct
 from checkback_scheduler import FrozenClock, channel_name, new_id, repeatable_ids
 from checkback_scheduler.testing import Stepper
 
@@ -34,6 +34,15 @@ async def simulate(
     choice = model or scenario.model or ("script" if scenario.script else "configured")
     with repeatable_ids():
         return await Simulation(scenario, bot or bot_of(scenario), choice).run()
+
+
+def bot_of(scenario: Scenario) -> Bot:
+    if scenario.app is None:
+        return Bot()
+    try:
+        return import_bot(scenario.app, scenario.file.parent, afresh=True)
+    except NoSuchBot as error:
+        raise scenario.error("app", str(error)) from None
 
 
 class Simulation:
@@ -130,13 +139,14 @@ class Simulation:
 
     async def _say(self, text: str, person: str, thread: str) -> None:
         self._timeline.note("person", person, text, thread)
+        destination = self._destinations.get(thread, "web")
         message = Message(
             self._id(thread, thread),
             self._id(person, thread),
             text,
             new_id(),
             name=person,
-            private=self._destinations.get(thread, "web") in ("web", "slack:dm"),
+            private=destination == "web" or is_direct(destination),
         )
         await self._bot.runtime.intake.receive(message)
 

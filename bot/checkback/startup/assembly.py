@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from checkback.core.agent import Agent
 from checkback.fetch.guard import LOOPBACK_NAMES
 from checkback.messaging.running_channels import RunningChannels
-from checkback.settings import DEFAULT_AGENT, Settings, SettingsError, reveal
+from checkback.settings import DEFAULT_AGENT, Settings, SettingsError
 from checkback_channels.protocol import Channel
 from checkback_channels.web import WebChannel
 
@@ -32,51 +32,15 @@ def collect_agents(given: Sequence[Agent], settings: Settings) -> tuple[dict[str
 def collect_channels(given: Sequence[Channel], settings: Settings, live: bool) -> RunningChannels:
     """Unless `live`, only platforms on loopback start, so a laptop takes no real events."""
     channels = RunningChannels({channel.name: channel for channel in [WebChannel(), *given]})
-    slack, linear = settings.slack, settings.linear
-    configured = [
-        ("slack", slack.bot_token or slack.app_token, slack.api_url, _slack),
-        (
-            "linear",
-            linear.api_key or linear.client_id or linear.client_secret,
-            linear.api_url,
-            _linear,
-        ),
-    ]
-    for name, credentials, url, build in configured:
-        if not credentials or name in channels:
+    for section in settings.channel_settings:
+        name = section.channel_name
+        if not section.has_credentials or name in channels:
             continue
-        if not live and urlsplit(url or "").hostname not in LOOPBACK_NAMES:
+        if not live and urlsplit(section.remote_url or "").hostname not in LOOPBACK_NAMES:
             log.warning("%s is configured, but `dev` starts it only with --live", name)
             continue
         try:
-            channels[name] = build(settings)
+            channels[name] = section.build()
         except ValueError as error:
             raise SettingsError(f"{name}: {error}") from None
     return channels
-
-
-def _slack(settings: Settings) -> Channel:
-    from checkback_channels.slack import SlackChannel
-
-    slack = settings.slack
-    return SlackChannel(
-        bot_token=reveal(slack.bot_token) or "",
-        signing_secret=reveal(slack.signing_secret),
-        app_token=reveal(slack.app_token),
-        api_url=slack.api_url,
-    )
-
-
-def _linear(settings: Settings) -> Channel:
-    from checkback_channels.linear import LinearChannel
-
-    linear = settings.linear
-    return LinearChannel(
-        webhook_secret=reveal(linear.webhook_secret) or "",
-        api_key=reveal(linear.api_key),
-        client_id=linear.client_id,
-        client_secret=reveal(linear.client_secret),
-        api_url=linear.api_url,
-        mention_name=linear.name,
-        readable_teams=linear.readable_teams,
-    )

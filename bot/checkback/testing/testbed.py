@@ -7,9 +7,9 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Any, Self
 
+from checkback.apps.isolation import isolated_copy
 from checkback.bot import Bot
-from checkback.settings import LinearSettings, Settings, SlackSettings
-from checkback.startup.assembly import collect_agents
+from checkback.core.agent import Agent
 from checkback.testing.faults import Faults
 from checkback.testing.memory_channel import MemoryChannel
 from checkback_channels.values import Message, Post
@@ -108,23 +108,16 @@ class Testbed:
         return posts
 
     def _copy(self, database_url: str) -> Bot:
-        settings = self._original.settings or Settings()
-        isolated: dict[str, Any] = {
-            "database_url": database_url,
-            "timezone": self._timezone or settings.timezone,
-            "slack": SlackSettings(),
-            "linear": LinearSettings(),
-        }
-        agents = self._original.agents
-        if self._model is not None:
-            by_id, default = collect_agents(agents, settings)
-            agents = [replace(agent, model=self._model) for agent in by_id.values()]
-            isolated |= {"agents": [], "default_agent": default}
-        return Bot(
-            agents,
-            channels=[self.channel, *self._channels],
-            checks=self._original.checks,
-            route=self._original.route,
-            settings=settings.model_copy(update=isolated),
-            clock=self.clock,
+        changed = {"timezone": self._timezone} if self._timezone else {}
+        channels = [self.channel, *self._channels]
+        return isolated_copy(
+            self._original,
+            channels,
+            self.clock,
+            self._with_model,
+            database_url=database_url,
+            **changed,
         )
+
+    def _with_model(self, agent: Agent) -> Agent:
+        return agent if self._model is None else replace(agent, model=self._model)

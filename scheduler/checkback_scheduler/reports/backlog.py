@@ -71,6 +71,8 @@ class Sending:
     waiting: Waiting
     reason: str | None
     """Why one of the next posts has not gone yet."""
+    confidential: bool
+    """Whether that post's thread is."""
     last_delivered_at: datetime | None
     """None also if other channels have delivered `at_most` posts since."""
 
@@ -87,11 +89,14 @@ async def sending(database: Database, channel: str, at_most: int = AT_MOST) -> S
         latest.c.status == "done", latest.c.thread.startswith(f"{channel}:", autoescape=True)
     )
     unsent = _unsent().where(threads.c.channel == channel).order_by(threads.c.send_at)
-    reasons = unsent.with_only_columns(_of_next_post(outbox.c.reason)).limit(_REASONS_READ)
+    reasons = unsent.with_only_columns(_of_next_post(outbox.c.reason), threads.c.confidential)
     async with database.read() as connection:
+        rows = await connection.execute(reasons.limit(_REASONS_READ))
+        reason, confidential = next((row for row in rows.all() if row[0]), (None, False))
         return Sending(
             await _waiting(connection, unsent.limit(at_most)),
-            next(filter(None, await connection.scalars(reasons)), None),
+            reason,
+            confidential,
             await connection.scalar(delivered),
         )
 

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from checkback_scheduler.db.database import Database
 from checkback_scheduler.db.rows import OUTBOX
-from checkback_scheduler.db.tables import ENDED_ODDLY, follow_ups, inbox, outbox
+from checkback_scheduler.db.tables import ENDED_ODDLY, follow_ups, inbox, outbox, threads
 from checkback_scheduler.model.values import OutboxPost, Thread
 from checkback_scheduler.reports.backlog import AT_MOST
 from checkback_scheduler.reports.search import threads_by_id
@@ -23,6 +23,8 @@ class Trouble:
     reason: str
     count: int
     last_at: datetime
+    confidential: bool
+    """Whether any of them is in a confidential thread."""
 
 
 async def troubles(database: Database, since: datetime, at_most: int = AT_MOST) -> list[Trouble]:
@@ -34,7 +36,9 @@ async def troubles(database: Database, since: datetime, at_most: int = AT_MOST) 
     latest = [sa.select(query.limit(at_most).subquery()) for query in sources]
     c = sa.union_all(*latest, _lost_replies(since, at_most)).subquery().c
     same, last_at = (c.kind, c.status, c.reason), sa.func.max(c.finished_at)
-    query = sa.select(*same, sa.func.count(), last_at).group_by(*same).order_by(last_at.desc())
+    private = sa.func.max(sa.cast(threads.c.confidential, sa.Integer)) > 0
+    query = sa.select(*same, sa.func.count(), last_at, private).where(threads.c.id == c.thread)
+    query = query.group_by(*same).order_by(last_at.desc())
     async with database.read() as connection:
         return [Trouble(*row) for row in await connection.execute(query)]
 
@@ -49,22 +53,24 @@ async def failed_posts(database: Database, limit: int) -> list[tuple[OutboxPost,
     return [(post, homes[post.thread]) for post in posts]
 
 
-def _lost_replies(since: datetime, at_most: int) -> sa.Select[str, str, datetime, str]:
+def _lost_replies(since: datetime, at_most: int) -> sa.Select[str, str, datetime, str, str]:
     """A post that took its follow-up down with it is counted there."""
-    posts = _ended_badly(outbox, since).add_columns(outbox.c.thread, outbox.c.turn)
+    posts = _ended_badly(outbox, since).add_columns(outbox.c.turn)
     c = posts.where(outbox.c.role != "cleanup").limit(at_most).subquery().c
     counted = sa.exists().where(
         follow_ups.c.thread == c.thread,
         follow_ups.c.finished_at == c.finished_at,
         follow_ups.c.turn == c.turn,
     )
-    query = sa.select(c.status, c.reason, c.finished_at, sa.literal("reply"))
+    query = sa.select(c.status, c.reason, c.finished_at, c.thread, sa.literal("reply"))
     return query.where(c.status == "failed", ~counted)
 
 
-def _ended_badly(table: sa.Table, since: datetime | None = None) -> sa.Select[str, str, datetime]:
+def _ended_badly(
+    table: sa.Table, since: datetime | None = None
+) -> sa.Select[str, str, datetime, str]:
     c = table.c
-    query = sa.select(c.status, c.reason, c.finished_at).where(
+    query = sa.select(c.status, c.reason, c.finished_at, c.thread).where(
         sa.text(ENDED_ODDLY), c.status.in_(["failed", "blocked"])
     )
     if since:

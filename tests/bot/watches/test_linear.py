@@ -5,7 +5,7 @@ import json
 from aiohttp.test_utils import TestServer
 
 from checkback.http.app import make_app
-from checkback_channels.linear import LinearChannel
+from checkback_channels.linear.channel import LinearChannel
 from tests.bot.watches.support import Bed
 
 

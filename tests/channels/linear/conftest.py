@@ -4,7 +4,7 @@ from dataclasses import dataclass
 import pytest
 from aiohttp.test_utils import TestServer
 
-from checkback_channels.linear import LinearChannel
+from checkback_channels.linear.channel import LinearChannel
 from tests.support.channels import RecordingHost, started, webhook_app
 from tests.support.fake_linear import FakeLinear
 

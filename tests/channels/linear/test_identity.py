@@ -2,7 +2,8 @@ import asyncio
 
 import pytest
 
-from checkback_channels.linear import LinearChannel, outbound, sessions, workspace
+from checkback_channels.linear import outbound, sessions, workspace
+from checkback_channels.linear.channel import LinearChannel
 from checkback_channels.values import Unavailable
 from tests.support.fake_linear import Fault
 from tests.support.fake_linear.schema import check_payload, deprecations

@@ -9,7 +9,7 @@ from aiohttp.test_utils import TestServer
 from checkback import Agent, Bot, Settings
 from checkback.http.app import make_app
 from checkback.testing import Testbed
-from checkback_channels.linear import LinearChannel
+from checkback_channels.linear.channel import LinearChannel
 from tests.support.fake_linear import Fault
 
 

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 from aiohttp import web
 
-from checkback_channels.slack import SlackChannel
+from checkback_channels.slack.channel import SlackChannel
 from checkback_channels.values import FollowUpCard, Post
 from tests.support.fake_slack_rules import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET
 

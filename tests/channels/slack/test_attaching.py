@@ -8,7 +8,7 @@ from slack_bolt.async_app import AsyncApp
 from slack_sdk import WebClient
 from slack_sdk.web.async_client import AsyncWebClient
 
-from checkback_channels.slack import SlackChannel
+from checkback_channels.slack.channel import SlackChannel
 from checkback_channels.values import Unknown
 from tests.channels.slack.support import card_in, post_to, serving, thread_of
 from tests.support.channels import started

@@ -5,7 +5,7 @@ import jsonschema
 import pytest
 import yaml
 
-from checkback_channels.slack import SlackChannel
+from checkback_channels.slack.channel import SlackChannel
 from checkback_channels.slack.manifest import manifest_yaml
 from tests.channels.slack.support import card_in, channel_for, post_to, thread_of
 from tests.support import fake_slack_rules as rules

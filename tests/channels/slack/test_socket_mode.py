@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from checkback_channels.slack import SlackChannel
+from checkback_channels.slack.channel import SlackChannel
 from checkback_channels.slack.inbound import socket_mode
 from tests.channels.slack.support import channel_for
 from tests.support.channels import started

@@ -1,7 +1,7 @@
 """The one case that cannot be fenced: frozen between the last lease check and the request."""
 
 from checkback import Agent, Bot, Settings
-from checkback_channels.slack import SlackChannel
+from checkback_channels.slack.channel import SlackChannel
 from checkback_channels.values import Message
 from tests.scheduler.rig import Pause, Rig
 from tests.support.fake_slack import FakeSlack

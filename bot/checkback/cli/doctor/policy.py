@@ -1,5 +1,6 @@
 """Why an agent does not schedule."""
 
+import shlex
 from collections.abc import Collection, Iterator
 from fnmatch import fnmatchcase
 
@@ -7,10 +8,10 @@ from checkback.cli.doctor import activity
 from checkback.cli.doctor.finding import Finding, fault, ok, warning
 from checkback.policy.policy import Policy
 from checkback.runtime import Runtime
+from checkback.settings.built_in_channels import BUILT_IN
 from checkback_scheduler import channel_name
 
 _SUBJECT = "Policy"
-_EXAMPLES = {"slack": "'#deploys'", "linear": "linear:ENG"}
 
 
 async def examine(runtime: Runtime, in_use: bool) -> list[Finding]:
@@ -65,11 +66,14 @@ def _destinations(policy: Policy, channels: Collection[str]) -> Iterator[Finding
     }
     report = warning if any(allowed.values()) else fault
     for name, patterns in allowed.items():
-        fix = f"Run, for example, `checkback policy --allow {_EXAMPLES.get(name, name)}`."
+        built_in = BUILT_IN.get(name)
+        examples = [built_in.example_spelling, *built_in.example_destinations] if built_in else []
+        example = next(filter(None, examples), name)
+        fix = f"Run, for example, `checkback policy --allow {shlex.quote(example)}`."
         if not patterns:
             yield report(_SUBJECT, f"follow-ups are allowed nowhere in {name}", fix)
-        elif patterns == ["slack:dm"]:
-            yield warning(_SUBJECT, "in Slack, follow-ups are allowed only in DMs", fix)
+        elif built_in and (surprise := built_in.policy_warning(patterns)):
+            yield warning(_SUBJECT, surprise, fix)
 
 
 def _zero_limits(policy: Policy) -> Iterator[Finding]:

@@ -1,4 +1,4 @@
-"""Slack, Linear, any other channel, and MCP servers. Nothing is posted and no tool is called."""
+"""The channels and the MCP servers. Nothing is posted and no tool is called."""
 
 import asyncio
 from collections.abc import Mapping, Sequence

@@ -56,12 +56,9 @@ def _misspelt_variables(config: Path) -> Iterator[Finding]:
 
 def _unused(runtime: Runtime) -> Iterator[Finding]:
     settings = runtime.settings
-    halves = {
-        "slack": (settings.slack.signing_secret, "SLACK_BOT_TOKEN"),
-        "linear": (settings.linear.webhook_secret, "LINEAR_API_KEY, or the OAuth client's pair"),
-    }
-    for name, (secret, missing) in halves.items():
-        if secret and name not in runtime.channels:
+    for section in settings.channel_settings:
+        name = section.channel_name
+        if name not in runtime.channels and (missing := section.missing_credentials()):
             yield fault(_SUBJECT, f"{name} has a secret but no credentials", f"Set {missing}.")
     alerts = channel_name(settings.alerts_thread or "web")
     if alerts not in runtime.channels:

@@ -11,9 +11,10 @@ import typer
 from checkback.bot import Bot
 from checkback.cli.follow_ups import text
 from checkback.cli.loading import ACTOR, App, Config, Dev, opened
-from checkback.monitoring import views
+from checkback.monitoring import privacy, views
 from checkback.proactivity.requester import Requester
 from checkback.settings import SettingsError
+from checkback.settings.built_in_channels import EXAMPLE_PERSON
 from checkback.text import printable
 from checkback_scheduler import storable
 from checkback_scheduler.reports.search import Filter, Listed, search
@@ -35,7 +36,7 @@ Reveal = Annotated[
 def list_(
     status: Annotated[Status, typer.Option(help="active is pending, running or held.")] = "active",
     thread: Annotated[str, typer.Option(help="Only this thread's.")] = "",
-    person: Annotated[str, typer.Option(help="Only this person's, as slack:U0123.")] = "",
+    person: Annotated[str, typer.Option(help=f"Only this person's, as {EXAMPLE_PERSON}.")] = "",
     agent: Annotated[str, typer.Option(help="Only this agent's.")] = "",
     limit: Annotated[int, typer.Option(min=1, max=10_000, help="The most to print.")] = 50,
     reveal: Reveal = False,
@@ -55,10 +56,13 @@ def list_(
     async def run() -> None:
         async with opened(app, config, dev) as bot:
             found = await search(bot.runtime.store.database, wanted, limit + 1)
-            await _log_reveals(bot, found[:limit] if reveal else [])
-            items = [views.summary(row.follow_up, row.thread, reveal) for row in found[:limit]]
-            page = {"items": items, "more": len(found) > limit}
-            _print(page, as_json, text.table(items, len(found) > limit, bot.runtime.zone))
+            rows, more = found[:limit], len(found) > limit
+            if reveal:
+                await _log_reveals(bot, rows)
+            else:
+                rows = privacy.screen_list(rows)
+            page = {"items": [views.summary(r.follow_up, r.thread) for r in rows], "more": more}
+            _print(page, as_json, text.table(rows, more, bot.runtime.zone))
 
     asyncio.run(run())
 
@@ -77,9 +81,13 @@ def show(
     async def run() -> None:
         async with opened(app, config, dev) as bot:
             found = await _find(bot, id)
-            await _log_reveals(bot, [found] if reveal else [])
-            view = views.whole(found, bot.runtime.channels.link(found.thread.id), reveal)
-            _print(view, as_json, text.story(view, bot.runtime.zone))
+            if reveal:
+                await _log_reveals(bot, [found])
+            else:
+                found = privacy.screen_story(found)
+            link = bot.runtime.channels.link(found.thread.id)
+            link = link if link and "://" in link else None  # the web chat's is relative to a page
+            _print(views.whole(found, link), as_json, text.story(found, link, bot.runtime.zone))
 
     asyncio.run(run())
 
@@ -94,11 +102,11 @@ def cancel(
         async with opened(app, config, dev) as bot:
             item = (await _find(bot, id)).follow_up
             cancelled = await bot.runtime.follow_ups(Requester(ACTOR, "admin")).cancel(item.id)
-            after = await _find(bot, id)
+            after = privacy.screen_story(await _find(bot, id))
             if after.follow_up.status != "cancelled":
                 raise SettingsError(f"{item.id} has already ended: {after.follow_up.status}.")
             said = f"Cancelled {item.id}." if cancelled else f"{item.id} was already cancelled."
-            _print(views.summary(after.follow_up, after.thread, False), as_json, [said])
+            _print(views.summary(after.follow_up, after.thread), as_json, [said])
 
     asyncio.run(run())
 

@@ -3,100 +3,106 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, tzinfo
 
-from checkback.monitoring.views import View
+from checkback.monitoring import timeline, views
+from checkback.monitoring.privacy import Hidden
 from checkback.text import one_line
 from checkback.times import WALL_TIME
+from checkback.watches.state import Watch
+from checkback_scheduler import FollowUp, OutboxPost, TurnRecord
+from checkback_scheduler.reports.search import Listed
+from checkback_scheduler.reports.story import Story
 
-_HIDDEN = "(hidden)"
 _HOW_TO_REVEAL = "Private text, as from DMs, is hidden. --reveal shows it, and is logged."
 _LINE_CHARS = 300
 
 
-def table(items: Sequence[View], more: bool, zone: tzinfo) -> Iterator[str]:
-    if not items:
+def table(found: Sequence[Listed], more: bool, zone: tzinfo) -> Iterator[str]:
+    if not found:
         yield "No follow-ups match. --status all includes finished ones."
         return
     rows = [["ID", f"DUE ({zone})", "STATUS", "KIND", "WHERE", "INSTRUCTION"]]
-    for item in items:
-        due, status = _time(item["due_at"], zone), one_line(_status(item), 40)
-        where = item["destination"] or item["thread"]
-        rows.append([item["id"], due, status, item["kind"], where, _words(item["instruction"], 60)])
+    for row in found:
+        item, where = row.follow_up, row.thread.destination or row.thread.id
+        due, status = _time(item.due_at, zone), one_line(_status(item), 40)
+        rows.append([item.id, due, status, views.kind(item), where, _words(item.instruction, 60)])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        yield "  ".join(map(str.ljust, row, widths)).rstrip()
+    for cells in rows:
+        yield "  ".join(map(str.ljust, cells, widths)).rstrip()
     if more:
-        yield f"There are more than these {len(items)}. Raise --limit, or add a filter."
-    if any(item["hidden"] for item in items):
+        yield f"There are more than these {len(found)}. Raise --limit, or add a filter."
+    if any(isinstance(row.follow_up.instruction, Hidden) for row in found):
         yield _HOW_TO_REVEAL
 
 
-def story(view: View, zone: tzinfo) -> Iterator[str]:
-    for name, value in _facts(view, zone).items():
+def story(told: Story, link: str | None, zone: tzinfo) -> Iterator[str]:
+    for name, value in _facts(told, link, zone).items():
         if value:
             yield f"{name:<12} {value}"
-    if events := sorted(_events(view), key=lambda event: event[0]):
-        yield ""
-    if view["cost"]["turns"] > len(view["turns"]):
-        yield f"Only the latest {len(view['turns'])} turns are shown."
-    for at, what in events:
-        yield f"{_time(at, zone)}  {what}"
-    if view["hidden"]:
+    yield ""
+    if has_older := told.cost.turns > len(told.turns):
+        yield f"Only the latest {len(told.turns)} turns are shown."
+    for event in timeline.events(told, has_older, has_newer=False):
+        for line in _lines(event, told):
+            yield f"{_time(event.at, zone)}  {line}"
+    if isinstance(told.follow_up.instruction, Hidden):
         yield from ("", _HOW_TO_REVEAL)
 
 
-def _facts(view: View, zone: tzinfo) -> dict[str, object]:
-    cost, minutes = view["cost"], view["every_minutes"]
-    watch = view["watch"] or {}
-    watched = [view["event"], *map(watch.get, ("url", "check", "argument"))]
+def _facts(told: Story, link: str | None, zone: tzinfo) -> dict[str, object]:
+    item, cost, watch = told.follow_up, told.cost, Watch.of(told.follow_up)
     return {
-        "Follow-up": f"{view['id']} ({view['kind']})",
-        "Instruction": _words(view["instruction"], 10_000),
-        "Key": view["key"],
-        "Status": _status(view),
-        "Due": f"{_time(view['due_at'], zone)} {zone}",
-        "Repeats": f"every {minutes} minutes" if minutes else view["cron"],
-        "Until": view["until"] and _time(view["until"], zone),
-        "Watches": " ".join(filter(None, watched)),
-        "Waits for": " or ".join(watch.get("words") or ()),
-        "Next check": view["check_at"] and _time(view["check_at"], zone),
-        "Thread": view["thread"],
-        "Where": view["destination"],
-        "Link": view["link"],
-        "Person": view["person"],
-        "Agent": view["agent"],
-        "Cost": f"${cost['dollars']:.4f} (tokens: {cost['tokens']:,}, turns: {cost['turns']})",
+        "Follow-up": f"{item.id} ({views.kind(item)})",
+        "Instruction": _words(item.instruction, 10_000),
+        "Key": item.key,
+        "Status": _status(item),
+        "Due": f"{_time(item.due_at, zone)} {zone}",
+        "Repeats": f"every {item.every_minutes} minutes" if item.every_minutes else item.cron,
+        "Until": item.until and _time(item.until, zone),
+        "Watches": " ".join(filter(None, [item.event, watch.url, watch.check, watch.argument])),
+        "Waits for": " or ".join(watch.words),
+        "Next check": item.check_at and _time(item.check_at, zone),
+        "Thread": item.thread,
+        "Where": told.thread.destination,
+        "Link": link,
+        "Person": item.person,
+        "Agent": item.agent,
+        "Cost": f"${cost.dollars:.4f} (tokens: {cost.tokens:,}, turns: {cost.turns})",
     }
 
 
-def _events(view: View) -> Iterator[tuple[datetime, str]]:
-    for message in view["asked"]:
-        yield message["created_at"], f"{message['person']} asked: {_words(message['text'])}"
-    yield view["created_at"], "set by code" if view["set_by"] == "code" else "set by the agent"
-    for check in view["checks"]:
-        yield (
-            check["first_at"],
-            f"{check['times']} × check {check['result']}: {_words(check['text'])}",
-        )
-    for hold in view["holds"]:
-        yield hold["at"], f"held: {hold['reason']}"
-    for turn in view["turns"]:
-        at, detail = turn["created_at"], turn["detail"]
-        for call in turn["calls"]:
-            failed = "" if call["ok"] else " (failed)"
-            yield at, f"called {call['name']}{failed}: {_words(call['result'])}"
-        yield at, f"turn {turn['outcome']}" + (f": {_words(detail)}" if detail else "")
-    for post in view["posts"]:
-        yield post["created_at"], f"post {_status(post)}: {_words(post['text'])}"
-    for action in view["actions"]:
-        yield action["created_at"], f"{action['action']} by {action['actor']}"
+def _lines(event: timeline.Event, told: Story) -> Iterator[str]:
+    value = event.value
+    match event.kind:
+        case "set":
+            yield from (f"{asked.person} asked: {_words(asked.text)}" for asked in told.asked)
+            yield "set by code" if told.follow_up.set_by == "code" else "set by the agent"
+        case "check":
+            yield f"{value['times']} × check {value['result']}: {_words(value['text'])}"
+        case "heard":
+            yield f"the event arrived: {_words(value.found)}"
+        case "hold":
+            yield f"held: {value.reason}"
+        case "action":
+            yield f"{value.action} by {value.actor}"
+        case "turn":
+            yield from _turn(value)
+        case "end":
+            yield f"ended: {_status(told.follow_up)}"
+    yield from (f"post {_status(post)}: {_words(post.text)}" for post in event.posts)
 
 
-def _status(row: View) -> str:
-    return f"{row['status']} ({row['reason']})" if row["reason"] else str(row["status"])
+def _turn(turn: TurnRecord) -> Iterator[str]:
+    for call in turn.calls:
+        yield f"called {call['name']}{'' if call['ok'] else ' (failed)'}: {_words(call['result'])}"
+    yield f"turn {turn.outcome}" + (f": {_words(turn.detail)}" if turn.detail else "")
 
 
-def _words(text: str | None, length: int = _LINE_CHARS) -> str:
-    return _HIDDEN if text is None else one_line(text, length)
+def _status(row: FollowUp | OutboxPost) -> str:
+    return f"{row.status} ({row.reason})" if row.reason else row.status
+
+
+def _words(text: str, length: int = _LINE_CHARS) -> str:
+    return "(hidden)" if isinstance(text, Hidden) else one_line(text, length)
 
 
 def _time(moment: datetime, zone: tzinfo) -> str:

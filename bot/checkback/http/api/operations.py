@@ -28,7 +28,7 @@ async def alive(call: Call) -> Health:
 @routes.add("GET", "/readyz", "anyone")
 async def ready(call: Call) -> Health:
     """The database answers. Otherwise a 503."""
-    # Slack, Linear and the model are left out: taking a replica away would not mend them.
+    # Platforms and the model are left out: taking a replica away would not mend them.
     try:
         async with asyncio.timeout(READY_SECONDS):
             await call.runtime.store.state.read()

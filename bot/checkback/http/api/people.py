@@ -3,6 +3,7 @@
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import invalid
 from checkback.http.shapes import Shape
+from checkback.settings.built_in_channels import EXAMPLE_PERSON
 
 routes = Endpoints()
 
@@ -30,5 +31,5 @@ async def forget(call: Call) -> Traces:
 
 def _person(call: Call) -> str:
     if ":" not in call.path("id") or len(call.path("id")) > 300:
-        raise invalid("A person is written as <channel>:<id>, such as slack:U0123.")
+        raise invalid(f"A person is written as <channel>:<id>, such as {EXAMPLE_PERSON}.")
     return call.path("id")

@@ -9,6 +9,7 @@ from checkback.http.console.formats import duration, some
 from checkback.http.console.frame import path_to
 from checkback.monitoring import words
 from checkback.monitoring.daily_spend import Meter
+from checkback.monitoring.privacy import screen_reason
 from checkback.policy.policy import Policy
 from checkback_scheduler.reports.backlog import STUCK_AFTER_SECONDS, Backlog
 from checkback_scheduler.reports.trouble import Trouble
@@ -67,7 +68,8 @@ def of_turns(outcomes: Mapping[str, int]) -> Iterator[Concern]:
 
 def of_troubles(troubles: Sequence[Trouble]) -> Iterator[Concern]:
     for trouble in troubles[:_MOST_TROUBLES]:
-        why, count = words.reason(trouble.reason), trouble.count
+        why = words.reason(screen_reason(trouble.reason, trouble.confidential))
+        count = trouble.count
         if trouble.kind == "follow_up":
             title = f"{some(count, 'follow-up')} {trouble.status}"
             yield Concern(

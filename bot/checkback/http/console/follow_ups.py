@@ -77,10 +77,23 @@ async def undelivered_page(call: Call) -> web.Response:
     return await list_undelivered(call)
 
 
-async def list_undelivered(call: Call, problem: str | None = None) -> web.Response:
-    found = await trouble.failed_posts(call.runtime.store.database, _UNDELIVERED)
-    # A reply in several parts is retried as a whole.
-    by_turn = {post.turn: (privacy.screen_post(post, thread), thread) for post, thread in found}
+@routes.page("POST", "/admin/undelivered/{id}/reveal", "admin")
+async def reveal_undelivered(call: Call) -> web.Response:
+    return await list_undelivered(call, reveal=call.path("id"))
+
+
+async def list_undelivered(
+    call: Call, problem: str | None = None, reveal: str | None = None
+) -> web.Response:
+    """`reveal` is the id of the one private post whose text and reason are shown."""
+    store, by_turn = call.runtime.store, {}
+    found = await trouble.failed_posts(store.database, _UNDELIVERED)
+    for post, thread in found:
+        if post.id != reveal:
+            post = privacy.screen_post(post, thread)
+        elif thread.confidential:
+            await store.log(call.caller.person, "reveal", thread.id)
+        by_turn[post.turn] = post, thread  # a reply in several parts is retried as a whole
     return show(
         call,
         "undelivered",

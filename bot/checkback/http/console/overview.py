@@ -1,6 +1,6 @@
 """The first page: is it working?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any, Literal
 
@@ -85,5 +85,6 @@ def _spending(policy: Policy, days: list[Day], wanted: str | None) -> dict[str, 
 
 async def _health(store: Store, name: str, problem: str | None) -> ChannelHealth:
     sending = await backlog.sending(store.database, name)
+    sending = replace(sending, reason=privacy.screen_reason(sending.reason, sending.confidential))
     stuck = sending.waiting.seconds(store.clock.now()) > backlog.STUCK_AFTER_SECONDS
     return ChannelHealth(name, problem, sending, stuck)

@@ -11,6 +11,7 @@ from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import not_found
 from checkback.http.pages import redirect
 from checkback.monitoring import privacy
+from checkback.settings.built_in_channels import EXAMPLE_PERSON
 from checkback_scheduler.reports import people, search
 
 routes = Endpoints()
@@ -32,6 +33,7 @@ async def people_page(call: Call, query: Wanted) -> web.Response:
         people=(await store.people(page)).values(),
         names=await people.names(store.database, page),
         query=query,
+        example=EXAMPLE_PERSON,
         after=page[-1] if len(found) > PAGE_SIZE else None,
     )
 

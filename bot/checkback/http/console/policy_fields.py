@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from checkback.policy.policy import Policy
+from checkback.settings.built_in_channels import EXAMPLE_DESTINATIONS, EXAMPLE_SPELLINGS
+from checkback.text import either
 
 _WORDS = {
     "enabled": (
@@ -15,12 +17,12 @@ _WORDS = {
     "allowed_agent_ids": ("Allowed agents", ""),
     "allowed_destinations": (
         "Allowed destinations",
-        "One per line: web, slack:dm, slack:C0123, #deploys or linear:ENG. A * matches any, "
+        f"One per line: {either([*EXAMPLE_DESTINATIONS, *EXAMPLE_SPELLINGS])}. A * matches any, "
         "except channels that are shared with another organisation.",
     ),
     "notices": ("Notices", "Tell a thread when its follow-up fails, is delayed or runs out."),
     "allow_external_people": ("People from other organisations", "Answer them in shared channels."),
-    "mention_groups": ("Groups that agents may mention", "Slack user group ids, one per line."),
+    "mention_groups": ("Groups that agents may mention", "User groups' ids, one per line."),
     "quiet_hours": (
         "Default quiet hours",
         "Such as 22:00-07:00, in each person's own zone. Blank for none. People can set their own.",

@@ -154,8 +154,10 @@ async def test_a_failed_reply_to_a_person_is_retried_from_its_own_page(desk):
     desk.team.answers = [ARCHIVED]
     await desk.ask("hi", thread=PRIVATE)
     page = await desk.open((await desk.open("/admin")).link("undelivered"))
-    assert "The room is archived." in page.text
-    assert "Hello" not in page.html
+    assert "archived" not in page.html and "Hello" not in page.html
+    page = await desk.submit(page, "/reveal")
+    assert "The room is archived." in page.text and "Hello" in page.text
+    assert f"web:admin revealed {PRIVATE}" in (await desk.open("/admin/log")).text
 
     after = await desk.submit(page, "/retry")
     await desk.bed.settle()

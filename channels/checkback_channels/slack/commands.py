@@ -1,0 +1,17 @@
+"""`checkback manifest`."""
+
+import sys
+
+import typer
+
+
+def manifest(
+    url: str | None = typer.Option(None, help="The bot's public origin, for HTTP delivery."),
+) -> None:
+    """Print the Slack app's manifest. Without --url it uses Socket Mode."""
+    from checkback_channels.slack.manifest import manifest_yaml
+
+    try:
+        typer.echo(manifest_yaml(url), nl=False)
+    except ValueError as error:
+        sys.exit(f"checkback: --url: {error}")
