@@ -1,11 +1,11 @@
 """From a response's bytes to the words that a person would see."""
 
-import codecs
 import html
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
+
+from w3lib.encoding import html_to_unicode
 
 # html.parser takes quadratic time on some broken pages and raises on others. Here every
 # alternative ends at the end of the text if not before, so nothing is scanned twice.
@@ -26,23 +26,11 @@ _BLOCK = re.compile(
 _VOID = re.compile("area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr")
 _ENDED_BY_A_SIBLING = {"dd", "dt", "li", "option", "p", "td", "th", "tr"}
 _SPACED = {"button", "label", "td", "th"}
-_META_CHARSET = re.compile(rb"""<meta[^>]+charset=["']?([\w-]+)""", re.IGNORECASE)
-# Python has codecs that no page is written in, and some are very slow.
-_WEB_CODEC = re.compile(r"utf-(8|16|32)|cp\d|iso|koi8|euc|gb|big5|shift_jis|mac-|tis")
 
 
 def decode(raw: bytes, charset: str | None) -> str:
-    """By the byte order mark, else the header, else the meta tag, else as UTF-8."""
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16", "replace")
-    if not charset and (meta := _META_CHARSET.search(raw[:2048])):
-        charset = meta[1].decode()
-    if charset and not raw.startswith(codecs.BOM_UTF8):
-        with suppress(LookupError, ValueError):
-            codec = codecs.lookup(charset).name
-            if _WEB_CODEC.match(codec):  # Browsers read Latin-1 as Windows-1252.
-                return raw.decode("cp1252" if codec == "iso8859-1" else codec, "replace")
-    return raw.decode("utf-8-sig", "replace")
+    """As browsers do: by the byte order mark, else the header, else the meta tag, else a guess."""
+    return html_to_unicode(charset and f"text/html; charset={charset}", raw)[1]
 
 
 def visible_text(page: str) -> str:

@@ -80,7 +80,8 @@ class Scenario(Part):
         """From a YAML file, or from the same data. Raises FileError."""
         if isinstance(source, Mapping):
             return files.validate(cls, source, "scenario", context={})
-        scenario = files.validate(cls, files.read_yaml(source), source, context={})
+        data, lines = files.read_yaml(source)
+        scenario = files.validate(cls, data, source, lines, context={})
         scenario._file = Path(source)
         return scenario
 

@@ -30,16 +30,9 @@ _CACHING: Any = {"anthropic_cache_tool_definitions": True, "anthropic_cache_inst
 _METER_DECIDES = UsageLimits(request_limit=None)
 
 
-class _AgentWithoutTools(pydantic_ai.Agent[Any, Any]):
-    """All its tools come with the turn. Beside an empty toolset, each step would fan out tasks."""
-
-    def _build_toolset_list(self, *_: Any, **__: Any) -> list[Any]:
-        return []
-
-
 class ModelAgent:
     def __init__(self, agent: Agent, settings: Settings) -> None:
-        self._agent: pydantic_ai.Agent[Any, Any] = agent.run or _AgentWithoutTools(
+        self._agent: pydantic_ai.Agent[Any, Any] = agent.run or pydantic_ai.Agent(
             name=agent.id, retries=3, model_settings=_CACHING
         )
         named = agent.model or self._agent.model or settings.model

@@ -11,6 +11,7 @@ from checkback.cli.serving import check_for_serving
 from checkback.runtime import Runtime
 from checkback.settings import ENVIRONMENT, Settings, SettingsError, reveal, variables_beside
 from checkback.settings.env_file import env_file_beside
+from checkback.settings.files.text import NOT_UTF_8, decode
 from checkback.startup.declarations import check_declarations
 from checkback.startup.wiring import tools_of
 from checkback_scheduler import channel_name
@@ -27,6 +28,8 @@ def examine(runtime: Runtime, config: Path) -> list[Finding]:
     if os.name == "posix" and env.is_file() and env.stat().st_mode & 0o007:
         found.append(warning(_SUBJECT, f"any user can read {env}", f"Run `chmod 600 {env}`."))
     read = [str(path) for path in (config, env) if path.is_file()]
+    guessed = [path for path in read if decode(path)[1]]
+    found += [warning(_SUBJECT, f"{path} {NOT_UTF_8}", "Save it as UTF-8.") for path in guessed]
     agents = ", ".join(runtime.router.agents)
     return found or [
         ok(_SUBJECT, f"from {', '.join([*read, 'the environment'])}; agents: {agents}")

@@ -3,16 +3,6 @@
 from checkback.settings.files.text import MAX_BYTES, MAX_DEPTH, FileError
 from checkback.settings.files.toml_file import read_toml
 from checkback.settings.files.validation import explain, validate
-from checkback.settings.files.yaml_file import MAX_EXPANDED_CHARACTERS, MAX_VALUES, read_yaml
+from checkback.settings.files.yaml_file import read_yaml
 
-__all__ = [
-    "MAX_BYTES",
-    "MAX_DEPTH",
-    "MAX_EXPANDED_CHARACTERS",
-    "MAX_VALUES",
-    "FileError",
-    "explain",
-    "read_toml",
-    "read_yaml",
-    "validate",
-]
+__all__ = ["MAX_BYTES", "MAX_DEPTH", "FileError", "explain", "read_toml", "read_yaml", "validate"]

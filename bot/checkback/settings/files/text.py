@@ -1,27 +1,29 @@
 """A file's text, whichever editor saved it."""
 
-import codecs
+import logging
 import re
 from pathlib import Path
 
+import charset_normalizer
+
+log = logging.getLogger("checkback")
+
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 32
+TOO_DEEP = f"This is nested more than {MAX_DEPTH} levels deep. Flatten it."
+NOT_UTF_8 = "is not UTF-8, so it was read as Windows-1252, which is a guess"
 
 KeyPath = tuple[str | int, ...]
 
-CURLY_QUOTES = "“”„‘’‚«»"
-CURLY_QUOTES_FIX = 'Replace the curly quotes with straight ones (").'
-ODD_SPACE = re.compile("[\xa0\u2000-\u200b\u202f\u3000\ufeff]")
-ODD_SPACE_FIX = "Replace the non-breaking or invisible space with an ordinary one."
-TOO_DEEP = f"This is nested more than {MAX_DEPTH} levels deep. Flatten it."
-
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_NOT_PLAIN = re.compile(r"[^\t-~]")
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",  # It starts with UTF-16's mark, so it comes first.
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
+# What word processors and chat programs put into pasted text.
+_PASTED = {
+    "[“”„‘’‚«»]": 'Replace the curly quotes with straight ones (").',
+    "[\xa0\u2000-\u200b\u202f\u3000\ufeff]": "Replace the non-breaking or invisible space.",
+    "^```": "This is a Markdown code fence. Remove it, and the one at the end.",
+    r"^\{\\rtf": "This is rich text. Save it as plain text.",
 }
 
 
@@ -33,13 +35,16 @@ def fault(path: str | Path, line: int | None, words: str) -> FileError:
     return FileError(f"{path}, line {line}: {words}" if line else f"{path}: {words}")
 
 
+def pasting_fix(line: str) -> str | None:
+    """For a line that a parser has refused, if it has a character that only looks right."""
+    return next((fix for sign, fix in _PASTED.items() if re.search(sign, line)), None)
+
+
 def read_text(path: str | Path) -> str:
-    text = _decode(_read_bytes(path), path).lstrip("\ufeff").rstrip("\x1a")
-    text = re.sub(r"\r{1,2}\n|\r", "\n", text)
-    if text.startswith("{\\rtf"):
-        raise fault(path, None, "This is rich text. Save it as plain text.")
-    if text.startswith("```"):
-        raise fault(path, 1, "This is a Markdown code fence. Remove it, and the one at the end.")
+    text, guessed = decode(path)
+    if guessed:
+        log.warning("%s %s. Save it as UTF-8.", str(path), NOT_UTF_8)
+    text = re.sub(r"\r{1,2}\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
     if control := _CONTROL.search(text):
         raise fault(
             path,
@@ -48,6 +53,19 @@ def read_text(path: str | Path) -> str:
             "Remove it, and save the file as plain text in UTF-8.",
         )
     return text
+
+
+def decode(path: str | Path) -> tuple[str, bool]:
+    """The text, and whether it is in Windows-1252, which any bytes can pass for."""
+    # The library ranks readings as prose, and then misreads short files of keys and values. So it
+    # is asked for all of them, and the one that is most nearly ASCII is taken.
+    readings = charset_normalizer.from_bytes(
+        _read_bytes(path), cp_isolation=_ENCODINGS, threshold=99
+    )
+    if not readings:
+        raise fault(path, None, "This is not readable text. Save the file as UTF-8.")
+    best = min(readings, key=lambda reading: len(_NOT_PLAIN.findall(str(reading))))
+    return str(best), best.encoding == "cp1252" and not str(best).isascii()
 
 
 def _read_bytes(path: str | Path) -> bytes:
@@ -65,24 +83,3 @@ def _read_bytes(path: str | Path) -> bytes:
     if len(raw) > MAX_BYTES:
         raise fault(path, None, f"This is over the limit of {MAX_BYTES:,} bytes. Shorten it.")
     return raw
-
-
-def _decode(raw: bytes, path: str | Path) -> str:
-    encoding = _encoding(raw)
-    try:
-        return raw.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = raw[: error.start].decode(encoding, "replace").count("\n") + 1
-        words = "This is not readable text, or it mixes encodings. Save the file as UTF-8."
-        raise fault(path, line, words) from None
-
-
-def _encoding(raw: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if raw.startswith(mark):
-            return encoding
-    even, odd = raw[0::2].count(0), raw[1::2].count(0)
-    if max(even, odd) * 8 > len(raw):  # In UTF-16, half of each ASCII character is a zero.
-        return "utf-16-be" if even > odd else "utf-16-le"
-    # One real UTF-8 accent means that reading it all as Windows-1252 would garble that one.
-    return "cp1252" if raw.decode("utf-8", "ignore").isascii() else "utf-8"

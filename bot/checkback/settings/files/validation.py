@@ -1,136 +1,94 @@
-"""pydantic's errors, in words for the person who wrote the data."""
+"""pydantic's errors, each with its key and, for a misspelling, the name that was likely meant."""
 
 import difflib
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar, get_args
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, SecretStr, ValidationError
 from pydantic_core import ErrorDetails
 
-from checkback.settings.files.shapes import follow, secrets_in
-from checkback.settings.files.text import FileError, KeyPath, fault, read_text
-from checkback.settings.files.toml_file import toml_lines
-from checkback.settings.files.yaml_file import yaml_lines
+from checkback.settings.files.text import FileError, KeyPath, fault
 from checkback.text import strike
 
 Model = TypeVar("Model", bound=BaseModel)
 
 _MOST_FAULTS = 10
-_UNKNOWN = ("extra_forbidden", "unexpected_keyword_argument")
-_EXPECTED = {
-    "bool_(type|parsing)": "true or false",
-    "int_(type|parsing|from_float)": "a whole number",
-    "(float|decimal)_(type|parsing)": "a number, such as 1.5",
-    "(list|tuple|set|frozen_set)_type": "a list; put even a single item in [brackets]",
-    "(dict|mapping|model|model_attributes|dataclass)_type": "a group of keys and values",
-    "date_(type|parsing|from_datetime_parsing)": "a date, such as 2027-03-02",
-    "datetime_(type|parsing|from_date_parsing)": "a date and time, such as 2027-03-02 18:00",
-    "time_(type|parsing)": "a time, such as 09:30",
-    "string_type": "text, in quotes",
-}
 
 
-def validate(model: type[Model], data: object, path: str | Path, context: object = None) -> Model:
-    """`path` is where the data came from. It is read again, on an error, to find the lines."""
+def validate(
+    model: type[Model],
+    data: object,
+    path: str | Path,
+    lines: Mapping[KeyPath, int] | None = None,
+    context: object = None,
+) -> Model:
+    """`path` is where the data came from, and `lines` where each key stands in it."""
     try:
         return model.model_validate(data, context=context)
     except ValidationError as error:
-        faults = _faults(error, model, list(secrets_in(model, data)))
-    lines = _lines(Path(path))
-    told = [str(fault(path, _nearest_line(lines, keys), words)) for keys, words in faults]
-    raise FileError("\n".join(_first_few(told)))
+        faults = _faults(error, model)
+    told = (fault(path, _nearest_line(lines or {}, keys), words) for keys, words in faults)
+    raise FileError("\n".join(map(str, told)))
 
 
 def explain(error: ValidationError, model: type[BaseModel]) -> str:
     """The same words as `validate`, on one line, for data that came from no file."""
-    return " ".join(_first_few([words for _, words in _faults(error, model, [])]))
+    return " ".join(words for _, words in _faults(error, model))
 
 
-def _faults(
-    error: ValidationError, model: type[BaseModel], secrets: list[str]
-) -> list[tuple[KeyPath, str]]:
-    details = error.errors(include_url=False)
+def _faults(error: ValidationError, model: type[BaseModel]) -> list[tuple[KeyPath, str]]:
     # A misspelt key is often the reason for a missing one, so it comes first.
-    details.sort(key=lambda detail: detail["type"] not in _UNKNOWN)
-    said: dict[KeyPath, list[str]] = {}
-    misspelt: set[KeyPath] = set()
-    for detail in details[: _MOST_FAULTS * 10]:
-        keys, names = follow(model, detail["loc"])
-        if detail["type"] in _UNKNOWN:
-            meant = _closest(str(keys[-1]), names) if keys else None
-            misspelt.add((*keys[:-1], meant or ""))
-            words = _unknown(meant, names)
-        elif detail["type"] == "missing" and keys in misspelt:
-            continue
-        else:
-            own_secrets = secrets_in(model, _nested(keys, detail["input"]))
-            words = _wrong(detail, [*secrets, *own_secrets])
-        said.setdefault(keys, []).append(words)
-    # Of a union's members, the one that got further in is the one that was meant.
-    parents = {keys[:length] for keys in said for length in range(len(keys))}
-    return [(keys, _sentence(keys, words)) for keys, words in said.items() if keys not in parents]
+    details = sorted(error.errors(), key=lambda detail: detail["type"] != "extra_forbidden")
+    faults = [(d["loc"], _name(d["loc"]) + _words(d, model)) for d in details[:_MOST_FAULTS]]
+    return [*faults, ((), "There are more.")] if len(details) > _MOST_FAULTS else faults
 
 
-def _unknown(meant: str | None, names: list[str]) -> str:
-    if meant:
-        return f"Unknown key. Did you mean {meant}?"
-    return f"Unknown key. The keys here are: {', '.join(dict.fromkeys(names)) or 'none'}."
-
-
-def _wrong(detail: ErrorDetails, secrets: list[str]) -> str:
-    """Never quotes the value. A validator's own message may, so secrets are struck from it."""
-    kind = detail["type"]
-    if kind == "missing":
-        return "This is required. Add it."
-    for pattern, expected in _EXPECTED.items():
-        if re.fullmatch(pattern, kind):
-            empty = ", but it is empty" if detail["input"] is None else ""
-            return f"Should be {expected}{empty}."
-    words = re.sub("^(Value error|Assertion failed), ", "", detail["msg"])
-    words = words.replace("Input should", "Should", 1)
-    words = strike(words, [*secrets, *(repr(secret)[1:-1] for secret in secrets)], "***")
+def _words(detail: ErrorDetails, model: type[BaseModel]) -> str:
+    keys, given = detail["loc"], detail["input"]
+    beside = _fields_at(model, keys[:-1])
+    if detail["type"] == "extra_forbidden":
+        known = f" The keys here are: {', '.join(beside)}."
+        return "Unknown key." + (_did_you_mean(str(keys[-1]), beside) or known)
+    words = detail["msg"].removeprefix("Value error, ")
     words = words if words.endswith((".", "?")) else f"{words}."
-    if kind in ("literal_error", "enum") and isinstance(detail["input"], str):
-        choices = re.findall("'([^']*)'", detail["ctx"]["expected"])
-        if meant := _closest(detail["input"], choices):
-            return f"{words} Did you mean {meant}?"
-    return words
+    if detail["type"] == "literal_error":
+        return words + _did_you_mean(str(given), re.findall("'([^']*)'", detail["ctx"]["expected"]))
+    # pydantic's own words never quote the value, but a validator's may.
+    is_secret = keys and SecretStr in _types_in(beside.get(str(keys[-1])))
+    return strike(words, [str(given)], "***") if is_secret else words
 
 
-def _closest(given: str, names: Iterable[str]) -> str | None:
-    by_lower_case = {name.lower(): name for name in reversed(list(names))}
-    close = difflib.get_close_matches(given[:100].lower(), by_lower_case, n=1)
-    return by_lower_case[close[0]] if close else None
+def _fields_at(model: type[BaseModel], keys: KeyPath) -> dict[str, Any]:
+    """The annotations by key. A step that is no field, such as a list's index, changes nothing."""
+    fields = {field.alias or name: field.annotation for name, field in model.model_fields.items()}
+    for index, key in enumerate(keys):
+        for inner in _types_in(fields.get(str(key))):
+            if isinstance(inner, type) and issubclass(inner, BaseModel):
+                return _fields_at(inner, keys[index + 1 :])
+    return fields
 
 
-def _nested(keys: KeyPath, value: object) -> object:
-    return {keys[0]: _nested(keys[1:], value)} if keys else value
+def _types_in(annotation: Any) -> Iterator[Any]:
+    yield annotation
+    for argument in get_args(annotation):
+        yield from _types_in(argument)
 
 
-def _sentence(keys: KeyPath, alternatives: Sequence[str]) -> str:
-    words = " Or: ".join(dict.fromkeys(alternatives))
-    return f"{''.join(map(_step, keys)).removeprefix('.')}: {words}" if keys else words
+def _did_you_mean(given: str, names: Iterable[str]) -> str:
+    close = difflib.get_close_matches(given[:100].lower(), list(names), n=1)
+    return f" Did you mean {close[0]}?" if close else ""
 
 
-def _step(key: str | int) -> str:
-    if isinstance(key, int):
-        return f"[{key}]"
-    return f".{key}" if re.fullmatch(r"[\w-]{1,80}", key) else f".{key[:80]!r}"
+def _name(keys: KeyPath) -> str:
+    steps = (f"[{key}]" if isinstance(key, int) else f".{_printable(key)}" for key in keys)
+    return "".join(steps).removeprefix(".") + ": " if keys else ""
 
 
-def _first_few(told: list[str]) -> list[str]:
-    return told if len(told) <= _MOST_FAULTS else [*told[:_MOST_FAULTS], "There are more."]
+def _printable(key: str) -> str:
+    return key if re.fullmatch(r"[\w\[\]-]{1,80}", key) else repr(key[:80])
 
 
-def _lines(path: Path) -> dict[KeyPath, int]:
-    with suppress(FileError, OSError):
-        if path.is_file():  # A pipe cannot be read twice.
-            return (toml_lines if path.suffix.lower() == ".toml" else yaml_lines)(read_text(path))
-    return {}
-
-
-def _nearest_line(lines: dict[KeyPath, int], keys: KeyPath) -> int | None:
+def _nearest_line(lines: Mapping[KeyPath, int], keys: KeyPath) -> int | None:
     return next((lines[keys[:n]] for n in range(len(keys), 0, -1) if keys[:n] in lines), None)
