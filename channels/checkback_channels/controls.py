@@ -20,6 +20,8 @@ class Actor:
 
 @dataclass(frozen=True)
 class ChangeFollowUp:
+    """Cancel, snooze or run one follow-up."""
+
     action: Literal["cancel", "snooze", "run_now"]
     id: str
     thread: str | None = None
@@ -64,6 +66,8 @@ Control = ChangeFollowUp | Stop | ChangePolicy | AllowHere
 
 @dataclass(frozen=True)
 class ControlResult:
+    """What came of a control. `ok` without `changed` means that there was nothing left to do."""
+
     ok: bool
     text: str
     """For the person who acted: what happened, or why not."""
@@ -73,6 +77,8 @@ class ControlResult:
 
 @dataclass(frozen=True)
 class Overview:
+    """What a home page or a slash command shows: follow-ups, and the state of the policy."""
+
     admin: bool
     follow_ups: Sequence[FollowUpCard]
     """Active ones, soonest first, at most 50."""

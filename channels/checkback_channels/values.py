@@ -37,6 +37,8 @@ class Message:
 
 @dataclass(frozen=True)
 class Profile:
+    """What a platform knows of a person."""
+
     name: str = ""
     timezone: str | None = None
     active: bool = True
@@ -82,6 +84,8 @@ class Remark:
 
 @dataclass(frozen=True)
 class CatchUp:
+    """What happened in a thread since the last turn, and how it stands now."""
+
     remarks: Sequence[Remark] = ()
     """Oldest first, without the bot's own posts."""
     state: Json | None = None
@@ -144,6 +148,8 @@ class Post:
 
 @dataclass(frozen=True)
 class Delivered:
+    """The post is in its thread."""
+
     receipt: str = ""
     """The platform's id for the post."""
 
@@ -194,6 +200,8 @@ class Lookup:
 
 @dataclass(frozen=True)
 class Diagnosis:
+    """One line for `checkback doctor`. If it is not `ok`, give the fix."""
+
     subject: str
     ok: bool
     detail: str = ""

@@ -42,6 +42,12 @@ from checkback_scheduler.stores.state import SharedState
 
 
 class Store:
+    """All that a bot stores. `open` it first, which migrates the database.
+
+    Change a thread inside `edit`, which holds its lock. The other methods read, or do one whole
+    job in a transaction. Any of them may raise `DatabaseUnavailable`.
+    """
+
     def __init__(
         self, url: str | Database, clock: Clock, lease_seconds: float = WorkerOptions.lease_seconds
     ) -> None:

@@ -119,3 +119,17 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text()
     assert [page.name for page in ROOT.glob("docs/*.md") if f"docs/{page.name}" not in readme] == []
+
+
+def test_the_architecture_names_real_files_and_the_layers_that_are_held():
+    page = (ROOT / "docs/architecture.md").read_text()
+    source = [
+        path
+        for folder in ("bot", "channels", "scheduler")
+        for path in (ROOT / folder).rglob("*.py")
+    ]
+    named = re.findall(r"`([\w/]+\.py)`", page)
+    assert [name for name in named if not any(path.match(name) for path in source)] == []
+    contracts = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]
+    layers = [layer for c in contracts["contracts"] if "containers" in c for layer in c["layers"]]
+    assert [layer for layer in layers if layer.replace(" | ", "  ") not in page] == ["__main__"]

@@ -12,6 +12,8 @@ Route = Callable[[str, str], str | None]
 
 
 class Router:
+    """Picks a thread's agent: by the route function, then the routes, then the default."""
+
     def __init__(
         self, agents: Mapping[str, Agent], default: str, settings: Settings, route: Route | None
     ) -> None:

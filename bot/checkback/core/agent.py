@@ -10,6 +10,8 @@ from checkback.settings import DEFAULT_AGENT
 
 @dataclass(frozen=True)
 class Agent:
+    """Who answers: a prompt, a model and tools, or your own function. Give it to a `Bot`."""
+
     id: str = DEFAULT_AGENT
     _: KW_ONLY
     instructions: str = ""

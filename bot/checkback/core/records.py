@@ -11,6 +11,8 @@ MAX_NAME_CHARS = 200
 
 
 class Records:
+    """Where tools and the application keep what they must remember, in the bot's database."""
+
     def __init__(self, store: RecordStore, *, staged: bool = False) -> None:
         """If `staged`, writes wait in `changes` for the turn's commit."""
         self._store = store

@@ -29,6 +29,8 @@ class ToolError(Exception):
 
 @dataclass(frozen=True)
 class Tool:
+    """Something that an agent can call. Make one from a typed function with `tool`."""
+
     spec: ToolSpec
     run: Callable[[ToolContext, Mapping[str, Any]], Awaitable[str]]
     people_only: bool = False

@@ -33,6 +33,8 @@ class Line:
 
 @dataclass(frozen=True)
 class ToolSpec:
+    """A tool as a model is told of it."""
+
     name: str
     description: str
     parameters: Mapping[str, Any]
@@ -41,6 +43,8 @@ class ToolSpec:
 
 @dataclass(frozen=True)
 class ToolCall:
+    """A call that was made, with its result. Unless it is `ok`, the result says what was wrong."""
+
     name: str
     arguments: Mapping[str, Any]
     result: str
@@ -64,6 +68,8 @@ class Correction:
 
 @dataclass(frozen=True)
 class Usage:
+    """What one model request costs, as estimated or as billed."""
+
     dollars: float = 0.0
     tokens: int = 0
     requests: int = 0
@@ -78,6 +84,8 @@ class OutOfQuota(AgentFailed):
 
 
 class Meter(Protocol):
+    """Holds a turn to the spending caps. An agent asks it before each model request."""
+
     @property
     def dollars_left(self) -> float:
         """Of this turn's cap."""
@@ -91,6 +99,8 @@ class Meter(Protocol):
 
 @dataclass(frozen=True)
 class Turn:
+    """One run of an agent in a thread: what woke it, what came before, and what it can call."""
+
     thread: str
     agent_id: str
     person: str | None

@@ -32,6 +32,8 @@ _vetted: ContextVar[list[str]] = ContextVar("vetted")
 
 @dataclass(frozen=True)
 class Page:
+    """A server's answer, whatever its status."""
+
     url: str
     """Where the redirects ended."""
     status: int

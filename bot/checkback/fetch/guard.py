@@ -108,6 +108,8 @@ async def system_resolver(host: str, port: int) -> list[str]:
 
 
 class Guard:
+    """Resolves a host, and passes only public addresses and those that the operator has listed."""
+
     def __init__(
         self, allowed_hosts: Sequence[str], allow_loopback: bool, resolver: Resolver | None
     ) -> None:

@@ -95,6 +95,8 @@ class Endpoint:
 
 
 class Endpoints(list[Endpoint]):
+    """A module's routes. Decorate a function with `add` for the API, or `page` for browsers."""
+
     def add(
         self, method: str, path: str, access: Access, **options: Any
     ) -> Callable[[Function], Function]:

@@ -12,6 +12,8 @@ log = logging.getLogger("checkback")
 
 
 class ApiError(Exception):
+    """Raise it in a route to answer with this status, code and message."""
+
     def __init__(self, status: int, code: str, message: str) -> None:
         self.status = status
         self.code = code

@@ -26,6 +26,8 @@ _HEADERS = {
 
 
 class StreamStart(Shape):
+    """The position after which a stream starts."""
+
     cursor: int = Field(0, ge=0, le=2**62)
 
 

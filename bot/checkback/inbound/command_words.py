@@ -27,6 +27,8 @@ _STRAY = re.compile(r"^[\W_]+|[\W_]+$|[`*,!?\"“”]|[:.;](?=\s)")
 
 @dataclass(frozen=True)
 class Command:
+    """A command as it was typed: its name, a follow-up's id, and the rest."""
+
     name: str
     id: str | None = None
     argument: str | None = None

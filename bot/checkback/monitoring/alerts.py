@@ -13,6 +13,8 @@ _MOST_REMEMBERED = 1000
 
 
 class Alerts:
+    """Posts an alert once in `alerts_thread`, and keeps which channels are broken."""
+
     def __init__(self, store: Store, channels: RunningChannels, thread: str | None) -> None:
         self._store = store
         self._channels = channels

@@ -15,6 +15,8 @@ UNITS = ("dollars", "tokens", "requests")
 
 @dataclass(frozen=True)
 class Day:
+    """One day's spend: in all, unprompted, and by agent."""
+
     date: date
     total: Amount
     unprompted: Amount

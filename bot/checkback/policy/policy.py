@@ -25,6 +25,8 @@ Dollars = Annotated[float, Field(ge=0, le=10**9, strict=True)]
 
 
 class Policy(BaseModel):
+    """Which agents may come back, where, and within which limits. docs/policy.md has each key."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     enabled: StrictBool = False

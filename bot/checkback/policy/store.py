@@ -24,6 +24,8 @@ class PolicyConflict(PolicyError):
 
 
 class PolicyStore:
+    """`bot.policy`. Read `current`, and `update` it: every replica follows within seconds."""
+
     def __init__(
         self, store: Store, agent_ids: Collection[str], channels: Mapping[str, Channel]
     ) -> None:

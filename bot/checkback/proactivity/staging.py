@@ -13,6 +13,8 @@ from checkback_scheduler import FollowUp, Store
 
 
 class StagedFollowUps:
+    """A thread's follow-ups as a turn sees them: those stored, with its own changes on top."""
+
     def __init__(self, store: Store, watch_setter: WatchSetter, active: Sequence[FollowUp]) -> None:
         self.store = store
         self.watch_setter = watch_setter

@@ -20,6 +20,8 @@ _MINUTES_BETWEEN_CHECKS_OF_A_LONG_WAIT = 5
 
 @dataclass(frozen=True)
 class WatchRequest:
+    """The arguments of the `watch` tool."""
+
     instruction: str
     url: str | None
     check: str | None
@@ -33,6 +35,8 @@ class WatchRequest:
 
 @dataclass(frozen=True)
 class AlreadyTrue:
+    """The first look found what was to be waited for, so no watch is needed."""
+
     found: str
 
 

@@ -39,12 +39,16 @@ class CheckSettings(Section):
 
 
 class EventSettings(Section):
+    """One of `[[events]]`: a name that watches can wait on, and where they may."""
+
     name: Name
     description: str
     destinations: Destinations
 
 
 class McpServerSettings(Section):
+    """One of `[[mcp_servers]]`: how to reach it, and which agents get which of its tools."""
+
     name: Name
     agents: list[Name] = Field(min_length=1)
     tools: list[str] = []

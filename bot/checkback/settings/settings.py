@@ -56,6 +56,8 @@ Port = Annotated[int, Field(ge=0, le=65_535)]
 
 
 class AgentSettings(Section):
+    """One of `[[agents]]`."""
+
     id: Name
     instructions: str = ""
     model: str | None = None
@@ -64,6 +66,8 @@ class AgentSettings(Section):
 
 
 class RouteSettings(Section):
+    """One of `[[routes]]`: which agent answers at a destination."""
+
     destination: str
     agent: str
 
@@ -76,10 +80,14 @@ class Price(Section):
 
 
 class FetchSettings(Section):
+    """The table `[fetch]`."""
+
     allowed_hosts: list[Annotated[str, AfterValidator(_listed_host)]] = []
 
 
 class WorkerSettings(Section):
+    """The table `[worker]`."""
+
     people_slots: Slots = WorkerOptions.people_slots
     unprompted_slots: Slots = WorkerOptions.unprompted_slots
     send_slots: Slots = WorkerOptions.send_slots

@@ -13,6 +13,8 @@ from checkback.text import suggest
 
 
 class SimulatedAgents:
+    """Adapts each of a bot's agents, so that none can act on the real world."""
+
     def __init__(
         self, scenario: Scenario, choice: ModelChoice, world: World, settings: Settings
     ) -> None:

@@ -15,6 +15,8 @@ from checkback_scheduler import FollowUp, Status
 
 @dataclass(frozen=True)
 class Verdict:
+    """One expectation, and what was found in its place."""
+
     passed: bool
     expected: str
     found: str
@@ -47,6 +49,8 @@ class Window(Part):
 
 
 class Sighting(Window):
+    """Something that should happen within a window, so many times."""
+
     contains: Words = Field(default_factory=list)
     unprompted: bool | None = None
     count: Count = Count(at_least=1)
@@ -68,10 +72,14 @@ class Sighting(Window):
 
 
 class ToolSighting(Sighting):
+    """A tool call that should happen within a window."""
+
     tool: ToolName
 
 
 class Expectations(Part):
+    """A scenario's `expect`."""
+
     ending: Ending | None = None
     posts: list[Sighting] = Field(default_factory=list)
     silence: list[Window] = Field(default_factory=list)

@@ -21,6 +21,8 @@ from checkback.simulation.moments import read_duration, read_moment
 
 
 class Part(BaseModel):
+    """A part of a scenario. An unknown key is an error."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     def require_one_of(self, *names: str) -> None:
@@ -71,6 +73,8 @@ def folded(text: str) -> str:
 
 
 class Count(Part):
+    """How many times: an exact number, or a range."""
+
     at_least: int = Field(0, ge=0)
     at_most: int | None = Field(None, ge=0)
 

@@ -27,6 +27,8 @@ _SOURCES = {
 
 @dataclass(frozen=True)
 class Report:
+    """What `simulate` returns. Check `passed`, or print it to read the timeline and verdicts."""
+
     title: str
     zone: ZoneInfo
     timeline: Sequence[Event]

@@ -27,6 +27,8 @@ SOMEONE = "user"
 
 
 class PersonMessage(Part):
+    """What someone says, when, and in which thread."""
+
     at: Moment
     text: Text
     sender: Label = Field(SOMEONE, alias="from")
@@ -34,11 +36,15 @@ class PersonMessage(Part):
 
 
 class WorldEvent(Part):
+    """A change in the world, at a time."""
+
     at: Moment
     set: Facts
 
 
 class DescribedTool(Part):
+    """A tool that exists only in the scenario, and answers from its world."""
+
     name: ToolName
     description: AnyText = ""
     parameters: dict[ToolName, AnyText] = Field(default_factory=dict)
@@ -46,6 +52,8 @@ class DescribedTool(Part):
 
 
 class Scenario(Part):
+    """What people say, what the world does, and what is expected. See docs/simulator.md."""
+
     # Fields are validated in this order, and each time below needs the zone and the start.
     timezone: str = "UTC"
     start: datetime

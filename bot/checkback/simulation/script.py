@@ -12,6 +12,8 @@ from checkback.text import one_line
 
 
 class Rule(Part):
+    """When to give which answer, in place of a model."""
+
     after: ToolName | None = None
     when: Words = Field(default_factory=list)
     earlier: Words = Field(default_factory=list)

@@ -25,6 +25,8 @@ _ONE_AT_A_TIME = WorkerSettings(
 
 
 class SimulatedChannel(Channel):
+    """Stands in for a platform. It hands each post to the timeline."""
+
     def __init__(
         self, name: str, destinations: Mapping[str, str], on_post: Callable[[Post], None]
     ) -> None:

@@ -46,6 +46,8 @@ def bot_of(scenario: Scenario) -> Bot:
 
 
 class Simulation:
+    """One run of a scenario, one job at a time, so that it goes the same way every time."""
+
     def __init__(self, scenario: Scenario, bot: Bot, choice: ModelChoice) -> None:
         self._scenario = scenario
         self._clock = FrozenClock(scenario.start)

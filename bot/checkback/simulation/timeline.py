@@ -36,6 +36,8 @@ Ending = Literal["nothing_can_wake_the_agent", "end_time", "max_jumps", "max_tur
 
 @dataclass(frozen=True)
 class Event:
+    """One line of the timeline."""
+
     at: datetime
     kind: Kind
     text: str
@@ -48,6 +50,8 @@ class Event:
 
 
 class Timeline(Observer):
+    """Listens to the worker and the channels, and keeps the events and the cost so far."""
+
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self.events: list[Event] = []

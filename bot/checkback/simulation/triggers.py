@@ -25,6 +25,8 @@ MAIN_THREAD = "main"
 
 
 class Cause(Part):
+    """What sets a trigger off."""
+
     world: Text | None = None
     post: Words | None = None
     tool: ToolName | None = None
@@ -47,6 +49,8 @@ class Cause(Part):
 
 
 class Trigger(Part):
+    """What the world does in answer to something, and after how long."""
+
     when: Cause
     after: Duration = timedelta()
     times: int = Field(1, ge=1, le=1000)
@@ -66,6 +70,8 @@ class Trigger(Part):
 
 
 class Triggers:
+    """Watches the timeline for causes, and keeps the answers until they are due."""
+
     def __init__(self, triggers: Sequence[Trigger]) -> None:
         self._triggers = triggers
         self._left = [trigger.times for trigger in triggers]

@@ -60,6 +60,8 @@ class World:
 
 
 class WorldFetcher(Fetcher):
+    """Reads pages from the simulated world, and opens no connection."""
+
     def __init__(self, world: World) -> None:
         super().__init__()
         self._world = world

@@ -9,6 +9,8 @@ T = TypeVar("T")
 
 
 class LoopThread:
+    """Runs coroutines in the background for code that has no event loop."""
+
     def __init__(self) -> None:
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._run, name="checkback", daemon=True)

@@ -13,6 +13,8 @@ from checkback_scheduler import channel_name, new_id
 
 @dataclass(frozen=True)
 class ChannelRig:
+    """What the contract's tests need of your channel and of its fake platform."""
+
     channel: Channel
     """Started, and talking to a fake of its platform."""
     new_thread: Callable[[], Awaitable[str]]
@@ -30,6 +32,8 @@ def _post(thread: str, text: str, human_initiated: bool = True) -> Post:
 
 @pytest.mark.asyncio
 class ChannelContract:
+    """The tests that every channel must pass. They run in your subclass, with your `rig`."""
+
     async def test_ids_and_destinations_start_with_its_name(self, rig: ChannelRig) -> None:
         thread = await rig.new_thread()
         destination = await rig.channel.destination(thread)

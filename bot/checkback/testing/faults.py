@@ -5,6 +5,8 @@ from typing import Self
 
 
 class Faults(logging.Handler):
+    """Collects logged exceptions while it is entered."""
+
     def __init__(self) -> None:
         super().__init__()
         self._caught: list[BaseException] = []

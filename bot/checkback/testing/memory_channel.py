@@ -12,6 +12,8 @@ from checkback_channels.values import (
 
 
 class MemoryChannel(Channel):
+    """A channel for tests. What the bot posts is in `posts`."""
+
     def __init__(self, name: str = "web") -> None:
         """With a built-in channel's name, it takes that one's place."""
         self.name = name

@@ -20,6 +20,8 @@ _LIKE_A_PATTERN = re.compile(r"\.[*+]|\\[bdsw.]|\(\?|\([^)]*\|[^(]*\)")
 
 @dataclass(frozen=True)
 class Sight:
+    """What a page or a check said at one look."""
+
     text: str
     status: int | None = None
 

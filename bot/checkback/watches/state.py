@@ -11,6 +11,8 @@ Outcome = Literal["appeared", "changed", "event", "broken"]
 
 @dataclass(frozen=True)
 class Watch:
+    """A watch's own part of its row. Read it with `of`, and write back `stored`."""
+
     url: str | None = None
     check: str | None = None
     argument: str = ""

@@ -21,6 +21,8 @@ NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 
 @dataclass(frozen=True)
 class Credentials:
+    """A personal key, or an OAuth app's pair."""
+
     api_key: str | None = field(repr=False)
     client_id: str | None
     client_secret: str | None = field(repr=False)
@@ -41,6 +43,8 @@ class Credentials:
 
 
 class Api:
+    """Sends a query with the right token, and turns Linear's failures into ours."""
+
     def __init__(
         self,
         credentials: Credentials,

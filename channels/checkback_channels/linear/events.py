@@ -19,15 +19,21 @@ Id = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 
 
 class Payload(BaseModel):
+    """A part of a webhook's body, with only the fields that are used."""
+
     model_config = ConfigDict(alias_generator=to_camel)
 
 
 class Record(Payload):
+    """A part that has an id."""
+
     id: Id
     created_at: AwareDatetime | None = None
 
 
 class User(Payload):
+    """Who wrote something."""
+
     id: Id | None = None
     name: str = ""
     email: str = ""
@@ -39,6 +45,8 @@ class User(Payload):
 
 
 class Comment(Record):
+    """A comment on an issue."""
+
     body: str
     issue_id: Id | None = None
     parent_id: Id | None = None
@@ -49,6 +57,8 @@ class Comment(Record):
 
 
 class CommentEvent(Payload):
+    """A comment was written."""
+
     data: Comment
     actor: User | None = None
 
@@ -60,12 +70,16 @@ class CommentEvent(Payload):
 
 
 class Issue(Payload):
+    """The issue that a session is on."""
+
     identifier: str = ""
     title: str = ""
     description: str | None = None
 
 
 class Session(Record):
+    """An agent session."""
+
     issue_id: Id | None = None
     issue: Issue | None = None
     comment_id: Id | None = None
@@ -76,16 +90,22 @@ class Session(Record):
 
 
 class SessionCreated(Payload):
+    """Someone mentioned the app, or delegated an issue to it."""
+
     agent_session: Session
     previous_comments: list[Comment] | None = None
     prompt_context: str | None = None
 
 
 class Content(Payload):
+    """What an activity says."""
+
     body: str | None = None
 
 
 class Activity(Record):
+    """One entry in a session."""
+
     content: Content
     user_id: Id
     user: User = User()
@@ -94,6 +114,8 @@ class Activity(Record):
 
 
 class SessionPrompted(Payload):
+    """Someone wrote in a session, or stopped it."""
+
     agent_session: Session
     agent_activity: Activity
 

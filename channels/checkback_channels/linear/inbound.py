@@ -36,6 +36,8 @@ class Request:
 
 
 class Inbound:
+    """Decides whether an event is addressed to the bot, and hands it to the host."""
+
     def __init__(
         self, workspace: Workspace, sessions: Sessions, host: Host, name: str | None
     ) -> None:

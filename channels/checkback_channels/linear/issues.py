@@ -39,6 +39,8 @@ def shorten(description: str) -> str:
 
 
 class IssueLookups:
+    """The tool and the check that read an issue, within the teams that a thread may read."""
+
     def __init__(self, workspace: Workspace, readable_teams: Sequence[str]) -> None:
         self._workspace = workspace
         self.readable_teams = {key.upper() for key in readable_teams}

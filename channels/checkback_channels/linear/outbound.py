@@ -34,6 +34,8 @@ REMOVE_REACTION = "mutation RemoveReaction($id: String!) { reactionDelete(id: $i
 
 
 class Outbound:
+    """Sends a post as a comment or as a session's activity, and finds it again if in doubt."""
+
     def __init__(self, api: Api, workspace: Workspace, sessions: Sessions) -> None:
         self._api = api
         self._workspace = workspace

@@ -38,6 +38,8 @@ async def if_quick(what: str) -> AsyncIterator[None]:
 
 
 class Sessions:
+    """Remembers each thread's agent session, and writes its activities."""
+
     def __init__(self, api: Api, workspace: Workspace, host: Host) -> None:
         self._api = api
         self._workspace = workspace

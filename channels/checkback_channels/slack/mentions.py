@@ -26,6 +26,8 @@ def group_ids(listed: Iterable[str]) -> list[str]:
 
 @dataclass(frozen=True)
 class Mentions:
+    """The people and groups that one post may notify."""
+
     people: Mapping[str, str]
     """Names by user id; blank where the name is not known."""
     groups: Iterable[str] = ()

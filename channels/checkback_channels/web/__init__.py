@@ -23,11 +23,15 @@ def split_confirmations(text: str) -> tuple[str, list[tuple[str, str]]]:
 
 
 class Feed(Protocol):
+    """What the web channel needs of its host, beyond what every channel gets."""
+
     async def show(self, post: Post, text: str) -> None:
         """Add a post to its thread, unless one with its id is there."""
 
 
 class WebChannel(Channel):
+    """Delivers a post by adding it to the feed that the chat page and the API read."""
+
     name = WEB
 
     async def start(self, host: Host) -> None:

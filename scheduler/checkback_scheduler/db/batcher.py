@@ -13,6 +13,8 @@ _LARGEST_BATCH = 500
 
 
 class Batcher(Generic[Item, Answer]):
+    """Call it with one item. `handle` gets them in batches, and you get that item's answer."""
+
     def __init__(self, handle: Callable[[Sequence[Item]], Awaitable[Sequence[Answer]]]) -> None:
         self._handle = handle
         self._waiting: list[tuple[Item, asyncio.Future[Answer]]] = []

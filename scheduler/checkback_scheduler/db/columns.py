@@ -28,6 +28,8 @@ def _from_milliseconds(count: int) -> datetime:
 
 
 class Text(sa.TypeDecorator[str]):
+    """Text in which what a database would refuse has been replaced."""
+
     impl = sa.Text
     cache_ok = True
 

@@ -42,6 +42,8 @@ class DatabaseRefused(Exception):
 
 
 class Database:
+    """One database. Use `read` or `write`; both raise `DatabaseUnavailable` in an outage."""
+
     def __init__(self, url: str, lease_seconds: float = WorkerOptions.lease_seconds) -> None:
         self.url = _parse(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"

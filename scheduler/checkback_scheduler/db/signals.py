@@ -17,6 +17,8 @@ _CHANNEL = "checkback"
 
 
 class Signals:
+    """Wakes those who wait on a topic, in this process and, on PostgreSQL, in the others."""
+
     def __init__(self) -> None:
         self._listeners: dict[str, set[asyncio.Event]] = defaultdict(set)
         self._sender = secrets.token_hex(4)

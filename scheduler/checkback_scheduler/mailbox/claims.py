@@ -57,6 +57,8 @@ _START_FOLLOW_UPS = Statement(
 
 @dataclass(frozen=True)
 class Claim:
+    """A leased thread and the inputs of its turn: people's messages, or else unprompted work."""
+
     thread: Thread
     token: str
     now: datetime

@@ -32,6 +32,8 @@ _APPEND = ForEach(transcript.c, lambda given: given.inserted_into(transcript))
 
 @dataclass
 class TurnResult:
+    """All that a turn changes. It is stored in one transaction, or not at all."""
+
     inbox: list[InboxItem] = field(default_factory=list)
     follow_ups: list[FollowUp] = field(default_factory=list)
     """With `inbox`, every claimed input as it should be stored: see `progress`."""

@@ -19,6 +19,8 @@ _LATER = RealNow() + sa.bindparam("milliseconds", type_=sa.BigInteger)
 
 
 class Lease:
+    """A right to work on a row, which lapses unless it is renewed. Its token proves who has it."""
+
     def __init__(self, table: sa.Table, token: sa.Column[Any], until: sa.Column[Any]) -> None:
         self.table = table
         self.token = token

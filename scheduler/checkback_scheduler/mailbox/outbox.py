@@ -24,6 +24,8 @@ from checkback_scheduler.model.values import OutboxPost, Status, Thread
 
 @dataclass(frozen=True)
 class Delivery:
+    """A thread's next post, with the lease under which it is being sent."""
+
     thread: Thread
     token: str
     post: OutboxPost
@@ -31,23 +33,31 @@ class Delivery:
 
 @dataclass(frozen=True)
 class Delivered:
+    """The post is in its thread."""
+
     receipt: str = ""
 
 
 @dataclass(frozen=True)
 class RetryLater:
+    """It was certainly not posted. Try again after `seconds`, or with a backoff."""
+
     reason: str
     seconds: float | None = None
 
 
 @dataclass(frozen=True)
 class Unknown:
+    """It may have been posted, so it is looked for before it is sent again."""
+
     reason: str
     our_fault: bool = False
 
 
 @dataclass(frozen=True)
 class Hold:
+    """The policy does not allow it now. It waits for a later version of the policy."""
+
     reason: str
     policy_version: int
 

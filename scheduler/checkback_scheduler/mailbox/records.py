@@ -25,6 +25,8 @@ async def write(connection: AsyncConnection, changed: Sequence[Record]) -> None:
 
 
 class RecordStore:
+    """Reads records, and writes them outside a turn."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

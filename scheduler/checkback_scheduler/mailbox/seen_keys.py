@@ -35,6 +35,8 @@ async def note_holds(connection: AsyncConnection, items: Sequence[FollowUp], now
 
 
 class SeenKeys:
+    """Reads the keys, and keeps channels' small values. A thread's edit adds the keys."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

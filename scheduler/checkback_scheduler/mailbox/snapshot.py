@@ -32,6 +32,8 @@ _PEOPLE = Statement(PEOPLE.select.where(among(people.c.id)))
 
 @dataclass(frozen=True)
 class ThreadSnapshot:
+    """A thread's recent history, its active follow-ups, and the people behind its inputs."""
+
     history: Sequence[TranscriptEntry]
     active: Sequence[FollowUp]
     people: dict[str, Person]

@@ -20,6 +20,8 @@ from checkback_scheduler.model.values import Thread
 
 @dataclass(frozen=True)
 class Locked:
+    """A thread's row, as read under its lock."""
+
     thread: Thread
     turn_token: str | None
     message_waiting: bool

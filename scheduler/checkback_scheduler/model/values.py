@@ -23,6 +23,8 @@ FINAL: tuple[Status, ...] = ("done", "cancelled", "blocked", "failed")
 
 @dataclass(frozen=True)
 class Thread:
+    """One conversation. Its id is `<channel>:<rest>`, and only that channel reads the rest."""
+
     id: str
     channel: str
     created_at: datetime
@@ -87,6 +89,8 @@ class InboxItem:
 
 @dataclass(frozen=True)
 class FollowUp:
+    """A later turn in a thread: a one-off, a repeat or a watch."""
+
     thread: str
     instruction: str
     created_at: datetime
@@ -198,6 +202,8 @@ class OutboxPost:
 
 @dataclass(frozen=True)
 class TurnRecord:
+    """What one turn did and what it cost, for stories and metrics."""
+
     id: str
     thread: str
     created_at: datetime
@@ -217,6 +223,8 @@ class TurnRecord:
 
 @dataclass(frozen=True)
 class Person:
+    """Someone's preferences. Their id is `<channel>:<rest>`."""
+
     id: str
     timezone: str | None = None
     """Their own choice, which wins over their profile's."""
@@ -228,6 +236,8 @@ class Person:
 
 @dataclass(frozen=True)
 class Record:
+    """A small JSON document that a tool or the application keeps."""
+
     collection: str
     id: str
     value: Json | None

@@ -19,6 +19,8 @@ _REASONS_READ = 20
 
 @dataclass(frozen=True)
 class Waiting:
+    """How much of one kind of work is due."""
+
     count: int = 0
     since: datetime | None = None
     """When the oldest came due."""

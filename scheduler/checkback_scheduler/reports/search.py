@@ -18,6 +18,8 @@ _c = follow_ups.c
 
 @dataclass(frozen=True)
 class Listed:
+    """A follow-up with its thread."""
+
     follow_up: FollowUp
     thread: Thread
 

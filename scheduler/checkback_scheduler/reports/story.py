@@ -22,6 +22,8 @@ from checkback_scheduler.reports.search import listed
 
 @dataclass(frozen=True)
 class Cost:
+    """What a follow-up's turns have used."""
+
     turns: int
     dollars: float
     tokens: int
@@ -30,12 +32,16 @@ class Cost:
 
 @dataclass(frozen=True)
 class Hold:
+    """A time at which a follow-up was held, and why."""
+
     at: datetime
     reason: str
 
 
 @dataclass(frozen=True)
 class Story:
+    """A follow-up with all that led to it and came of it."""
+
     follow_up: FollowUp
     thread: Thread
     set_in: TurnRecord | None

@@ -13,6 +13,8 @@ Kind = Literal["invite", "session"]
 
 @dataclass(frozen=True)
 class AccessToken:
+    """An invite or a browser's session."""
+
     digest: str
     """Of the token, which is never stored."""
     kind: Kind
@@ -27,6 +29,8 @@ _c = passes.c
 
 
 class AccessTokens:
+    """Keeps invites and sessions, and finds those that have not expired."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

@@ -31,6 +31,8 @@ class ThreadListing:
 
 
 class Feed:
+    """The web chat's messages and its lists of threads."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self.add = Batcher(self._add_all)

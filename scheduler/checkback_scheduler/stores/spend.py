@@ -15,6 +15,8 @@ from checkback_scheduler.model.clock import Clock
 
 
 class Amount(NamedTuple):
+    """Spend in the three units that are capped."""
+
     microdollars: int = 0
     tokens: int = 0
     requests: int = 0
@@ -28,6 +30,8 @@ class Amount(NamedTuple):
 
 @dataclass(frozen=True)
 class Charge:
+    """An amount to add to several accounts, to all of them or to none."""
+
     amount: Amount
     caps: Mapping[str, Amount | None]
     """The accounts to add it to, each with the most that it may hold."""
@@ -35,6 +39,8 @@ class Charge:
 
 @dataclass(frozen=True)
 class Charged:
+    """The accounts' balances after a charge."""
+
     balances: Mapping[str, Amount]
     refused_by: str | None = None
     """The account whose cap it would have passed. Then no account was charged."""
@@ -57,6 +63,8 @@ _SAVE = ForEach(
 
 
 class Ledger:
+    """Books charges. One that would pass a cap is refused, whichever replica makes it."""
+
     def __init__(self, database: Database, clock: Clock) -> None:
         self._database = database
         self._clock = clock

@@ -15,6 +15,8 @@ from checkback_scheduler.model.values import AuditEntry
 
 @dataclass
 class Versioned:
+    """A shared value. Its version rises with every change."""
+
     value: dict[str, Any]
     version: int = 0
     action: AuditEntry | None = None
@@ -22,6 +24,8 @@ class Versioned:
 
 
 class SharedState:
+    """Reads the shared values, and changes one under its lock."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

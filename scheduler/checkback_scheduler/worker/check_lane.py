@@ -21,6 +21,8 @@ from checkback_scheduler.worker.lane import Lane, log, retry_while_unavailable
 
 @dataclass(frozen=True)
 class Checked:
+    """A check ran. This is what the watch now holds, and what comes next."""
+
     watch: Json | None
     check_at: datetime | None
     """When to check again."""
@@ -38,6 +40,8 @@ class Held:
 
 @dataclass(frozen=True)
 class Blocked:
+    """The watch may not go on, and ends."""
+
     reason: str
 
 
@@ -48,6 +52,8 @@ _TAKE = Statement(CHECK.taking.returning(*FOLLOW_UPS.columns))
 
 
 class CheckLane(Lane[_Job]):
+    """Claims watches whose check is due, and stores each outcome."""
+
     def __init__(self, store: Store, options: WorkerOptions, run_check: RunCheck) -> None:
         queue = Queue(CHECK, follow_ups.c.check_at)
         super().__init__(store, queue, options.check_slots, options.lease_seconds)

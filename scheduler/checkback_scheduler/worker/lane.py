@@ -20,6 +20,8 @@ _LARGEST_CLAIM = 100
 
 
 class Lane(ABC, Generic[Job]):
+    """Claims jobs from one queue, runs each in a task of its own, and renews their leases."""
+
     def __init__(self, store: Store, queue: Queue, slots: int, lease_seconds: float) -> None:
         self.store = store
         self.queue = queue

@@ -29,6 +29,8 @@ _MAX_FAULTS = 5
 
 
 class PostSender(Protocol):
+    """What the worker is given to deliver posts with."""
+
     async def gate(self, delivery: Delivery) -> RetryLater | Hold | End | None:
         """None lets the post go."""
 
@@ -39,6 +41,8 @@ class PostSender(Protocol):
 
 
 class SendLane(Lane[Delivery]):
+    """Sends each thread's posts in order. One in doubt is looked for before it is sent again."""
+
     def __init__(self, store: Store, channel: str, options: WorkerOptions, sender: PostSender):
         # Whoever takes over from a dead sender must find that its request has timed out.
         lease_seconds = max(options.lease_seconds, options.send_timeout_seconds * 1.5)

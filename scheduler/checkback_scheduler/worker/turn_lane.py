@@ -26,6 +26,8 @@ _LAST_ATTEMPT = claims.MAX_ATTEMPTS + 2
 
 
 class TurnLane(Lane[Claim]):
+    """Runs claimed turns and commits their results. A turn that raises is tried again later."""
+
     def __init__(
         self, store: Store, queue: Queue, slots: int, lease_seconds: float, run_turn: RunTurn
     ) -> None:

@@ -22,6 +22,12 @@ _RELEASE_SECONDS = 2
 
 
 class Worker:
+    """Does a store's due work: turns, sends and watches' checks, each in a lane of its own.
+
+    `start` it to run until `stop`, or drive it by hand with `run_until_idle`. Any number of
+    workers may share a database, since each job is leased.
+    """
+
     def __init__(
         self,
         store: Store,

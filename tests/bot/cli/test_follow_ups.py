@@ -140,3 +140,12 @@ async def test_an_unknown_or_finished_follow_up_is_a_clear_error(checkback, bed)
     assert "has already ended: done" in str((await checkback("follow-ups", "cancel", id)).exception)
     for command in ("show", "cancel"):
         assert "no follow-up" in str((await checkback("follow-ups", command, "f2\udcff")).exception)
+
+
+async def test_the_story_has_the_consoles_steps_in_its_order(checkback, bed):
+    id = await add(bed, "stretch", 5)
+    await bed.say("snooze 1m")
+    await bed.advance(minutes=10)
+    story = (await checkback("follow-ups", "show", id)).output
+    steps = re.findall(r"^\d{4}-\S+ \S+  (\w+)", story, re.M)
+    assert steps == ["set", "snooze", "turn", "post", "ended"]

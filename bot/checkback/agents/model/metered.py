@@ -26,6 +26,8 @@ class Finished(Exception):
 
 
 class MeteredModel(WrapperModel):
+    """Wraps a turn's model, so that each request is reserved, limited, timed and then settled."""
+
     def __init__(
         self, model: Model, pricing: Pricing, limits: Settings, meter: Meter, tools: TurnToolset
     ) -> None:

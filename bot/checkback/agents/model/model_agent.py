@@ -31,6 +31,8 @@ _METER_DECIDES = UsageLimits(request_limit=None)
 
 
 class ModelAgent:
+    """An agent function that puts a turn to a model, and runs the tools that it calls."""
+
     def __init__(self, agent: Agent, settings: Settings) -> None:
         self._agent: pydantic_ai.Agent[Any, Any] = agent.run or pydantic_ai.Agent(
             name=agent.id, retries=3, model_settings=_CACHING

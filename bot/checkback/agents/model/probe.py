@@ -25,6 +25,8 @@ _MOST_TOKENS = 2000  # some models reason before they call
 
 
 class ProbeFailed(Exception):
+    """The model gave no answer to the probe. `status` is its HTTP status, or 0."""
+
     def __init__(self, words: str, status: int = 0) -> None:
         super().__init__(words)
         self.status = status

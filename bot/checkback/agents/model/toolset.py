@@ -31,6 +31,8 @@ _ANY_OBJECT = SchemaValidator(core_schema.dict_schema())
 
 
 class TurnToolset(AbstractToolset[Any]):
+    """Offers a turn's tools to the model, and notes whether it chose to stay silent."""
+
     def __init__(self, turn: Turn) -> None:
         self._turn = turn
         self.silence: Silence | None = None

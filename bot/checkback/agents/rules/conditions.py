@@ -36,6 +36,8 @@ _VERBS = {
 
 @dataclass(frozen=True)
 class Condition:
+    """The words whose presence, or absence, ends a wait."""
+
     words: tuple[str, ...] = ()
     """Any one of them will do. None at all means any change."""
     absent: bool = False

@@ -31,6 +31,8 @@ class Booking:
 
 
 class FollowUpTools:
+    """How the rule-based agent schedules, watches and cancels: through the tools a model gets."""
+
     def __init__(self, turn: Turn) -> None:
         self.turn = turn
         self.pending = sorted(turn.pending, key=lambda follow_up: follow_up.created_at)

@@ -21,6 +21,8 @@ _WORDS = r'("[^"]+"(?: or "[^"]+")*)'
 
 @dataclass(frozen=True)
 class Task:
+    """What to look at later, and what to wait for there."""
+
     target: str
     """A link, this issue, or the person's words for something that has no link yet."""
     condition: Condition | None = None

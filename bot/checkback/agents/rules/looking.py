@@ -12,6 +12,8 @@ _EXCERPT = 600
 
 @dataclass(frozen=True)
 class Sight:
+    """What one look found, or why it failed."""
+
     name: str
     text: str = ""
     status: int | None = None

@@ -32,6 +32,8 @@ Kind = Literal[
 
 @dataclass(frozen=True)
 class Request:
+    """One message, understood: what to do, about what, and when."""
+
     kind: Kind
     subject: str = ""
     """What to remind of or to check, or which follow-up to change."""

@@ -1,4 +1,4 @@
-"""`checkback doctor`."""
+"""`checkback doctor`: each module checks one subject, and changes nothing."""
 
 import asyncio
 import logging

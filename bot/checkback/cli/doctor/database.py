@@ -16,6 +16,8 @@ _OTHER = "Point CHECKBACK_DATABASE_URL at another database."
 
 @dataclass(frozen=True)
 class Stored:
+    """The finding about the database, and whether later checks can read from it."""
+
     finding: Finding
     state: Literal["current", "empty", "unreadable"] = "unreadable"
 

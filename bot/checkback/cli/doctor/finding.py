@@ -6,6 +6,8 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Finding:
+    """What one check found and, if it is not well, the fix."""
+
     level: Literal["ok", "warn", "FAULT"]
     """A warning is something that an operator may well have chosen."""
     subject: str

@@ -19,6 +19,8 @@ FIELDS = ("thread_id", "follow_up_ids", "scheduled_ids", "turn_id", "post_id", "
 
 
 class JsonLines(logging.Formatter):
+    """Writes each record as one line of JSON, without secrets or anyone's text."""
+
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self._secrets = privacy.Secrets(settings)
@@ -46,6 +48,8 @@ class JsonLines(logging.Formatter):
 
 
 class Readable(JsonLines):
+    """Writes the same for a terminal."""
+
     def format(self, record: logging.LogRecord) -> str:
         entry = self.entry(record)
         source = "" if privacy.is_own(record) else f"{record.name}: "

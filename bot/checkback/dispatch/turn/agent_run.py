@@ -42,6 +42,8 @@ _NOTHING_SCHEDULED = "_Note: nothing is scheduled, so I will not come back by my
 
 
 class AgentRun:
+    """One agent's run in one turn: the `Turn` that it gets, and what it has staged and spent."""
+
     def __init__(
         self,
         store: Store,

@@ -18,6 +18,8 @@ _WAIT_FOR_RESERVATIONS = timedelta(minutes=5)
 
 
 class OverCap(Exception):
+    """The next request could pass this cap, so it was not made."""
+
     def __init__(self, cap: Reason, may_clear: bool = False) -> None:
         self.cap = cap
         self.may_clear = may_clear

@@ -33,6 +33,8 @@ def by_agent(item: Input) -> bool:
 
 
 class ResultBuilder:
+    """Collects what a turn will commit. Each input starts open, and some step decides its fate."""
+
     def __init__(self, context: TurnContext) -> None:
         self.id = new_id()
         self.context = context

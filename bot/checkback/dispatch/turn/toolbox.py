@@ -51,6 +51,8 @@ def lookup_tool(lookup: Lookup) -> Tool:
 
 
 class Toolbox:
+    """Runs a turn's tool calls. A failure becomes words for the agent, and the turn goes on."""
+
     def __init__(self, tools: Iterable[Tool], context: ToolContext) -> None:
         """`context.key` is the turn's oldest input; each call's key is derived from it."""
         self._tools = {t.name: t for t in tools if context.human_initiated or not t.people_only}

@@ -13,6 +13,8 @@ from checkback_scheduler import Claim, FollowUp, Person, ThreadSnapshot
 
 @dataclass(frozen=True)
 class TurnContext:
+    """A claimed turn with its channel, agent, history and policy, as they were at its start."""
+
     claim: Claim
     channel: Channel
     destination: Destination

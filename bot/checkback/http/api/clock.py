@@ -14,10 +14,14 @@ _TEN_YEARS_IN_MINUTES = 10 * 525_600
 
 
 class Now(Shape):
+    """The bot's time."""
+
     now: datetime
 
 
 class Advance(Shape):
+    """How far to move the bot's time."""
+
     advance_minutes: float = Field(ge=0, le=_TEN_YEARS_IN_MINUTES, strict=True)
 
 

@@ -24,6 +24,8 @@ _REFUSALS = {
 
 
 class FollowUpView(Shape):
+    """A follow-up."""
+
     id: str
     thread: str
     instruction: str
@@ -41,6 +43,8 @@ class FollowUpView(Shape):
 
 
 class Added(FollowUpView):
+    """The new follow-up, or the active one that already had its key."""
+
     result: Literal["scheduled", "exists"]
 
     @property
@@ -49,6 +53,8 @@ class Added(FollowUpView):
 
 
 class NewTime(Shape):
+    """A time, as a delay or as a date and time."""
+
     delay_minutes: Minutes | None = Field(
         None, validation_alias=AliasChoices("delay_minutes", "delayMinutes")
     )
@@ -56,6 +62,8 @@ class NewTime(Shape):
 
 
 class NewFollowUp(NewTime):
+    """A follow-up to set, in a thread or in a person's last private thread."""
+
     thread: Id | None = None
     person: Id | None = None
     instruction: str
@@ -67,6 +75,8 @@ class NewFollowUp(NewTime):
 
 
 class Filters(Shape):
+    """Which follow-ups to list."""
+
     thread: str | None = None
     person: str | None = None
     status: Status | None = None
@@ -76,10 +86,14 @@ class Filters(Shape):
 
 
 class ByKey(Shape):
+    """The key of the follow-ups to cancel."""
+
     key: str
 
 
 class Cancelled(Shape):
+    """How many follow-ups were cancelled."""
+
     cancelled: int
 
 

@@ -15,15 +15,21 @@ _ESCAPES = re.compile(r"\\\\|\\/|(?:\\u[0-9a-fA-F]{4})+")
 
 
 class Notification(Shape):
+    """News for a thread's agent, and where it comes from."""
+
     source: str = "outside"
     text: str
 
 
 class Notified(Shape):
+    """Whether the idempotency key had been used before."""
+
     duplicate: bool
 
 
 class Emitted(Shape):
+    """How many watches an event woke."""
+
     duplicate: bool
     woken: int
 

@@ -16,6 +16,8 @@ READY_SECONDS = 3
 
 
 class Health(Shape):
+    """The answer of a healthy process."""
+
     status: str = "ok"
 
 

@@ -9,6 +9,8 @@ routes = Endpoints()
 
 
 class Traces(Shape):
+    """How many rows of each kind are stored about a person."""
+
     person: str
     counts: dict[str, int]
 

@@ -12,16 +12,22 @@ routes = Endpoints()
 
 
 class RecordBody(Shape):
+    """A document to store, and the person whose forgetting deletes it."""
+
     value: dict[str, Any]
     owner: Id | None = None
 
 
 class RecordView(Shape):
+    """A stored document."""
+
     id: str
     value: dict[str, Any]
 
 
 class ByOwner(Shape):
+    """Whose records to list."""
+
     owner: str | None = None
 
 

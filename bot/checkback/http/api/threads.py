@@ -20,10 +20,14 @@ routes = Endpoints()
 
 
 class NewThread(Shape):
+    """A web thread to start."""
+
     timezone: Zone | None = None
 
 
 class ThreadView(Shape):
+    """A web thread."""
+
     id: str
     title: str
     timezone: str | None
@@ -31,11 +35,15 @@ class ThreadView(Shape):
 
 
 class NewMessage(Shape):
+    """What a person says."""
+
     text: str
     timezone: Zone | None = None
 
 
 class MessageView(Shape):
+    """A message in a web thread, from a person or from the bot."""
+
     id: str
     role: Literal["person", "agent", "notice"]
     text: str
@@ -44,6 +52,8 @@ class MessageView(Shape):
 
 
 class Accepted(Shape):
+    """The id of a message that was stored."""
+
     id: str
 
 

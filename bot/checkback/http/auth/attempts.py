@@ -15,6 +15,8 @@ _MOST_ADDRESSES = 10_000
 
 
 class Attempts:
+    """Remembers recent wrong guesses, and answers 429 to an address that has made too many."""
+
     def __init__(self, now: Callable[[], float] = time.monotonic) -> None:
         self._now = now
         self._failures: dict[str, dict[str, float]] = {}

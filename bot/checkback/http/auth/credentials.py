@@ -28,6 +28,8 @@ class Refused(ValueError):
 
 @dataclass(frozen=True)
 class Identity:
+    """Whom a token, an invite or a session stands for."""
+
     person: str
     name: str
     admin: bool = False

@@ -30,15 +30,21 @@ _HELP = [("See the commands", "help")]
 
 
 class Live(streams.StreamStart):
+    """Which thread an open page shows."""
+
     thread: str | None = None
     threads: int = Field(50, ge=1, le=10_000, description="How many to list.")
 
 
 class Seen(Shape):
+    """How far the reader has got."""
+
     position: int = Field(ge=0, le=2**62)
 
 
 class Change(Shape):
+    """Which of a card's buttons was pressed."""
+
     action: Literal["cancel", "snooze", "run_now"]
 
 

@@ -25,6 +25,8 @@ def refusal_reason(call: Call, thread: str | None) -> str | None:
 
 
 class ChatView:
+    """Remembers what one open page has been sent, so that it is sent only what is new."""
+
     def __init__(self, call: Call, thread: Thread | None, position: int, most_threads: int) -> None:
         self._call = call
         self._runtime = call.runtime

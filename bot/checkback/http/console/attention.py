@@ -20,6 +20,8 @@ _WORKERS = "If this grows, check that a worker is running and that the model ans
 
 @dataclass(frozen=True)
 class Concern:
+    """One line under "needs attention", with a link to where it can be mended."""
+
     tone: str
     title: str
     detail: str = ""

@@ -23,6 +23,8 @@ _LATENESS_BANDS = {
 
 @dataclass(frozen=True)
 class Block:
+    """One agent's part of a day's bar."""
+
     y: float
     height: float
     colour: int
@@ -31,12 +33,16 @@ class Block:
 
 @dataclass(frozen=True)
 class Bar:
+    """One day's spend."""
+
     day: Day
     blocks: list[Block]
 
 
 @dataclass(frozen=True)
 class SpendChart:
+    """The bars, the grid lines and the cap's line."""
+
     bars: list[Bar]
     grid: list[tuple[float, str]]
     cap_y: float | None

@@ -23,6 +23,8 @@ Words = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300)]
 
 
 class Wanted(BaseModel):
+    """The search form."""
+
     q: Words = ""
     status: Status | Literal["active", "all"] = "all"
     kind: Literal["", "once", "repeat", "watch"] = ""
@@ -34,6 +36,8 @@ class Wanted(BaseModel):
 
 
 class TurnPage(BaseModel):
+    """How many of a story's latest turns to pass over."""
+
     skip: int = Field(0, ge=0, le=10**9)
 
 

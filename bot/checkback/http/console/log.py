@@ -13,6 +13,8 @@ routes = Endpoints()
 
 
 class Wanted(BaseModel):
+    """The log's filters, and where its page starts."""
+
     action: Words = ""
     actor: Words = ""
     before: int | None = Field(None, ge=0, le=2**62)

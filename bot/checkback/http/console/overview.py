@@ -24,11 +24,15 @@ _HOUR = timedelta(hours=1)
 
 
 class Charted(BaseModel):
+    """Which unit the chart of spend shows."""
+
     spend: Literal["dollars", "tokens", "requests"] | None = None
 
 
 @dataclass(frozen=True)
 class ChannelHealth:
+    """One channel's row on the overview."""
+
     name: str
     problem: str | None
     sending: backlog.Sending

@@ -18,6 +18,8 @@ routes = Endpoints()
 
 
 class Wanted(BaseModel):
+    """The search for a person, and where its page starts."""
+
     q: Words = ""
     after: Words = ""
 

@@ -54,6 +54,8 @@ _KINDS: dict[Any, str] = {bool: "switch", int: "count", float: "amount"}
 
 @dataclass(frozen=True)
 class Field:
+    """One key of the policy: its words, and its value as a form's text and back."""
+
     name: str
     label: str
     hint: str

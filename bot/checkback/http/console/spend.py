@@ -13,6 +13,8 @@ DAYS = 14
 
 @dataclass(frozen=True)
 class Measure:
+    """A unit of spend, and how to write an amount of it."""
+
     name: str
     write: Callable[[float], str]
     unit: str = ""

@@ -30,6 +30,8 @@ _PATIENCE_AFTER_A_HANG_SECONDS = 1
 
 
 class McpServer:
+    """Lists and calls one server's tools. While the server is down, it offers none."""
+
     def __init__(self, settings: McpServerSettings) -> None:
         self.settings = settings
         self.name = settings.name

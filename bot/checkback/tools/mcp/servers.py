@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 
 class McpServers:
+    """All the configured servers, and which agent may use each."""
+
     def __init__(self, settings: Settings, agent_ids: Collection[str]) -> None:
         self._settings = settings
         self._servers: list[McpServer] = []

@@ -27,6 +27,8 @@ _THREADS = ThreadPoolExecutor(20, thread_name_prefix="checkback-check")
 
 @dataclass(frozen=True)
 class Check:
+    """A question that an agent can ask, or watch without a model. Give it to `Bot(checks=)`."""
+
     name: str
     description: str
     """All that an agent knows of it: what the argument is, and what the answers look like."""

@@ -14,6 +14,8 @@ from checkback.settings.declared import PLACEHOLDER, CheckSettings
 
 
 class HttpCheck:
+    """Runs one of `[[checks]]` that has a `url`."""
+
     def __init__(self, settings: CheckSettings) -> None:
         self._settings = settings
         self._url = settings.url or ""

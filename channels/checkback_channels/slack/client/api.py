@@ -26,6 +26,8 @@ NEW_TOKEN = "Reinstall the Slack app and set SLACK_BOT_TOKEN. Posts are held unt
 
 
 class Api:
+    """Calls a Web API method with the bot's token."""
+
     def __init__(self, token: str, url: str | None) -> None:
         # The SDK's default handler resends after a dropped connection, which can post twice.
         self.client = AsyncWebClient(token, _base_url(url), retry_handlers=[])

@@ -39,6 +39,8 @@ class Identity:
 
 @dataclass(frozen=True)
 class User:
+    """A member of the workspace, or a visitor to it."""
+
     name: str
     timezone: str | None
     active: bool
@@ -59,6 +61,8 @@ class Conversation:
 
 
 class Directory:
+    """Looks up people and conversations, and caches what Slack says of them."""
+
     def __init__(self, api: Api) -> None:
         self._api = api
         self._identity = Cache(self._load_identity)

@@ -22,6 +22,8 @@ class Uncertain(Passing):
 
 
 class RateLimited(Passing):
+    """Slack asked us to wait."""
+
     def __init__(self, seconds: float) -> None:
         super().__init__("ratelimited", "Slack's rate limit is reached")
         self.seconds = seconds

@@ -14,6 +14,8 @@ PAGE = 500
 
 @dataclass(frozen=True)
 class Reading:
+    """The messages that were read, and what stopped the reading early, if anything did."""
+
     messages: list[Json]
     """Oldest first. Slack includes a thread's root whatever `oldest` says."""
     cut_short: errors.SlackError | None

@@ -25,6 +25,8 @@ def is_request(event: Json) -> bool:
 
 
 class Events:
+    """Turns a mention or a DM into a `Message`, and ignores every other event."""
+
     def __init__(self, directory: Directory, context: Context) -> None:
         self._directory = directory
         self._context = context

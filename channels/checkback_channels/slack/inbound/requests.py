@@ -31,6 +31,8 @@ def is_our_control(body: Json) -> bool:
 
 
 class Inbound:
+    """Routes each request to what handles it, and answers within Slack's deadline."""
+
     def __init__(self, api: Api, directory: Directory, events: Events) -> None:
         self._api = api
         self._directory = directory

@@ -27,6 +27,8 @@ NEW_APP_TOKEN = "Set SLACK_APP_TOKEN to an app-level token with the scope connec
 
 
 class SocketMode:
+    """Keeps a connection open, and acknowledges each request once it has been handled."""
+
     def __init__(self, api: Api, inbound: Inbound, app_token: str) -> None:
         self._api = api
         self._inbound = inbound

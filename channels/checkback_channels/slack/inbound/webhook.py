@@ -36,6 +36,8 @@ def refusal(status: int, code: str, message: str) -> BoltResponse:
 
 
 class Webhook:
+    """The handler of Slack's POSTs."""
+
     def __init__(self, inbound: Inbound, signing_secret: str) -> None:
         # Not a listener, which Bolt acknowledges before it runs; and ahead of Bolt's own
         # authorisation, which answers 200 and drops the event when auth.test fails.

@@ -16,6 +16,8 @@ PAUSE = 2
 
 
 class Reaction:
+    """Adds the reaction to a message, and takes it off again."""
+
     def __init__(self, api: Api) -> None:
         self._api = api
         self._answered: Recent[bool] = Recent()

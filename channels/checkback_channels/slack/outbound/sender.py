@@ -35,6 +35,8 @@ ROOT_DELETED = str(errors.gone("thread_not_found"))
 
 
 class Sender:
+    """Posts at Slack's pace, looks for a post that is in doubt, and deletes extra copies."""
+
     def __init__(self, api: Api, directory: Directory, spare_reads: Allowance) -> None:
         self._api = api
         self._directory = directory

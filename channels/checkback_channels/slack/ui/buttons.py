@@ -20,6 +20,8 @@ _CHANGES: dict[str, Literal["cancel", "snooze", "run_now"]] = {
 
 
 class Buttons:
+    """Turns a click into a control, and updates the post that was clicked."""
+
     def __init__(self, api: Api) -> None:
         self._api = api
 

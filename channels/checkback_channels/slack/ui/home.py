@@ -18,6 +18,8 @@ GROUP = 10
 
 
 class Home:
+    """Publishes App Home, and handles what is changed on it."""
+
     def __init__(self, api: Api) -> None:
         self._api = api
 

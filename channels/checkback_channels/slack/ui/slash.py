@@ -21,6 +21,8 @@ HELP = (
 
 
 class Slash:
+    """Answers the slash command."""
+
     def __init__(self, api: Api, directory: Directory) -> None:
         self._api = api
         self._directory = directory

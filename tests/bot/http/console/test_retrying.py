@@ -2,8 +2,8 @@ import pytest
 
 from checkback import Agent
 from checkback.core.turn import AgentFailed
-from checkback_channels.values import Delivered, Refused
-from tests.bot.http.console.desk import PRIVATE, PUBLIC
+from checkback_channels.values import Delivered, Refused, RetryLater
+from tests.bot.http.console.desk import ADA, PRIVATE, PUBLIC
 
 ARCHIVED = Refused("the room is archived")
 
@@ -163,3 +163,26 @@ async def test_a_failed_reply_to_a_person_is_retried_from_its_own_page(desk):
     await desk.bed.settle()
 
     assert (posted(desk), "No post has failed" in after.text) == (["Hello."], True)
+
+
+async def test_a_repeat_with_no_room_left_only_delivers(desk):
+    item = await fail_delivery(desk, every_minutes=60, person=ADA)
+    await desk.bot.follow_ups.add("Other.", thread=PRIVATE, person=ADA, delay_minutes=60)
+    await desk.bot.policy.update({"max_active_per_person": 1})
+    await retry(desk, item)
+    assert (posted(desk), await desk.status_of(item)) == (["one", "two"], "done")
+
+
+@pytest.mark.parametrize(
+    "answer", [Refused("cannot say SECRET"), RetryLater("SECRET is long", 600)]
+)
+async def test_a_platforms_words_about_a_private_post_are_shown_only_when_revealed(desk, answer):
+    added = await desk.bot.follow_ups.add("Report.", thread=PRIVATE, person=ADA, delay_minutes=5)
+    desk.team.answers = [answer]
+    await desk.bed.advance(minutes=5)
+
+    for path in ("", "/follow-ups", "/undelivered", f"/people/{ADA}"):
+        assert "SECRET" not in (await desk.open(f"/admin{path}")).html
+    story = await desk.story(added.follow_up)
+    assert "reason is hidden" in story.text and "SECRET" not in story.html
+    assert "SECRET" in (await desk.submit(story, "/reveal")).text

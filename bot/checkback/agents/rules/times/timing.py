@@ -12,6 +12,8 @@ Fields = dict[str, Any]
 
 @dataclass(frozen=True)
 class Timing:
+    """The delay, days, hours and rhythm that were read from a message."""
+
     delay: int | None = None
     """In minutes, like every length here."""
     days: tuple[date, ...] = ()

@@ -11,6 +11,8 @@ _REACH = 160
 
 @dataclass(frozen=True)
 class Language:
+    """The patterns by which promises are found in one language."""
+
     promise: str
     """Means "later" on its own: "I'll let you know"."""
     act: str
