@@ -19,7 +19,7 @@ from pydantic_core import to_json
 from checkback.agents.model.metered import Finished, MeteredModel
 from checkback.agents.model.pricing import Pricing
 from checkback.agents.model.providers import build_model
-from checkback.agents.model.toolset import TurnToolset, result_for_model
+from checkback.agents.model.toolset import OnlyTheTurnsTools, TurnToolset, result_for_model
 from checkback.agents.prompt import own_words, render, system_line, without_mark
 from checkback.core.agent import Agent
 from checkback.core.turn import AgentFailed, OutOfQuota, Reply, Turn
@@ -35,13 +35,14 @@ class ModelAgent:
 
     def __init__(self, agent: Agent, settings: Settings) -> None:
         self._agent: pydantic_ai.Agent[Any, Any] = agent.run or pydantic_ai.Agent(
-            name=agent.id, retries=3, model_settings=_CACHING
+            name=agent.id, retries=3, model_settings=_CACHING, capabilities=[OnlyTheTurnsTools()]
         )
         named = agent.model or self._agent.model or settings.model
         if named is None:
             raise settings.error("model", f"agent {agent.id!r} has no model. Set CHECKBACK_MODEL.")
         self.model = build_model(named, settings)
         self.pricing = Pricing(self.model, settings.prices)
+        self._is_own = not agent.run
         self._deps = agent.deps
         self._settings = settings
 
@@ -52,8 +53,8 @@ class ModelAgent:
                 message_history=[*await self._system_prompts(), *_conversation(turn)],
                 model=MeteredModel(self.model, self.pricing, self._settings, turn.meter, tools),
                 instructions=turn.instructions,
-                toolsets=[tools],
-                deps=self._deps,
+                toolsets=[] if self._is_own else [tools],
+                deps=tools if self._is_own else self._deps,
                 usage_limits=_METER_DECIDES,
                 infer_name=False,
             )

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from pydantic_ai import RunContext
+from pydantic_ai.capabilities import AbstractCapability
 from pydantic_ai.messages import ToolCallPart
 from pydantic_ai.tools import ToolDefinition
-from pydantic_ai.toolsets import AbstractToolset, ToolsetTool
+from pydantic_ai.toolsets import AbstractToolset, DynamicToolset, ToolsetTool
 from pydantic_core import SchemaValidator, core_schema
 
 from checkback.core.turn import Silence, ToolCall, ToolSpec, Turn
@@ -71,6 +72,19 @@ class TurnToolset(AbstractToolset[Any]):
         return ToolsetTool(
             toolset=self, tool_def=definition, max_retries=3, args_validator=_ANY_OBJECT
         )
+
+
+class OnlyTheTurnsTools(AbstractCapability[TurnToolset]):
+    """For an agent with no tools of its own, whose `deps` are the turn's toolset.
+
+    Passed beside the agent's empty toolset, it would be asked in a task of its own at every step,
+    which makes a turn an eighth dearer.
+    """
+
+    def get_wrapper_toolset(
+        self, toolset: AbstractToolset[TurnToolset]
+    ) -> AbstractToolset[TurnToolset]:
+        return DynamicToolset(lambda context: context.deps, per_run_step=False)
 
 
 def result_for_model(call: ToolCall) -> str:
