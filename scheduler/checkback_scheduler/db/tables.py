@@ -97,6 +97,7 @@ follow_ups = _table(
     _optional(Text, "key agent cron event check_token"),
     _optional(Instant, "asked_at asked_for starts_at until check_at"),
     _optional(sa.Integer, "every_minutes"),
+    _optional(sa.Boolean, "keeps_local_hour steps_alone"),
     _optional(sa.BigInteger, "check_until"),
     _optional(Document, "watch"),
     _work(),

@@ -97,7 +97,7 @@ class FollowUp:
     slot_at: datetime
     """When it would run without quiet hours. For a watch, the deadline."""
     due_at: datetime
-    """When people are told that it runs."""
+    """When it runs next, after any quiet hours."""
     next_at: datetime | None
     """When a worker next takes it: later than `due_at` in a backoff, None if it is not waiting."""
     id: str = field(default_factory=new_follow_up_id)
@@ -131,6 +131,21 @@ class FollowUp:
     turn: str | None = None
     """Its latest turn."""
     finished_at: datetime | None = None
+    keeps_local_hour: bool | None = None
+    """Whether `every_minutes` counts days on the calendar of `timezone`, and not elapsed time."""
+    steps_alone: bool | None = None
+    """Whether it takes its steps towards a far date without waking the agent."""
+
+    @property
+    def far_date(self) -> datetime | None:
+        """The time that a one-off is reaching in steps. A watch takes none: it ends early."""
+        in_steps = self.asked_for and self.asked_for >= self.slot_at and self.watch is None
+        return self.asked_for if in_steps else None
+
+    @property
+    def expected_at(self) -> datetime:
+        """When people are told that it runs: the far date, if `due_at` is only a step."""
+        return max(self.due_at, self.far_date or self.due_at)
 
     @property
     def repeats(self) -> bool:
