@@ -119,6 +119,11 @@ def among(column: sa.ColumnElement[str], name: str = "ids") -> sa.ColumnElement[
     return _Among(column, sa.bindparam(name, type_=Texts))
 
 
+def one_of(column: sa.ColumnElement[str], texts: Iterable[str]) -> sa.ColumnElement[bool]:
+    """`IN`, for a list that may be longer than a statement's limit on parameters."""
+    return _Among(column, sa.bindparam(None, list(texts), type_=Texts))
+
+
 def unindexed(column: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
     """The same number, but a planner will not walk a whole index for its sake."""
     return column + sa.literal_column("0")

@@ -62,7 +62,7 @@ threads = _table(
     _required(sa.Boolean, "confidential yielded stopped"),
     _required(Document, "channel_state"),
     _optional(Text, "destination owner timezone last_notice"),
-    _optional(Instant, "person_wrote_at notified_at paused_at paused_until"),
+    _optional(Instant, "titled_at person_wrote_at notified_at paused_at paused_until"),
     # Derived from the thread's rows by threads.refresh_due, so that a claim reads one index.
     _optional(Instant, "message_at wake_at send_at"),
     # Sending has a lease of its own, so that a command is answered during a turn.
@@ -163,6 +163,7 @@ turns = _table(
     _required(sa.Integer, "tokens requests"),
     _optional(Text, "agent person"),
     _optional(sa.Float, "late_seconds"),
+    _optional(Instant, "erased_at"),
 )
 _index(turns, "thread created_at")
 _index(turns, "created_at")

@@ -56,6 +56,8 @@ class Thread:
     last_notice: str | None = None
     """The trouble that the thread was last told of, so that it is told once."""
     channel_state: Json = field(default_factory=dict)
+    titled_at: datetime | None = None
+    """When the title was written, so that it is pruned with its message."""
 
     def is_paused(self, now: datetime) -> bool:
         return self.paused_at is not None and (self.paused_until is None or now < self.paused_until)
@@ -234,6 +236,8 @@ class TurnRecord:
     dollars: float = 0.0
     tokens: int = 0
     requests: int = 0
+    erased_at: datetime | None = None
+    """When its text was deleted, because someone who shared it was forgotten."""
 
 
 @dataclass(frozen=True)
