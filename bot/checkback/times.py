@@ -1,10 +1,14 @@
 """Reading and writing times, durations and zones."""
 
+import calendar
 import difflib
 import re
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
+
+from checkback_scheduler import from_wall_time as from_wall_time
 
 MINUTE = timedelta(minutes=1)
 WALL_TIME = "%Y-%m-%d %H:%M"
@@ -14,8 +18,32 @@ _MINUTES_IN = {"w": 10_080, "d": 1440, "h": 60, "m": 1, "s": 1 / 60}
 _AMOUNT = r"(\d{1,9}(?:\.\d+)?)\s*(w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s)"
 _PLAIN_DURATION = re.compile(rf"(?:{_AMOUNT}\s*)+")
 _ISO_DURATION = re.compile(r"p(?=.*\d)(\d+w)?(\d+d)?(t(\d+h)?(\d+m)?(\d+s)?)?")
+_YEARS_AND_MONTHS = re.compile(
+    r"(?:(\d{1,4})\s*y(?:ears?|rs?)?\s*)?(?:(\d{1,4})\s*mo(?:nths?|s)?\s*)?(.*)", re.DOTALL
+)
+_ISO_YEARS_AND_MONTHS = re.compile(r"p(?:(\d{1,4})y)?(?:(\d{1,4})m)?(.*)", re.DOTALL)
 _DATE_AND_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*")
 _LONGEST_MINUTES = 100 * 525_600
+_LONGEST_MONTHS = 100 * 12
+
+
+@dataclass(frozen=True)
+class Span:
+    """A length of time as people mean it. Months and days count on the calendar, and so keep the
+    local hour across a clock change. The rest is elapsed time."""
+
+    months: int = 0
+    days: int = 0
+    rest: timedelta = timedelta()
+
+    def after(self, start: datetime, zone: ZoneInfo) -> datetime:
+        """In UTC. A month after 31 January is the last day of February."""
+        if self.months or self.days:
+            wall = start.astimezone(zone).replace(tzinfo=None)
+            year, month = divmod(wall.year * 12 + wall.month - 1 + self.months, 12)
+            day = min(wall.day, calendar.monthrange(year, month + 1)[1])
+            start = from_wall_time(wall.replace(year, month + 1, day) + timedelta(self.days), zone)
+        return start.astimezone(UTC) + self.rest
 
 
 def zone_name(text: str) -> str:
@@ -56,6 +84,22 @@ def parse_duration(text: str) -> timedelta | None:
     return from_minutes(minutes)
 
 
+def parse_span(text: str) -> Span | None:
+    """What `parse_duration` takes, and also `3 months`, `1y 6mo` or `P3M`."""
+    text = text.strip().lower()
+    iso = _ISO_YEARS_AND_MONTHS.fullmatch(text)
+    found = iso or _YEARS_AND_MONTHS.fullmatch(text)
+    years, months, rest = found.groups("") if found else ("", "", text)
+    only_months = (years or months) and not rest
+    length = timedelta() if only_months else parse_duration(f"p{rest}" if iso else rest)
+    if length is None:
+        return None
+    named = sum(float(n) * _MINUTES_IN[u[0]] for n, u in re.findall(_AMOUNT, rest) if u[0] in "wd")
+    days = from_minutes(named).days  # `48h` names no day, and stays elapsed time
+    all_months = min(12 * int(years or 0) + int(months or 0), _LONGEST_MONTHS)
+    return Span(all_months, days, length - timedelta(days))
+
+
 def from_minutes(minutes: float) -> timedelta:
     """Whole seconds, and never so long that a date overflows."""
     return timedelta(seconds=round(60 * max(min(minutes, _LONGEST_MINUTES), -_LONGEST_MINUTES)))
@@ -72,15 +116,6 @@ def parse_time(text: str, zone: ZoneInfo) -> datetime:
     except ValueError:
         raise ValueError(f"{text[:60]!r} is not a time; write YYYY-MM-DD HH:MM") from None
     return moment.astimezone(UTC) if moment.tzinfo else from_wall_time(moment, zone)
-
-
-def from_wall_time(wall: datetime, zone: ZoneInfo) -> datetime:
-    """A skipped time becomes the next real minute; a repeated one, the first of the two."""
-    while True:
-        instant = wall.replace(tzinfo=zone, fold=0).astimezone(UTC)
-        if instant.astimezone(zone).replace(tzinfo=None) == wall:
-            return instant
-        wall = wall.replace(second=0) + MINUTE
 
 
 def local(moment: datetime, zone: ZoneInfo) -> str:

@@ -23,7 +23,12 @@ from checkback_scheduler.model.ids import channel_name, new_id, repeatable_ids
 from checkback_scheduler.model.options import WorkerOptions
 from checkback_scheduler.model.progress import rescheduled
 from checkback_scheduler.model.reasons import Reason, reason_code
-from checkback_scheduler.model.recurrence import cron_slots, missed_slots, remaining_slots
+from checkback_scheduler.model.recurrence import (
+    cron_slots,
+    from_wall_time,
+    missed_slots,
+    remaining_slots,
+)
 from checkback_scheduler.model.values import (
     ACTIVE,
     FINAL,
@@ -99,6 +104,7 @@ __all__ = [
     "channel_name",
     "cron_slots",
     "events",
+    "from_wall_time",
     "missed_slots",
     "new_id",
     "outbox",

@@ -80,8 +80,8 @@ class Commands:
         candidates = active + just_ran if command.id else active or just_ran[-1:]
         moved = await self._changes.snooze(self._choose(command, candidates), by)
         if is_waiting(moved):
-            return f"`{moved.id}` now keeps watching until {local(moved.due_at, self._zone)}."
-        return f"Snoozed `{moved.id}` until {local(moved.due_at, self._zone)}."
+            return f"`{moved.id}` now keeps watching until {local(moved.expected_at, self._zone)}."
+        return f"Snoozed `{moved.id}` until {local(moved.expected_at, self._zone)}."
 
     async def _run_now(self, command: Command) -> str:
         chosen = self._choose(command, self._theirs(await self._edit.active_follow_ups()))

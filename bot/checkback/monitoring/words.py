@@ -59,6 +59,7 @@ _REASONS: dict[str, str] = {
 OUTCOMES = {
     "replied": ("The agent replied", "ok"),
     "reminded": ("The reminder was written, without a model", "ok"),
+    "stepped": ("It took a step towards its date, without a model", ""),
     "silent": ("The agent checked, and stayed silent", ""),
     "silent_unchecked": ("The agent stayed silent without checking anything", "warn"),
     "muted": ("It ran while the thread was paused, so nothing was posted", ""),

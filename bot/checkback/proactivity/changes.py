@@ -9,9 +9,9 @@ from datetime import datetime, timedelta
 
 from checkback.policy.policy import Policy
 from checkback.proactivity.admission import find_place
-from checkback.proactivity.planning import check_delay
+from checkback.proactivity.planning import check_delay, step_towards
 from checkback.proactivity.requester import Requester
-from checkback.times import MINUTE
+from checkback.times import MINUTE, Span, first_zone
 from checkback.watches.wording import is_waiting
 from checkback_channels.values import Destination
 from checkback_scheduler import FollowUp, Reason, Store, ThreadEdit, progress, remaining_slots
@@ -63,7 +63,10 @@ class Changes:
     async def move(self, item: FollowUp, at: datetime, action: str = "move") -> FollowUp:
         """A repeat keeps its rhythm: only its next run moves. For a watch, it is the deadline."""
         await self.authorise(item)
-        return await self._move(self._asked_anew(item, at), at, action)
+        moved = self._asked_anew(item, at)
+        if item.far_date and item.active:
+            moved, at = replace(moved, asked_for=at), step_towards(at, self._edit.now, self._policy)
+        return await self._move(moved, at, action)
 
     async def run_now(self, item: FollowUp) -> FollowUp:
         """Quiet hours do not hold it, whoever asks."""
@@ -85,12 +88,12 @@ class Changes:
         revived = progress.rescheduled(item, slot, await self._after_quiet_hours(item, slot))
         return await self._save(revived, action)
 
-    async def snooze(self, item: FollowUp, by: timedelta) -> FollowUp:
-        """Counts from its due time, or from now if that has passed."""
-        now, by = self._edit.now, max(by, MINUTE)
-        if item.active:
-            return await self.move(item, max(item.due_at, now) + by, "snooze")
-        return await self.revive(item, now + by, "snooze")
+    async def snooze(self, item: FollowUp, by: timedelta | Span) -> FollowUp:
+        """Counts from the time that people were told, or from now if that has passed."""
+        start = max(item.expected_at, self._edit.now) if item.active else self._edit.now
+        end = by.after(start, first_zone(item.timezone)) if isinstance(by, Span) else start + by
+        change = self.move if item.active else self.revive
+        return await change(item, max(end, start + MINUTE), "snooze")
 
     async def renew(self, repeat: FollowUp) -> FollowUp:
         """Let a repeat go on for a whole horizon from now."""
@@ -123,9 +126,10 @@ class Changes:
     def _asked_anew(self, item: FollowUp, at: datetime) -> FollowUp:
         """Anyone may bring one forward, though code set it further ahead than they could."""
         now, requester = self._edit.now, self._requester
-        granted = item.due_at - now if item.active else timedelta()
+        granted = item.expected_at - now if item.active else timedelta()
+        far = item.active and item.far_date is not None
         try:
-            check_delay(at - now, self._policy, trusted=requester.trusted, granted=granted)
+            check_delay(at - now, self._policy, trusted=requester.trusted, granted=granted, far=far)
         except ValueError as error:
             raise CannotChange(str(error)) from None
         asked_at = now if requester.is_waiting_for(item) else item.asked_at

@@ -15,7 +15,7 @@ _MOST_SLOTS_COUNTED = 2000
 
 
 def when(follow_up: FollowUp) -> str:
-    return local(follow_up.due_at, first_zone(follow_up.timezone))
+    return local(follow_up.expected_at, first_zone(follow_up.timezone))
 
 
 def ending(repeat: FollowUp, policy: Policy, turns_used: int = 0) -> str:
@@ -52,7 +52,7 @@ def card(follow_up: FollowUp, policy: Policy, turns_used: int = 0) -> FollowUpCa
         follow_up.id,
         follow_up.thread,
         follow_up.instruction,
-        follow_up.due_at,
+        follow_up.expected_at,
         follow_up.status,
         summary=summary(follow_up, more),
         person=follow_up.person,

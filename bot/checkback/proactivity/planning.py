@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from checkback.policy.policy import Policy
 from checkback.text import counted
-from checkback.times import MINUTE, from_minutes, local, parse_duration, parse_time
+from checkback.times import MINUTE, Span, from_minutes, local, parse_span, parse_time
 from checkback_channels.values import Destination
 from checkback_scheduler import FollowUp, Person, cron_slots, storable
 
@@ -18,12 +18,26 @@ _GRACE = timedelta(seconds=5)
 
 
 def check_delay(
-    delay: timedelta, policy: Policy, *, trusted: bool, granted: timedelta = timedelta()
+    delay: timedelta,
+    policy: Policy,
+    *,
+    trusted: bool,
+    granted: timedelta = timedelta(),
+    far: bool = False,
 ) -> None:
-    """`trusted` is for code and admins. A delay that was `granted` before may be kept."""
+    """`trusted` is for code and admins. A delay that was `granted` before may be kept, and if it
+    leads to a `far` date, the limit counts from there."""
     days = max(policy.max_delay_days, TRUSTED_MAX_DAYS if trusted else 0)
-    if not MINUTE - _GRACE <= delay <= max(timedelta(days=days), granted):
-        raise ValueError(f"The time must be from 1 minute to {counted(days, 'day')} ahead.")
+    limit = timedelta(days=days)
+    if not MINUTE - _GRACE <= delay <= max(granted + limit if far else granted, limit):
+        most = counted(days, "day")
+        reach = f"ahead to {most} past its present date" if far else f"to {most} ahead"
+        raise ValueError(f"The time must be from 1 minute {reach}.")
+
+
+def step_towards(at: datetime, now: datetime, policy: Policy) -> datetime:
+    """`at`, or as near to it as the limit on delays allows."""
+    return min(at, now + timedelta(days=policy.max_delay_days))
 
 
 @dataclass(frozen=True)
@@ -41,6 +55,12 @@ class Request:
     post_as_is: bool = False
     respect_quiet_hours: bool = True
 
+    @property
+    def every_days(self) -> int:
+        """Zero, unless it repeats in whole days."""
+        days, rest = divmod(self.every_minutes or 0, 1440)
+        return 0 if rest else days
+
 
 @dataclass(frozen=True)
 class Planner:
@@ -57,6 +77,7 @@ class Planner:
     turns_used: int = 0
     """Of the thread's cap on unprompted turns."""
     is_paused_at: Callable[[datetime], bool] = lambda _: False
+    human_initiated: bool = False
 
     def plan(self, request: Request, set_by: Literal["agent", "code"]) -> FollowUp:
         """A time out of range is clamped for an agent, and an error for code."""
@@ -64,8 +85,11 @@ class Planner:
         asked = self._first_slot(request)
         if set_by == "code":
             check_delay(asked - self.now, self.policy, trusted=True)
-        slot = self._clamp(asked) if set_by == "agent" else asked
         repeats = request.every_minutes is not None or request.cron is not None
+        slot = self._clamp(asked) if set_by == "agent" else asked
+        if repeats and asked > slot:
+            self._check_start(asked)
+            slot = asked
         follow_up = FollowUp(
             self.thread,
             storable(request.instruction.strip()),
@@ -87,9 +111,9 @@ class Planner:
             only_if_news=request.only_if_news,
             post_as_is=request.post_as_is,
             respect_quiet_hours=request.respect_quiet_hours,
+            keeps_local_hour=request.every_days > 0,
+            steps_alone=request.post_as_is and self.human_initiated,
         )
-        if repeats and asked > slot:
-            raise ValueError(f"A repeat must start within {self.policy.max_delay_days} days.")
         if request.until is not None and not repeats:
             raise ValueError("until belongs to a repeat. Add every_minutes or cron, or drop it.")
         due = self.policy.due_time(follow_up, slot, self.person, self.destination)
@@ -109,8 +133,8 @@ class Planner:
 
     def deadline(self, until: datetime | str, start: datetime) -> datetime:
         """A time, or a duration that counts from `start`."""
-        duration = parse_duration(until) if isinstance(until, str) else None
-        return self._instant(until, "until") if duration is None else start + duration
+        span = parse_span(until) if isinstance(until, str) else None
+        return self._instant(until, "until") if span is None else span.after(start, self.zone)
 
     @property
     def _it_is_now(self) -> str:
@@ -133,7 +157,10 @@ class Planner:
         if request.every_minutes is not None:
             if not 1 <= request.every_minutes <= 366 * 1440:
                 raise ValueError("every_minutes must be from 1 minute to a year.")
-            return start or self.now + timedelta(minutes=request.every_minutes)
+            every = Span(days=request.every_days)
+            if not request.every_days:
+                every = Span(rest=timedelta(minutes=request.every_minutes))
+            return start or every.after(self.now, self.zone)
         if start is None:
             raise ValueError(f"Give a time: delay_minutes or run_at. {self._it_is_now}")
         return start
@@ -146,15 +173,22 @@ class Planner:
             problem = str(error) or "it never comes"
             raise ValueError(f"Bad cron: {problem}. Weekdays at 9 is 0 9 * * 1-5.") from None
 
+    def _check_start(self, first: datetime) -> None:
+        """By the calendar, so that a clock change does not put "every 30 days" out of reach."""
+        days = self.policy.max_delay_days
+        if first > Span(days=days).after(self.now, self.zone):
+            raise ValueError(f"A repeat must start within {days} days.")
+
     def _clamp(self, at: datetime) -> datetime:
-        latest = self.now + timedelta(days=self.policy.max_delay_days)
-        return min(max(at, self.now + MINUTE), latest)
+        return step_towards(max(at, self.now + MINUTE), self.now, self.policy)
 
     def _last_moment(self, request: Request, first: datetime, set_by: str) -> datetime:
         days = max(self.policy.max_repeat_days, TRUSTED_MAX_DAYS if set_by == "code" else 0)
         explicit_start = request.delay_minutes is not None or request.run_at is not None
         start = first if explicit_start else self.now
-        horizon = max(start + timedelta(days=days), first)
+        # Counted as its slots are, or a clock change would cost it its last run.
+        reach = Span(days=days) if request.every_days else Span(rest=timedelta(days=days))
+        horizon = max(reach.after(start, self.zone), first)
         until = horizon if request.until is None else self.deadline(request.until, start)
         if until < first:
             raise ValueError(f"until comes before the first run, {local(first, self.zone)}.")
@@ -168,5 +202,5 @@ class Planner:
         try:
             return parse_time(value, self.zone)
         except ValueError as error:
-            also = ", or a duration such as 3d" if name == "until" else ""
+            also = ", or a duration such as 3d or 2 months" if name == "until" else ""
             raise ValueError(f"{name}: {error}{also}. {self._it_is_now}") from None

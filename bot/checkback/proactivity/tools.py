@@ -10,7 +10,7 @@ from checkback.core.context import AddResult, ToolContext
 from checkback.core.tool import ToolError, tool
 from checkback.policy import gate
 from checkback.proactivity import describe
-from checkback.proactivity.planning import Request
+from checkback.proactivity.planning import Planner, Request
 from checkback.proactivity.staging import StagedFollowUps, TurnFollowUps
 from checkback.times import local
 from checkback_scheduler import FollowUp
@@ -39,7 +39,9 @@ async def schedule_follow_up(
         str | None, Field(description="Or a local time, as YYYY-MM-DD HH:MM.")
     ] = None,
     key: Key = None,
-    every_minutes: Annotated[int | None, Field(description="Only to repeat it.")] = None,
+    every_minutes: Annotated[
+        int | None, Field(description="Only to repeat it. For months, use cron.")
+    ] = None,
     cron: Annotated[
         str | None, Field(description="Or to repeat at local times, such as 0 9 * * 1-5.")
     ] = None,
@@ -112,23 +114,36 @@ def report(result: AddResult, staged: StagedFollowUps) -> dict[str, Any]:
 
 
 def _note(follow_up: FollowUp, staged: StagedFollowUps) -> str:
-    notes = []
-    if follow_up.asked_for and follow_up.asked_for > follow_up.slot_at:
-        notes.append(
-            f"Clamped to the limit of {staged.planner.policy.max_delay_days} days, so it runs "
-            f"before {local(follow_up.asked_for, staged.planner.zone)}."
-        )
-    elif follow_up.asked_for:
-        notes.append("Clamped to the shortest delay, 1 minute.")
-    if follow_up.due_at > follow_up.slot_at:
+    planner, far_date = staged.planner, follow_up.far_date
+    notes = [_clamping(follow_up, planner)]
+    if far_date:
+        due = planner.policy.due_time(follow_up, far_date, planner.person, planner.destination)
+    else:
+        due = follow_up.due_at
+    if due > (far_date or follow_up.slot_at):
         notes.append("It waits for the end of quiet hours.")
-    if staged.planner.is_paused_at(follow_up.due_at):
+    if planner.is_paused_at(due):
         notes.append(
             "This thread is paused then, so it posts nothing unless someone says `resume`."
         )
-    if staged.planner.policy.paused:
+    if planner.policy.paused:
         notes.append("An admin has paused all follow-ups, so it waits until they resume.")
-    return " ".join(notes)
+    return " ".join(filter(None, notes))
+
+
+def _clamping(follow_up: FollowUp, planner: Planner) -> str:
+    asked, days = follow_up.asked_for, planner.policy.max_delay_days
+    if asked is None or asked == follow_up.slot_at:
+        return ""
+    if asked < follow_up.slot_at:
+        return "Clamped to the shortest delay, 1 minute."
+    if follow_up.watch is not None:
+        return (
+            f"Clamped to the limit of {days} days, so it ends before {local(asked, planner.zone)}."
+        )
+    if follow_up.steps_alone:
+        return ""
+    return f"Clamped to steps of {days} days: it is set again at each, until that date."
 
 
 FOLLOW_UP_TOOLS = [tool(schedule_follow_up), tool(cancel_follow_up)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
-from itertools import islice, takewhile
+from itertools import count, islice, takewhile
 from zoneinfo import ZoneInfo
 
 from cronsim import CronSim, CronSimError
@@ -10,6 +10,15 @@ from cronsim import CronSim, CronSimError
 from checkback_scheduler.model.values import FollowUp
 
 _MOST_COUNTED = 100_000
+
+
+def from_wall_time(wall: datetime, zone: ZoneInfo) -> datetime:
+    """A skipped time becomes the next real minute; a repeated one, the first of the two."""
+    while True:
+        instant = wall.replace(tzinfo=zone, fold=0).astimezone(UTC)
+        if instant.astimezone(zone).replace(tzinfo=None) == wall:
+            return instant
+        wall = wall.replace(second=0) + timedelta(minutes=1)
 
 
 def cron_slots(cron: str, zone: str, after: datetime) -> Iterator[datetime]:
@@ -31,10 +40,17 @@ def slots_after(repeat: FollowUp, after: datetime) -> Iterator[datetime]:
     elif repeat.every_minutes:
         step = timedelta(minutes=repeat.every_minutes)
         start = repeat.starts_at or repeat.slot_at
-        slot = start + max((after - start) // step + 1, 0) * step
-        while True:
-            yield slot
-            slot += step
+        # A clock change may leave the slot of the last whole step still to come.
+        for number in count(max((after - start) // step, 0)):
+            if (slot := _slot(repeat, start, number * step)) > after:
+                yield slot
+
+
+def _slot(repeat: FollowUp, start: datetime, since_start: timedelta) -> datetime:
+    if not (repeat.keeps_local_hour and since_start):
+        return start + since_start
+    zone = ZoneInfo(repeat.timezone)
+    return from_wall_time(start.astimezone(zone).replace(tzinfo=None) + since_start, zone)
 
 
 def remaining_slots(repeat: FollowUp, after: datetime) -> Iterator[datetime]:

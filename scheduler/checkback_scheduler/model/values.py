@@ -147,7 +147,8 @@ class FollowUp:
     @property
     def expected_at(self) -> datetime:
         """When people are told that it runs: the far date, if `due_at` is only a step."""
-        return max(self.due_at, self.far_date or self.due_at)
+        far_date = None if self.status == "done" else self.far_date
+        return max(self.due_at, far_date or self.due_at)
 
     @property
     def repeats(self) -> bool:

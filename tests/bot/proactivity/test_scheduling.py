@@ -92,7 +92,8 @@ async def test_mistakes_come_back_as_errors_that_the_model_can_correct(start, mo
 async def test_delays_are_clamped_and_the_model_is_told(bed, model):
     short = await tool_result(bed, model, schedule(delay_minutes=0.1))
     long = await tool_result(bed, model, schedule(delay_minutes=1e300))
-    assert (short["when"], long["when"]) == ("Tue 2027-03-02 12:01 UTC", "Thu 2027-04-01 12:00 UTC")
+    assert short["when"] == "Tue 2027-03-02 12:01 UTC"
+    assert (await active(bed))[-1].due_at == datetime(2027, 4, 1, 12, tzinfo=UTC)
     assert "Clamped" in short["note"]
     assert "Clamped" in long["note"]
 

@@ -23,7 +23,7 @@ def table(found: Sequence[Listed], more: bool, zone: tzinfo) -> Iterator[str]:
     rows = [["ID", f"DUE ({zone})", "STATUS", "KIND", "WHERE", "INSTRUCTION"]]
     for row in found:
         item, where = row.follow_up, row.thread.destination or row.thread.id
-        due, status = _time(item.due_at, zone), one_line(_status(item), 40)
+        due, status = _time(item.expected_at, zone), one_line(_status(item), 40)
         rows.append([item.id, due, status, views.kind(item), where, _words(item.instruction, 60)])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for cells in rows:
@@ -55,7 +55,8 @@ def _facts(told: Story, link: str | None, zone: tzinfo) -> dict[str, object]:
         "Instruction": _words(item.instruction, 10_000),
         "Key": item.key,
         "Status": _status(item),
-        "Due": f"{_time(item.due_at, zone)} {zone}",
+        "Due": f"{_time(item.expected_at, zone)} {zone}",
+        "Next step": item.active and item.due_at < item.expected_at and _time(item.due_at, zone),
         "Repeats": f"every {item.every_minutes} minutes" if item.every_minutes else item.cron,
         "Until": item.until and _time(item.until, zone),
         "Watches": " ".join(filter(None, [item.event, watch.url, watch.check, watch.argument])),

@@ -181,6 +181,7 @@ def _planner(builder: ResultBuilder, speaker: Speaker) -> Planner:
         asked_at=builder.now if claim.human_initiated else inherited,
         turns_used=claim.thread.unprompted_turns,
         is_paused_at=claim.thread.is_paused,
+        human_initiated=claim.human_initiated,
     )
 
 

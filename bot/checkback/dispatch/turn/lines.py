@@ -62,8 +62,8 @@ def _follow_up_line(item: FollowUp, now: datetime, zone: ZoneInfo) -> Line:
     notes = []
     if item.set_by == "code":
         notes.append("set by the application")
-    if now - item.due_at >= LATE:
-        notes.append(f"was due {short_local(item.due_at, now, zone)}")
+    if now - item.expected_at >= LATE:
+        notes.append(f"was due {short_local(item.expected_at, now, zone)}")
     if item.asked_for and item.asked_for > now:
         notes.append(
             f"woken early by the limit on delays; first asked for {local(item.asked_for, zone)}"

@@ -1,10 +1,12 @@
 """Deciding the inputs that need no agent, or may not have one."""
 
-from datetime import timedelta
+from dataclasses import replace
+from datetime import datetime, timedelta
 
 from checkback.dispatch.turn.result_builder import ResultBuilder, label
 from checkback.policy import gate
 from checkback.proactivity import muting
+from checkback.proactivity.planning import step_towards
 from checkback.times import first_zone, local, short_local
 from checkback_channels.values import CatchUp
 from checkback_scheduler import FollowUp, InboxItem, Reason, Store, missed_slots, progress
@@ -73,13 +75,24 @@ def apply_news(builder: ResultBuilder, news: CatchUp) -> None:
 
 def post_reminders(builder: ResultBuilder) -> None:
     for item in builder.open_follow_ups:
-        # One that the ceiling woke early is the agent's to set again.
-        if item.post_as_is and not (item.asked_for and item.asked_for > builder.now):
+        if item.far_date and item.far_date > builder.now:
+            if item.steps_alone:  # any other is the agent's to set again
+                _take_step(builder, item, item.far_date)
+        elif item.post_as_is:
             _post_reminder(builder, item)
 
 
+def _take_step(builder: ResultBuilder, item: FollowUp, far_date: datetime) -> None:
+    """It posts nothing and costs nothing, so it does not count towards the thread's cap."""
+    slot = step_towards(far_date, builder.now, builder.context.policy)
+    if builder.result.record is None:  # a reminder posted in this turn is the more telling outcome
+        builder.record("stepped", [item])
+    stepped = replace(item, turn=builder.id)
+    builder.decide(progress.rescheduled(stepped, slot, builder.context.due_time(item, slot)))
+
+
 def _post_reminder(builder: ResultBuilder, item: FollowUp) -> None:
-    due = max([item.due_at, *missed_slots(item, builder.now)])
+    due = max([item.expected_at, *missed_slots(item, builder.now)])
     zone = first_zone(item.timezone)
     builder.result.counts_as_unprompted = True
     builder.record("muted" if builder.context.muted else "reminded", [item])

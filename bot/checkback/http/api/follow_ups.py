@@ -31,6 +31,7 @@ class FollowUpView(Shape):
     instruction: str
     key: str | None
     due_at: datetime
+    expected_at: datetime
     status: Status
     reason: str | None
     person: str | None
