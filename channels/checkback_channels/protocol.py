@@ -1,6 +1,6 @@
 """The two sides of the seam: what a channel does for the bot, and what the bot does for it."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from typing import Protocol
 
 from aiohttp import web
@@ -44,6 +44,9 @@ class Host(Protocol):
 
     async def own_posts(self, ids: Sequence[str]) -> set[str]:
         """Those of these ids that are `Post.id`s, sent or not."""
+
+    async def forgotten(self, people: Collection[str]) -> set[str]:
+        """Those who were forgotten and have not written since. Keep no name of theirs."""
 
     async def report(self, channel: str, problem: str | None) -> None:
         """Tell admins that the channel is broken, or with None that it works. Cheap to repeat."""

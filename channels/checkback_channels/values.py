@@ -89,7 +89,10 @@ class CatchUp:
     remarks: Sequence[Remark] = ()
     """Oldest first, without the bot's own posts."""
     state: Json | None = None
-    """The channel's own notes on the thread. Committed with the turn; None keeps the old ones."""
+    """The channel's own notes on the thread. Committed with the turn; None keeps the old ones.
+
+    Keep what is known of people under `people`, by their id. Forgetting and pruning remove it.
+    """
     about: str = ""
     """What the thread is about, as it is now. Shown to the agent as data, and never stored."""
     guidance: str = ""

@@ -20,6 +20,7 @@ from checkback_scheduler.mailbox import (
 )
 from checkback_scheduler.mailbox.claims import Claim
 from checkback_scheduler.mailbox.editing import ThreadEdit
+from checkback_scheduler.mailbox.erasing import forgetting
 from checkback_scheduler.mailbox.leases import Queue
 from checkback_scheduler.mailbox.records import RecordStore
 from checkback_scheduler.mailbox.seen_keys import SeenKeys
@@ -115,13 +116,18 @@ class Store:
     async def person(self, id: str) -> Person:
         return (await self.people([id]))[id]
 
+    async def forgotten(self, ids: Collection[str]) -> set[str]:
+        """See `people.forgotten`."""
+        async with self.database.read() as connection:
+            return await people.forgotten(connection, ids)
+
     async def count_traces(self, person: str) -> dict[str, int]:
         async with self.database.read() as connection:
-            return await people.count_traces(connection, person)
+            return await forgetting.preview(connection, person)
 
     async def forget(self, person: str) -> dict[str, int]:
         async with self.database.write("work", "stop") as connection:
-            return await people.forget(connection, person, self.clock.now())
+            return await forgetting.forget(connection, person, self.clock.now())
 
     async def log(self, actor: str, action: str, subject: str = "") -> None:
         async with self.database.write() as connection:

@@ -62,6 +62,9 @@ class RecordingHost:
     async def own_posts(self, ids):
         return self.posts & set(ids)
 
+    async def forgotten(self, people):
+        return set()
+
     def _be_there(self):
         if self.away:
             raise Unavailable("the database is away")

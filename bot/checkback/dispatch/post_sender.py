@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from checkback.messaging.arrivals import key_digest
 from checkback.messaging.running_channels import RunningChannels
 from checkback.monitoring.alerts import Alerts
 from checkback.monitoring.privacy import HIDDEN_REASON, screen_reason
@@ -108,7 +109,7 @@ class PostSender:
             hidden = screen_reason(reason, thread.confidential) == HIDDEN_REASON
             why = "an admin can reveal the reason in the console" if hidden else reason
             await alerts.tell(
-                f"delivery/{place}/{reason[:200]}/{self._store.clock.now():%Y%m%d%H}",
+                f"delivery/{place}/{key_digest(reason)}/{self._store.clock.now():%Y%m%d%H}",
                 f"A post in {place} could not be delivered: {why}. Its thread is `{thread.id}`.",
                 logged=f"A post in {place} could not be delivered. The console has the reason.",
             )

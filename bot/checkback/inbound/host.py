@@ -88,6 +88,10 @@ class BotHost:
         with _outage_as_unavailable():
             return {post.id for post in await self._store.posts(ids)}
 
+    async def forgotten(self, people: Collection[str]) -> set[str]:
+        with _outage_as_unavailable():
+            return await self._store.forgotten(people) if people else set()
+
     async def report(self, channel: str, problem: str | None) -> None:
         with _outage_as_unavailable():
             await self._alerts.report(channel, problem)

@@ -119,8 +119,9 @@ async def _admit(edit: ThreadEdit, message: Message) -> bool:
         timezone=message.timezone or thread.timezone,
     )
     if message.private:
-        title = thread.title or one_line(message.text)
-        edit.change(owner=thread.owner or message.person, title=title)
+        edit.change(owner=thread.owner or message.person)
+        if not thread.title:
+            edit.change(title=one_line(message.text), titled_at=edit.now)
         await edit.change_person(message.person, private_thread=thread.id)
     if thread.channel == WEB:  # other platforms show a person's message themselves
         await edit.show(

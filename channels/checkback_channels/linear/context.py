@@ -28,7 +28,10 @@ async def catch_up(workspace: Workspace, host: Host, thread: str, state: Json) -
         if version(comment) not in state.get("seen", ())
     ]
     written = await by_others(workspace, host, unseen)
-    people = {**state.get("people", {}), **authors(written)}
+    new = authors(written)
+    forgotten = await host.forgotten([person_id(id) for id in new])
+    people = {**state.get("people", {})}
+    people |= {id: author for id, author in new.items() if person_id(id) not in forgotten}
     return CatchUp(
         remarks=[remark(comment) for comment in written],
         state={**state, **bookmark(comments, state.get("since")), "people": people},

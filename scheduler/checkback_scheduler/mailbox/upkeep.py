@@ -1,6 +1,6 @@
 """Chores that run in small batches: releasing holds and pruning finished rows."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 import sqlalchemy as sa
@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from checkback_scheduler.db import tables
 from checkback_scheduler.db.database import Database
 from checkback_scheduler.mailbox import threads
+from checkback_scheduler.mailbox.erasing import old_threads
 
 BATCH = 500
 
@@ -53,23 +54,18 @@ def _due_again(table: sa.Table, now: datetime) -> dict[str, Any]:
     }
 
 
-def _is_waiting(thread: sa.Column[Any]) -> sa.ColumnElement[bool]:
-    """A thread with work ahead keeps its history: that work will need it."""
-    return sa.or_(
-        *(sa.exists().where(t.c.thread == thread, t.c.finished_at.is_(None)) for t in tables.WORK)
-    )
-
-
 async def prune(database: Database, before: datetime) -> int:
-    """Delete one batch from each table. Returns how many rows went."""
+    """Delete one batch from each table. Returns how many rows went, or lost their text."""
     old: list[tuple[sa.Table, sa.ColumnElement[bool]]] = [
         *((table, table.c.finished_at < before) for table in tables.WORK),
         *((t, t.c.created_at < before) for t in (tables.turns, tables.notes, tables.audit)),
         *(
-            (table, (table.c.created_at < before) & ~_is_waiting(table.c.thread))
+            (table, (table.c.created_at < before) & ~old_threads.is_waiting(table.c.thread))
             for table in (tables.transcript, tables.shown)
         ),
         (tables.spend, tables.spend.c.updated_at < before),
+        # Sign-ins expire in real time, wherever the bot's clock stands.
+        (tables.passes, tables.passes.c.expires_at < min(before, datetime.now(UTC))),
         (tables.events, (tables.events.c.created_at < before) & _NOT_THE_LAST_EVENT),
     ]
     deleted = 0
@@ -79,4 +75,13 @@ async def prune(database: Database, before: datetime) -> int:
         async with database.write() as connection:
             delete = table.delete().where(sa.tuple_(*key).in_(batch), condition)
             deleted += (await connection.execute(delete)).rowcount
-    return deleted
+    return deleted or await _prune_leftovers(database, before)
+
+
+async def _prune_leftovers(database: Database, before: datetime) -> int:
+    """The text in rows that stay."""
+    event = tables.events.c
+    last_event = tables.events.update().where(event.created_at < before, event.text != "")
+    async with database.write() as connection:
+        await connection.execute(last_event.values(text=""))
+    return await old_threads.prune(database, before, BATCH)

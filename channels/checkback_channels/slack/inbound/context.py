@@ -45,7 +45,9 @@ class Context:
         self._heard[thread] = _latest({**self._heard.get(thread, {}), **people})
 
     async def catch_up(self, place: ids.Place, state: Json, human_initiated: bool) -> CatchUp:
-        people = _latest({**state.get("people", {}), **self._heard.get(place.thread, {})})
+        known = state.get("people", {})
+        heard = await self._without_forgotten(self._heard.get(place.thread, {}), known)
+        people = _latest({**known, **heard})
         state = {**state, "people": people}
         if place.root is None:
             return self._result(state)  # Every message of a DM arrives as an event.
@@ -64,6 +66,12 @@ class Context:
         if reading.root_deleted:
             return CatchUp(gone=str(errors.gone("thread_not_found")))
         return await self._digest(place, state, reading, me)
+
+    async def _without_forgotten(self, people: Mapping[str, str], known: Json) -> dict[str, str]:
+        """Slack and this process still have the name of someone whom the bot has forgotten."""
+        new = [ids.person_id(user) for user in people if user not in known]
+        forgotten = await self._api.host.forgotten(new)
+        return {user: name for user, name in people.items() if ids.person_id(user) not in forgotten}
 
     async def _worth_waiting(self, place: ids.Place, error: errors.SlackError) -> bool:
         if isinstance(error, errors.BrokenToken | errors.Unreachable):
@@ -90,6 +98,7 @@ class Context:
         channels = [c for m in kept for c in plain_text.unnamed_channels_in(m.get("text") or "")]
         names = await self._directory.names([*reversed(users), *channels], seconds=3)
         people = {user: names.get(user) or state["people"].get(user, "") for user in users}
+        people = await self._without_forgotten(people, state["people"])
         names = {**state["people"], **names, me.user: "you"}
 
         notes = []

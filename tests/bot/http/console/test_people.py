@@ -1,4 +1,10 @@
-from tests.bot.http.console.desk import ADA, PRIVATE
+from dataclasses import replace
+
+import pytest
+
+from checkback import Agent
+from tests.bot.http.console.agents import checker
+from tests.bot.http.console.desk import ADA, PRIVATE, PUBLIC
 
 
 async def meet_ada(desk):
@@ -36,3 +42,25 @@ async def test_forget_asks_first_then_deletes_only_that_person(desk):
     assert not any((await desk.bot.forget(ADA, dry_run=True)).values())
     assert await desk.bot.follow_ups.list() == [other]
     assert f"web:admin forgot {ADA}" in (await desk.open("/admin/log")).text
+
+
+@pytest.mark.parametrize("order", [1, -1])
+async def test_a_shared_turn_keeps_its_cost_and_says_why_its_text_is_gone(start, order):
+    desk = await start(agents=[Agent(run=checker("kiwi"))])
+    desk.build = "passed"
+    for person in [ADA, "team:bo"][::order]:
+        await desk.bed.send("check the build", thread=PUBLIC, person=person)
+    await desk.bed.settle()
+    [his] = await desk.bot.follow_ups.list()
+    gone = ADA if his.person != ADA else "team:bo"
+    async with desk.store.edit(PUBLIC) as edit:
+        await edit.add(replace(his, id="fother", key=None, person=gone))
+    await desk.bed.advance(minutes=10)
+    assert "Shared turns 2" in (await desk.open(f"/admin/people/{gone}/forget")).text
+
+    await desk.bot.forget(gone)
+
+    story = (await desk.story(his)).text
+    assert "Cost $0.25 1 turn" in story
+    assert story.count("because someone who shared it was forgotten") == 2
+    assert "kiwi post" not in story and "kiwi argument" not in story
