@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from checkback.policy.policy import Policy
-from checkback_scheduler import Amount, Store
+from checkback_scheduler import Amount, Store, Thread, TurnRecord
 from checkback_scheduler.reports import usage
 
 WARN_AT = 0.8
@@ -51,6 +51,18 @@ class DailySpend:
     def account(self, moment: datetime) -> str:
         """That day's account in the ledger. Beneath it are `/unprompted` and `/agent/<id>`."""
         return f"day/{moment.astimezone(self._zone):%Y-%m-%d}"
+
+    def shares(self, turn: TurnRecord, thread: Thread) -> list[str]:
+        """The accounts that say on whose behalf a turn spent.
+
+        People and destinations are many, so theirs are not beneath the day's, which is read often.
+        """
+        day = turn.created_at.astimezone(self._zone).date()
+        return [
+            f"{self.account(turn.created_at)}/agent/{turn.agent}",
+            f"destination/{day}/{thread.destination}",
+            f"person/{day}/{turn.person or ''}",
+        ]
 
     async def last_days(self, count: int) -> list[Day]:
         """Today comes last."""

@@ -65,6 +65,7 @@ OUTCOMES = {
     "muted": ("It ran while the thread was paused, so nothing was posted", ""),
     "capped": ("A spending cap stopped the turn", "warn"),
     "error": ("The turn failed", "danger"),
+    "interrupted": ("The turn was interrupted, so nothing came of it", "warn"),
 }
 
 POSTS = {
@@ -102,6 +103,7 @@ _ACTIONS = {
     "run_now": "ran {} early",
     "retry": "retried delivering {}",
     "revive": "revived {}",
+    "call_off": "called off {} after it had ended",
     "renew": "renewed {}",
     "forget": "forgot {}",
     "stop": "said stop in {}",

@@ -73,6 +73,21 @@ class Rows(Generic[V]):
         return self.saving()
 
 
+class _Turns(Rows[values.TurnRecord]):
+    """The ledger may have begun a turn's row, and keeps its cost. Inserting fills in the rest."""
+
+    COST = ("dollars", "tokens", "requests")
+
+    def __init__(self) -> None:
+        super().__init__(tables.turns, values.TurnRecord)
+        self._insert = ForEach(self.columns, self._completing)
+
+    def _completing(self, given: Given) -> Any:
+        insert = given.inserted_into(self.table)
+        rest = {name: insert.excluded[name] for name in given if name not in ("id", *self.COST)}
+        return insert.on_conflict_do_update(index_elements=["id"], set_=rest)
+
+
 _PROGRESS = "status reason attempts next_at held_under finished_at"
 
 THREADS = Rows(
@@ -90,7 +105,7 @@ FOLLOW_UPS = Rows(
 )
 OUTBOX = Rows(tables.outbox, values.OutboxPost, f"{_PROGRESS} faults first_sent_at receipt")
 TRANSCRIPT = Rows(tables.transcript, values.TranscriptEntry)
-TURNS = Rows(tables.turns, values.TurnRecord)
+TURNS = _Turns()
 PEOPLE = Rows(tables.people, values.Person)
 RECORDS = Rows(tables.records, values.Record)
 WEB_MESSAGES = Rows(tables.shown, values.WebMessage)

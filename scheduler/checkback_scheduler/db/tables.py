@@ -61,7 +61,7 @@ threads = _table(
     _required(sa.Integer, "version stops crashes last_entry unprompted_turns"),
     _required(sa.Boolean, "confidential yielded stopped"),
     _required(Document, "channel_state"),
-    _optional(Text, "destination owner timezone last_notice"),
+    _optional(Text, "destination destination_label owner timezone last_notice"),
     _optional(Instant, "titled_at person_wrote_at notified_at paused_at paused_until"),
     # Derived from the thread's rows by threads.refresh_due, so that a claim reads one index.
     _optional(Instant, "message_at wake_at send_at"),
@@ -76,6 +76,7 @@ _sparse_index(threads, "wake_at")
 _index(threads, "channel send_at", "send_at IS NOT NULL")
 _index(threads, "crashes", "crashes > 0")
 _sparse_index(threads, "owner")
+_index(threads, "destination created_at", "destination_label IS NOT NULL")
 
 inbox = _table(
     "inbox",
@@ -235,3 +236,4 @@ audit = _table(
     _required(Text, "actor action subject"),
     _required(Document, "detail"),
 )
+_index(audit, "subject")

@@ -19,6 +19,8 @@ Status = Literal[
 ]
 ACTIVE: tuple[Status, ...] = ("pending", "running", "held")
 FINAL: tuple[Status, ...] = ("done", "cancelled", "blocked", "failed")
+REFRESH: Json = {"refresh": True}
+"""The `data` of a cleanup that brings a confirmation up to date. Others remove extra copies."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,8 @@ class Thread:
     channel_state: Json = field(default_factory=dict)
     titled_at: datetime | None = None
     """When the title was written, so that it is pruned with its message."""
+    destination_label: str | None = None
+    """What people call its destination, as last seen."""
 
     def is_paused(self, now: datetime) -> bool:
         return self.paused_at is not None and (self.paused_until is None or now < self.paused_until)
@@ -201,7 +205,7 @@ class OutboxPost:
     next_at: datetime | None
     id: str = field(default_factory=new_id)
     role: Literal["agent", "notice", "cleanup"] = "agent"
-    """A cleanup is no post: it removes extra copies of the one whose id is its text."""
+    """A cleanup is no post. It tidies the one whose id is its text: see `REFRESH`."""
     human_initiated: bool = True
     turn: str | None = None
     person: str | None = None
@@ -227,7 +231,10 @@ class TurnRecord:
     created_at: datetime
     human_initiated: bool
     outcome: str
-    """`replied`, `silent`, `silent_unchecked`, `muted`, `reminded`, `error` or `capped`."""
+    """`replied`, `silent`, `silent_unchecked`, `muted`, `reminded`, `error` or `capped`.
+
+    It is `interrupted` from its first charge until it commits, which it may never do.
+    """
     agent: str | None = None
     person: str | None = None
     detail: str = ""

@@ -6,15 +6,20 @@ from checkback_scheduler.db.database import Database
 from checkback_scheduler.db.rows import AUDIT
 from checkback_scheduler.db.tables import audit
 from checkback_scheduler.model.values import AuditEntry
+from checkback_scheduler.reports import names
+from checkback_scheduler.reports.matching import contains
 
 
 async def actions(
-    database: Database, limit: int, before: int | None = None, **equal: str
+    database: Database, limit: int, before: int | None = None, action: str = "", actor: str = ""
 ) -> dict[int, AuditEntry]:
-    """By position, the latest first. `equal` filters by column; blank means any."""
-    query = sa.select(audit.c.position, *AUDIT.columns).where(
-        *(audit.c[name] == value for name, value in equal.items() if value)
-    )
+    """By position, the latest first. `actor` is part of an id or a name; blank means any."""
+    query = sa.select(audit.c.position, *AUDIT.columns)
+    if action:
+        query = query.where(audit.c.action == action)
+    if actor:
+        called = audit.c.actor.in_(names.people_called(actor))
+        query = query.where(contains(audit.c.actor, actor) | called)
     if before is not None:
         query = query.where(audit.c.position < before)
     async with database.read() as connection:

@@ -8,8 +8,10 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from checkback_scheduler.db.database import Database
+from checkback_scheduler.db.rows import INBOX, OUTBOX
 from checkback_scheduler.db.tables import follow_ups, inbox, outbox, threads
-from checkback_scheduler.reports.search import Listed, listed
+from checkback_scheduler.model.values import InboxItem, OutboxPost, Thread
+from checkback_scheduler.reports.search import Listed, listed, threads_by_id
 
 AT_MOST = 1000
 # Work that is being done counts as waiting too, and a turn can take a minute.
@@ -66,6 +68,18 @@ async def due_next(database: Database, limit: int) -> list[Listed]:
         return await listed(connection, waiting, [c.next_at, c.id], limit)
 
 
+async def held_texts(database: Database, limit: int) -> list[tuple[InboxItem | OutboxPost, Thread]]:
+    """The messages, notifications and posts that are held, up to `limit` from each table."""
+    found: list[InboxItem | OutboxPost] = []
+    async with database.read() as connection:
+        for rows in (INBOX, OUTBOX):
+            held = rows.table.c.held_under
+            query = rows.select.where(held.is_not(None)).order_by(held).limit(limit)
+            found += await rows.read(connection, query)
+        homes = await threads_by_id(connection, [item.thread for item in found])
+    return [(item, homes[item.thread]) for item in sorted(found, key=lambda i: i.created_at)]
+
+
 @dataclass(frozen=True)
 class Sending:
     """How one channel's outbox is doing."""
@@ -82,7 +96,7 @@ class Sending:
 async def sending(database: Database, channel: str, at_most: int = AT_MOST) -> Sending:
     latest = (
         sa.select(outbox.c.thread, outbox.c.status, outbox.c.finished_at)
-        .where(outbox.c.finished_at.is_not(None))
+        .where(outbox.c.finished_at.is_not(None), outbox.c.role != "cleanup")
         .order_by(outbox.c.finished_at.desc())
         .limit(at_most)
         .subquery()

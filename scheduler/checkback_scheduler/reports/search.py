@@ -1,6 +1,6 @@
 """Finding follow-ups, each with its thread."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -12,6 +12,8 @@ from checkback_scheduler.db.database import Database
 from checkback_scheduler.db.rows import FOLLOW_UPS, THREADS
 from checkback_scheduler.db.tables import follow_ups, threads
 from checkback_scheduler.model.values import ACTIVE, FollowUp, Thread
+from checkback_scheduler.reports import names
+from checkback_scheduler.reports.matching import contains
 
 _c = follow_ups.c
 
@@ -37,7 +39,7 @@ class Filter:
     person: str = ""
     thread: str = ""
     text: str = ""
-    """An id, a person, a thread or a destination; or words, outside confidential threads."""
+    """An id, or a person's or a destination's name; or words, outside confidential threads."""
 
     @property
     def soonest_first(self) -> bool:
@@ -73,6 +75,12 @@ async def threads_by_id(connection: AsyncConnection, ids: Sequence[str]) -> dict
     return {t.id: t for t in await THREADS.where(connection, threads.c.id.in_(set(ids)))}
 
 
+async def existing(database: Database, ids: Collection[str]) -> set[str]:
+    """Those of these follow-ups that have not been pruned or forgotten."""
+    async with database.read() as connection:
+        return set(await connection.scalars(sa.select(_c.id).where(_c.id.in_(ids))))
+
+
 def _conditions(wanted: Filter) -> list[Any]:
     conditions: list[Any] = [
         _c[name] == value
@@ -95,15 +103,17 @@ def _conditions(wanted: Filter) -> list[Any]:
 
 def _matches(text: str) -> sa.ColumnElement[bool]:
     """Whether a confidential follow-up is found must not depend on what it says."""
-    every_word = [
-        _c.instruction.icontains(word, autoescape=True) | _c.key.icontains(word, autoescape=True)
-        for word in text.split()
-    ]
+    said = _c.instruction + " " + sa.func.coalesce(_c.key, "")
+    every_word = [contains(said, word) for word in text.split()]
     public = sa.exists().where(threads.c.id == _c.thread, ~threads.c.confidential)
-    there = sa.select(threads.c.id).where(threads.c.destination == text)
+    there = sa.select(threads.c.id).where(
+        (sa.func.lower(threads.c.destination) == text.lower())
+        | threads.c.destination.in_(names.destinations_called(text))
+    )
     return sa.or_(
-        _c.id == text,
-        _c.person == text,
+        _c.id == text.lower(),
+        sa.func.lower(_c.person) == text.lower(),
+        _c.person.in_(names.people_called(text)),
         _c.thread == text,
         _c.thread.in_(there),
         sa.and_(*every_word, public),

@@ -28,6 +28,8 @@ class Cost:
     dollars: float
     tokens: int
     requests: int
+    share: float
+    """In dollars, with each turn split evenly among its inputs. Shares add up to the spend."""
 
 
 @dataclass(frozen=True)
@@ -124,6 +126,9 @@ async def _holds(connection: AsyncConnection, id: str) -> list[Hold]:
 
 async def _cost(connection: AsyncConnection, caused: list[sa.ColumnElement[bool]]) -> Cost:
     c, total = turns.c, sa.func.sum
-    query = sa.select(sa.func.count(), total(c.dollars), total(c.tokens), total(c.requests))
-    count, dollars, tokens, requests = (await connection.execute(query.where(*caused))).one()
-    return Cost(count, dollars or 0.0, tokens or 0, requests or 0)
+    listing = sa.type_coerce(c.inputs, sa.Text)
+    inputs = sa.func.length(listing) - sa.func.length(sa.func.replace(listing, ",", "")) + 1
+    sums = map(total, (c.dollars, c.tokens, c.requests, c.dollars / inputs))
+    query = sa.select(sa.func.count(), *sums).where(*caused)
+    count, dollars, tokens, requests, share = (await connection.execute(query)).one()
+    return Cost(count, dollars or 0.0, tokens or 0, requests or 0, share or 0.0)

@@ -53,6 +53,23 @@ async def failed_posts(database: Database, limit: int) -> list[tuple[OutboxPost,
     return [(post, homes[post.thread]) for post in posts]
 
 
+async def refusals(database: Database, channel: str, since: datetime) -> Trouble | None:
+    """The channel's posts that have failed since then, with the latest one's reason."""
+    latest = _ended_badly(outbox, since).add_columns(outbox.c.role).limit(AT_MOST).subquery().c
+    query = sa.select(latest.reason, latest.finished_at, threads.c.confidential).where(
+        threads.c.id == latest.thread,
+        threads.c.channel == channel,
+        latest.status == "failed",
+        latest.role != "cleanup",
+    )
+    async with database.read() as connection:
+        rows = (await connection.execute(query.order_by(latest.finished_at.desc()))).all()
+    if not rows:
+        return None
+    reason, last_at, confidential = rows[0]
+    return Trouble("reply", "failed", reason, len(rows), last_at, confidential)
+
+
 def _lost_replies(since: datetime, at_most: int) -> sa.Select[str, str, datetime, str, str]:
     """A post that took its follow-up down with it is counted there."""
     posts = _ended_badly(outbox, since).add_columns(outbox.c.turn)

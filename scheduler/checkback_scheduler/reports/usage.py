@@ -1,6 +1,6 @@
 """How promptly follow-ups ran, and what was spent."""
 
-from datetime import datetime
+from datetime import date, datetime, timedelta
 
 import sqlalchemy as sa
 
@@ -35,3 +35,15 @@ async def balances(database: Database, first: str, before: str) -> dict[str, Amo
             query.where(spend.c.account >= first, spend.c.account < before)
         )
         return {row[0]: Amount(*row[1:]) for row in rows}
+
+
+async def totals(database: Database, book: str, first: date, last: date) -> dict[str, Amount]:
+    """Sums the accounts `<book>/<day><rest>` over those days, by their rest."""
+    c, start = spend.c, f"{book}/{first}"
+    rest = sa.func.substr(c.account, sa.literal_column(str(len(start) + 1)))
+    query = sa.select(rest, *map(sa.func.sum, (c.microdollars, c.tokens, c.requests))).where(
+        c.account >= start, c.account < f"{book}/{last + timedelta(days=1)}"
+    )
+    async with database.read() as connection:
+        rows = await connection.execute(query.group_by(rest))
+        return {row[0]: Amount(*map(int, row[1:])) for row in rows}

@@ -1,17 +1,19 @@
 """Accounts of what models have used, shared by every replica."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from checkback_scheduler.db.batcher import Batcher
 from checkback_scheduler.db.database import Database
-from checkback_scheduler.db.statements import ForEach
-from checkback_scheduler.db.tables import spend
+from checkback_scheduler.db.rows import TURNS
+from checkback_scheduler.db.statements import ForEach, Given
+from checkback_scheduler.db.tables import spend, turns
 from checkback_scheduler.model.clock import Clock
+from checkback_scheduler.model.values import TurnRecord
 
 
 class Amount(NamedTuple):
@@ -24,6 +26,10 @@ class Amount(NamedTuple):
     def plus(self, other: "Amount") -> "Amount":
         return Amount(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
 
+    @property
+    def negated(self) -> "Amount":
+        return Amount(*(-part for part in self))
+
     def exceeds(self, cap: "Amount") -> bool:
         return any(used > most for used, most in zip(self, cap, strict=True))
 
@@ -35,6 +41,8 @@ class Charge:
     amount: Amount
     caps: Mapping[str, Amount | None]
     """The accounts to add it to, each with the most that it may hold."""
+    turn: TurnRecord | None = None
+    """Stored with the charge, so that a turn which never commits still shows what it cost."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,16 @@ _SAVE = ForEach(
 )
 
 
+def _adding_to_turn(given: Given) -> Any:
+    insert = given.inserted_into(turns)
+    sums = {name: turns.c[name] + insert.excluded[name] for name in TURNS.COST}
+    sums["dollars"] = sa.func.round(sums["dollars"] * 1e6) / 1e6  # as exact as the accounts
+    return insert.on_conflict_do_update(index_elements=["id"], set_=sums)
+
+
+_ADD_TO_TURN = ForEach(TURNS.columns, _adding_to_turn)
+
+
 class Ledger:
     """Books charges. One that would pass a cap is refused, whichever replica makes it."""
 
@@ -78,7 +96,24 @@ class Ledger:
             balances = {row[0]: Amount(*row[1:]) for row in opened}
             answers = [_apply(charge, balances) for charge in batch]
             await _SAVE.run(connection, _rows(balances, now))
+            booked = [c for c, answer in zip(batch, answers, strict=True) if not answer.refused_by]
+            await _ADD_TO_TURN.run(connection, [vars(turn) for turn in _costs_of_turns(booked)])
         return answers
+
+
+def _costs_of_turns(charges: Sequence[Charge]) -> list[TurnRecord]:
+    """One record for each turn, since one statement cannot change a row twice."""
+    costs: dict[str, TurnRecord] = {}
+    for charge in charges:
+        if charge.turn:
+            turn, amount = costs.get(charge.turn.id, charge.turn), charge.amount
+            costs[turn.id] = replace(
+                turn,
+                dollars=turn.dollars + amount.microdollars / 1e6,
+                tokens=turn.tokens + amount.tokens,
+                requests=turn.requests + amount.requests,
+            )
+    return [costs[id] for id in sorted(costs)]
 
 
 def _rows(balances: Mapping[str, Amount], now: datetime) -> list[dict[str, object]]:

@@ -64,9 +64,8 @@ class AgentRun:
         )
         self.staged = StagedFollowUps(store, watch_setter, context.snapshot.active)
         self.records = Records(store.records, staged=True)
-        self.meter = TurnMeter(
-            budget, claim.thread, context.agent.id, claim.human_initiated, waited(claim)
-        )
+        thread = replace(claim.thread, destination=context.destination.name)
+        self.meter = TurnMeter(budget, thread, builder.unfinished(), waited(claim))
         tool_context = ToolContext(
             claim.thread.id,
             speaker.person.id if speaker.person else None,

@@ -10,7 +10,7 @@ from checkback.monitoring.alerts import Alerts
 from checkback.monitoring.daily_spend import WARN_AT, DailySpend
 from checkback.policy.policy import Policy
 from checkback.policy.store import PolicyStore
-from checkback_scheduler import Amount, Charge, Reason, Store, Thread
+from checkback_scheduler import Amount, Charge, Reason, Store, Thread, TurnRecord
 
 _UNLIMITED = 2**62
 # A reservation that a crash or a timeout cut off is never settled, so waiting for one must end.
@@ -39,10 +39,9 @@ class Budget:
 class TurnMeter:
     """One turn's `Meter`. It raises `OverCap` before a request that could pass a cap."""
 
-    def __init__(
-        self, budget: Budget, thread: Thread, agent: str, human_initiated: bool, waited: timedelta
-    ) -> None:
-        """`waited` is how long the turn's inputs have been due."""
+    def __init__(self, budget: Budget, thread: Thread, turn: TurnRecord, waited: timedelta) -> None:
+        """`turn` stands until the commit replaces it. `waited` is how long it has been due."""
+        self._turn, human_initiated = turn, turn.human_initiated
         self._ledger = budget.store.ledger
         self._alerts = budget.alerts
         self._patient = waited < _WAIT_FOR_RESERVATIONS
@@ -50,9 +49,9 @@ class TurnMeter:
         self._turn_cap = _cap(
             policy.max_dollars_per_turn, policy.max_tokens_per_turn, policy.max_requests_per_turn
         )
-        day = budget.days.account(budget.store.clock.now())
+        day = budget.days.account(turn.created_at)
         self._daily = _daily_caps(day, policy, human_initiated)
-        self._caps: dict[str, Amount | None] = {f"{day}/agent/{agent}": None}
+        self._caps: dict[str, Amount | None] = dict.fromkeys(budget.days.shares(turn, thread))
         if not human_initiated:  # a person's message starts a new account
             since = thread.person_wrote_at or thread.created_at
             account = f"thread/{thread.id}/{since:%Y%m%dT%H%M%S.%f}"
@@ -68,7 +67,7 @@ class TurnMeter:
         amount = _amount(estimate)
         if self.used.plus(amount).exceeds(self._turn_cap):
             raise OverCap(Reason.TURN_CAP)
-        charged = await self._ledger.charge(Charge(amount, self._caps))
+        charged = await self._ledger.charge(Charge(amount, self._caps, self._turn))
         if charged.refused_by in self._daily:
             if self._patient and await self._would_fit(amount):
                 raise OverCap(Reason.DAILY_CAP, may_clear=True)
@@ -79,11 +78,11 @@ class TurnMeter:
         self.used = self.used.plus(amount)
 
     async def settle(self, estimate: Usage, actual: Usage) -> None:
-        difference = _amount(actual).plus(Amount(*(-part for part in _amount(estimate))))
+        difference = _amount(actual).plus(_amount(estimate).negated)
         self.used = self.used.plus(difference)
         charge = self._ledger.charge
         _, charged = await asyncio.gather(  # in one batch
-            charge(Charge(difference, dict.fromkeys(self._caps))),
+            charge(Charge(difference, dict.fromkeys(self._caps), self._turn)),
             charge(Charge(_amount(actual), dict.fromkeys(map(_settled, self._daily)))),
         )
         for account, cap in self._daily.items():

@@ -124,10 +124,24 @@ class ResultBuilder:
             claim.human_initiated,
             outcome,
             agent=self.context.agent.id,
-            person=next((item.person for item in reversed(behind) if item.person), None),
+            person=_latest_person(behind),
             inputs=[*earlier, *(item.id for item in behind)],
             late_seconds=(self.now - min(due)).total_seconds() if due else None,
             **details,
+        )
+
+    def unfinished(self) -> TurnRecord:
+        """What is known of the agent's run before it starts."""
+        claim = self.context.claim
+        return TurnRecord(
+            self.id,
+            claim.thread.id,
+            self.now,
+            claim.human_initiated,
+            "interrupted",
+            agent=self.context.agent.id,
+            person=_latest_person(self.open),
+            inputs=[item.id for item in self.open],
         )
 
     def agents_behind(self, items: Sequence[Input]) -> set[str]:
@@ -147,6 +161,10 @@ class ResultBuilder:
             self.decide(progress.delivering(item, reason))
         else:
             self.end([item], "done", reason)
+
+
+def _latest_person(items: Sequence[Input]) -> str | None:
+    return next((item.person for item in reversed(items) if item.person), None)
 
 
 def label(*follow_ups: FollowUp) -> str:

@@ -1,11 +1,22 @@
 """The admin console at /admin."""
 
-from checkback.http.console import changes, follow_ups, log, overview, people, policy
+from checkback.http.console import (
+    changes,
+    follow_ups,
+    held,
+    log,
+    overview,
+    people,
+    policy,
+    spend_page,
+)
 
 routes = [
     *overview.routes,
     *follow_ups.routes,
     *changes.routes,
+    *held.routes,
+    *spend_page.routes,
     *policy.routes,
     *people.routes,
     *log.routes,

@@ -58,7 +58,7 @@ def of_backlog(backlog: Backlog, now: datetime) -> Iterator[Concern]:
         title = f"{some(backlog.checks.count, 'check')} overdue"
         yield Concern("danger", title, f"The oldest has waited {duration(seconds)}.")
     for reason, count in backlog.held.items():
-        title, held = f"{some(count, 'item')} held", path_to("follow-ups", status="held")
+        title, held = f"{some(count, 'item')} held", path_to("held")
         yield Concern("warn", title, words.reason(reason), held, "See what is held")
 
 

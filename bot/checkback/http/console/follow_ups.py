@@ -1,5 +1,6 @@
 """Finding follow-ups, and reading one's story."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from aiohttp import web
@@ -12,8 +13,8 @@ from checkback.http.errors import not_found
 from checkback.monitoring import privacy, timeline
 from checkback.proactivity import describe
 from checkback.watches.state import Watch
-from checkback_scheduler import ACTIVE, FINAL, Status, new_id
-from checkback_scheduler.reports import people, search, story, trouble
+from checkback_scheduler import ACTIVE, FINAL, Database, Status, new_id
+from checkback_scheduler.reports import names, search, story, trouble
 
 routes = Endpoints()
 
@@ -55,7 +56,7 @@ async def list_page(call: Call, query: Wanted) -> web.Response:
         call,
         "follow_ups",
         rows=privacy.screen_list(page),
-        names=await people.names(database, {p for row in page if (p := row.follow_up.person)}),
+        names=await names_in(database, page),
         query=query,
         filters=query.model_dump(exclude={"after"}, exclude_defaults=True),
         after=cursors.after(page[-1].follow_up) if len(found) > PAGE_SIZE else None,
@@ -86,6 +87,12 @@ async def reveal_undelivered(call: Call) -> web.Response:
     return await list_undelivered(call, reveal=call.path("id"))
 
 
+async def names_in(database: Database, rows: Sequence[search.Listed]) -> dict[str, str]:
+    """Of these follow-ups' people and destinations."""
+    ids = [id for row in rows for id in (row.follow_up.person, row.thread.destination)]
+    return await names.of(database, ids)
+
+
 async def list_undelivered(
     call: Call, problem: str | None = None, reveal: str | None = None
 ) -> web.Response:
@@ -103,6 +110,7 @@ async def list_undelivered(
         "undelivered",
         409 if problem else 200,
         rows=list(by_turn.values()),
+        names=await names.of(store.database, [thread.destination for _, thread in found]),
         more=len(found) == _UNDELIVERED,
         problem=problem,
     )
@@ -120,7 +128,7 @@ async def tell_story(
     elif told.thread.confidential:
         await store.log(call.caller.person, "reveal", id)
     item, has_older = told.follow_up, skip + PAGE_SIZE < told.cost.turns
-    involved = {item.person, *(action.actor for action in told.actions)}
+    involved = {item.person, told.thread.destination, *(action.actor for action in told.actions)}
     return show(
         call,
         "story",
@@ -131,7 +139,7 @@ async def tell_story(
         events=timeline.events(told, has_older, has_newer=skip > 0),
         timing=describe.timing(item, call.runtime.policy.current, told.thread.unprompted_turns),
         watch=None if item.watch is None else Watch.of(item),
-        names=await people.names(store.database, [person for person in involved if person]),
+        names=await names.of(store.database, involved),
         undelivered=any(p.turn == item.turn and p.status == "failed" for p in told.posts),
         skip=skip,
         older=skip + PAGE_SIZE if has_older else None,

@@ -1,8 +1,9 @@
 """Times and amounts as the console writes them."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from checkback_scheduler.reports.backlog import AT_MOST
@@ -26,8 +27,23 @@ class Times:
             return "now"
         return f"in {duration(ahead)}" if ahead > 0 else f"{duration(-ahead)} ago"
 
+    def of_move(self, detail: Mapping[str, str]) -> str:
+        """From what the log keeps of it."""
+        at = {name: self.exact(datetime.fromisoformat(time)) for name, time in detail.items()}
+        moved = f"From {at['from']} to {at['to']}."
+        if "asked" in at:
+            return f"{moved} {at['asked']} was asked for, but that is in quiet hours."
+        return moved
+
     def for_input(self, moment: datetime) -> str:
         return f"{moment.astimezone(self.zone):%Y-%m-%dT%H:%M}"
+
+
+def days(first: date, last: date) -> str:
+    end = f"{last.day} {last:%b %Y}"
+    if first == last:
+        return end
+    return f"{first.day} {f'{first:%b} ' if first.month != last.month else ''}to {end}"
 
 
 def duration(seconds: float) -> str:

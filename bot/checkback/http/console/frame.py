@@ -34,6 +34,7 @@ def show(call: Call, template: str, status: int = 200, **values: Any) -> web.Res
         "link_to": lambda thread: _link_to(call, thread),
         "done": _DONE.get(call.request.query.get("done", "")),
         "problem": None,
+        "names": {},
     }
     return render(call, f"console/{template}.html", status, **shared | values)
 

@@ -7,9 +7,11 @@ from checkback.http.console import policy_fields
 from checkback.http.console.follow_ups import Words
 from checkback.http.console.frame import PAGE_SIZE, show
 from checkback.http.endpoints import Call, Endpoints
-from checkback_scheduler.reports import audit
+from checkback_scheduler.reports import audit, names, search
 
 routes = Endpoints()
+
+_IDS_SHOWN = 20
 
 
 class Wanted(BaseModel):
@@ -23,10 +25,16 @@ class Wanted(BaseModel):
 @routes.page("GET", "/admin/log", "admin")
 async def log_page(call: Call, query: Wanted) -> web.Response:
     found = await audit.actions(call.runtime.store.database, PAGE_SIZE + 1, **query.model_dump())
+    database, lines = call.runtime.store.database, list(found.values())[:PAGE_SIZE]
+    subjects = {line.subject for line in lines}
+    read = {id for line in lines for id in line.detail.get("follow_ups", ())[:_IDS_SHOWN]}
     return show(
         call,
         "log",
-        lines=list(found.values())[:PAGE_SIZE],
+        lines=lines,
+        names=await names.of(database, subjects | {line.actor for line in lines}),
+        existing=await search.existing(database, subjects | read),
+        ids_shown=_IDS_SHOWN,
         before=list(found)[PAGE_SIZE - 1] if len(found) > PAGE_SIZE else None,
         query=query,
         keep_days=call.runtime.settings.keep_days,

@@ -14,7 +14,7 @@ from checkback.monitoring import daily_spend, privacy
 from checkback.monitoring.daily_spend import Day
 from checkback.policy.policy import Policy
 from checkback_scheduler import Store
-from checkback_scheduler.reports import backlog, trouble, usage
+from checkback_scheduler.reports import backlog, names, trouble, usage
 
 routes = Endpoints()
 
@@ -37,6 +37,8 @@ class ChannelHealth:
     problem: str | None
     sending: backlog.Sending
     stuck: bool
+    refused: trouble.Trouble | None
+    """The posts that have failed since its last delivery."""
 
 
 @routes.page("GET", "/admin", "admin")
@@ -56,12 +58,14 @@ async def overview_page(call: Call, query: Charted) -> web.Response:
         *attention.of_policy(policy),
         *attention.of_spend(meters),
     ]
+    due_next = await backlog.due_next(database, _DUE_NEXT)
     return show(
         call,
         "overview",
         concerns=sorted(concerns, key=lambda concern: concern.tone != "danger"),
         backlog=waiting,
-        due_next=privacy.screen_list(await backlog.due_next(database, _DUE_NEXT)),
+        due_next=privacy.screen_list(due_next),
+        names=await names.of(database, [row.thread.destination for row in due_next]),
         late=await usage.lateness(database, now - _DAY),
         channels=[
             await _health(runtime.store, name, problems.get(name)) for name in runtime.channels
@@ -74,7 +78,7 @@ async def overview_page(call: Call, query: Charted) -> web.Response:
 
 
 def _spending(policy: Policy, days: list[Day], wanted: str | None) -> dict[str, Any]:
-    measure = spend.MEASURES[wanted] if wanted else spend.telling_measure(days)
+    measure = spend.MEASURES[wanted] if wanted else spend.telling_measure([d.total for d in days])
     agents = spend.by_agent(days, measure)
     cap = getattr(policy, daily_spend.cap_key(measure.name))
     return {
@@ -91,4 +95,8 @@ async def _health(store: Store, name: str, problem: str | None) -> ChannelHealth
     sending = await backlog.sending(store.database, name)
     sending = replace(sending, reason=privacy.screen_reason(sending.reason, sending.confidential))
     stuck = sending.waiting.seconds(store.clock.now()) > backlog.STUCK_AFTER_SECONDS
-    return ChannelHealth(name, problem, sending, stuck)
+    since = max(filter(None, [sending.last_delivered_at, store.clock.now() - _DAY]))
+    if refused := await trouble.refusals(store.database, name, since):
+        why = privacy.screen_reason(refused.reason, refused.confidential)
+        refused = replace(refused, reason=why or "")
+    return ChannelHealth(name, problem, sending, stuck, refused)

@@ -5,14 +5,14 @@ from dataclasses import replace
 from aiohttp import web
 from pydantic import BaseModel
 
-from checkback.http.console.follow_ups import Words
+from checkback.http.console.follow_ups import Words, names_in
 from checkback.http.console.frame import PAGE_SIZE, path_to, show
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import not_found
 from checkback.http.pages import redirect
 from checkback.monitoring import privacy
 from checkback.settings.built_in_channels import EXAMPLE_PERSON
-from checkback_scheduler.reports import people, search
+from checkback_scheduler.reports import names, people, search
 
 routes = Endpoints()
 
@@ -33,7 +33,7 @@ async def people_page(call: Call, query: Wanted) -> web.Response:
         call,
         "people",
         people=(await store.people(page)).values(),
-        names=await people.names(store.database, page),
+        names=await names.of(store.database, page),
         query=query,
         example=EXAMPLE_PERSON,
         after=page[-1] if len(found) > PAGE_SIZE else None,
@@ -55,8 +55,8 @@ async def reveal(call: Call) -> web.Response:
 async def confirm_forgetting(call: Call) -> web.Response:
     id = _person(call)
     counts = await call.runtime.store.count_traces(id)
-    names = await people.names(call.runtime.store.database, [id])
-    return show(call, "forget", id=id, name=names.get(id, id), counts=counts)
+    called = await names.of(call.runtime.store.database, [id])
+    return show(call, "forget", id=id, name=called.get(id, id), counts=counts)
 
 
 @routes.page("POST", "/admin/people/{id}/forget", "admin")
@@ -76,7 +76,7 @@ async def _show_person(call: Call, revealed: bool) -> web.Response:
         call,
         "person",
         person=await store.person(id),
-        names=await people.names(store.database, [id]),
+        names=await names.of(store.database, [id]) | await names_in(store.database, found),
         rows=(found if revealed else privacy.screen_list(found))[:PAGE_SIZE],
         more=len(found) > PAGE_SIZE,
         records=records if revealed else [replace(r, id="", value=None) for r in records],

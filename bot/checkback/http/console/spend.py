@@ -1,7 +1,7 @@
 """Spend as the overview shows it."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from checkback.http.console import formats
@@ -39,9 +39,9 @@ def in_words(meter: Meter) -> str:
     return f"{write(meter.used)} of {write(meter.cap)}"
 
 
-def telling_measure(days: list[Day]) -> Measure:
+def telling_measure(amounts: Collection[Amount]) -> Measure:
     """A model with no known price spends tokens and no dollars."""
-    used = (m for m in MEASURES.values() if any(m.of(day.total) for day in days))
+    used = (m for m in MEASURES.values() if any(map(m.of, amounts)))
     return next(used, MEASURES["dollars"])
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from checkback.testing import Testbed
 from checkback_channels.values import Message, Refused, RetryLater
-from checkback_scheduler.reports import audit, backlog, people, search, story, trouble, usage
+from checkback_scheduler.reports import audit, backlog, names, people, search, story, trouble, usage
 from checkback_scheduler.reports.search import Filter
 
 
@@ -101,7 +101,7 @@ async def test_people_and_the_audit_log_are_listed_a_page_at_a_time(bed):
     message = Message("web:dee", "web:u1", "hello", "1", name="Dee")
     await bed.bot.runtime.intake.receive(message)
     assert await people.known(bed.database, 9, text="dee") == ["web:u1"]
-    assert await people.names(bed.database, ["web:cy", "web:nobody"]) == {"web:cy": "cy"}
+    assert await names.of(bed.database, ["web:cy", "web:nobody"]) == {"web:cy": "cy"}
     page = await audit.actions(bed.database, 2, action="reveal")
     rest = await audit.actions(bed.database, 2, before=min(page), action="reveal")
     assert [line.subject for line in [*page.values(), *rest.values()]] == ["cy", "bo", "ada"]
