@@ -3,21 +3,29 @@
 import re
 from dataclasses import dataclass
 
+from checkback.inbound.pause_words import says_how_long
+from checkback.inbound.zone_words import names_a_zone
+from checkback.policy.quiet import is_range_of_hours
 from checkback.times import parse_duration
+
+NO_QUIET_HOURS = ("off", "none", "clear")
+AUTOMATIC_ZONE = ("auto", "automatic", "default", "reset", "clear", "off")
 
 _ID = r"(?: (?P<id>f\d[a-z0-9]{2,12}))?"
 _DURATION = r"(?:(?: for| by)? (?P<argument>[\dp].*))?"
+_SET = r"(?:please )?(?:(?:set|change) )?(?:my )?"
+_ARGUMENT = r" (?P<argument>.+?)(?: please)?"
 _FORMS = {
     "list": "list",
     "cancel": rf"cancel(?: (?P<argument>all)|{_ID})",
     "snooze": rf"snooze{_ID}{_DURATION}",
     "run_now": rf"run now{_ID}",
     "renew": rf"renew{_ID}",
-    "pause": rf"pause{_DURATION}",
-    "resume": "resume",
+    "pause": rf"(?:please (?=pause .))?pause(?:(?: for| by)?{_ARGUMENT})?",
+    "resume": "resume|unpause",
     "stop": "stop",
-    "quiet": r"quiet(?: hours)?(?: (?P<argument>off|\d[\d: ]*(?:-|–|—|to)[\d: ]+))?",
-    "timezone": r"time ?zone(?: (?P<argument>\S+))?",
+    "quiet": rf"{_SET}quiet(?: hours)?(?:(?: to| are)?{_ARGUMENT})?",
+    "timezone": rf"{_SET}time[ -]?zone(?:(?: to| is| =)?{_ARGUMENT})?",
     "help": "help",
 }
 _LONGEST = 120
@@ -35,14 +43,31 @@ class Command:
 
 
 def parse_command(text: str) -> Command | None:
-    if len(text) > _LONGEST:
-        return None
-    words = " ".join(_STRAY.sub(" ", text.lower()).split())
+    words = bare_words(text)
     for name, form in _FORMS.items():
         if found := re.fullmatch(form, words):
             command = Command(name, **found.groupdict())
-            takes_duration = name in ("snooze", "pause") and command.argument
-            if takes_duration and parse_duration(command.argument or "") is None:
-                return None
-            return command
+            return (
+                command if not command.argument or _takes(name, command.argument, words) else None
+            )
     return None
+
+
+def bare_words(text: str) -> str:
+    """In lower case and without stray marks. Empty if the text is too long for a command."""
+    return " ".join(_STRAY.sub(" ", text.lower()).split()) if len(text) <= _LONGEST else ""
+
+
+def _takes(name: str, argument: str, words: str) -> bool:
+    """Whether the rest is of the command's kind. A wrong value is for the command to refuse."""
+    match name:
+        case "snooze":
+            return parse_duration(argument) is not None
+        case "pause":
+            return says_how_long(argument)
+        case "quiet":
+            return argument in NO_QUIET_HOURS or is_range_of_hours(argument)
+        case "timezone":
+            one_word = re.fullmatch(r"time ?zone \S+", words)  # perhaps a misspelt zone
+            return bool(one_word) or argument in AUTOMATIC_ZONE or names_a_zone(argument)
+    return True

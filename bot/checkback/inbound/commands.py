@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from checkback.inbound.command_words import Command
+from checkback.inbound.command_words import AUTOMATIC_ZONE, NO_QUIET_HOURS, Command
+from checkback.inbound.pause_words import pause_end
+from checkback.inbound.zone_words import choose_zone
 from checkback.policy.policy import Policy
-from checkback.policy.quiet import parse_quiet_hours
+from checkback.policy.quiet import parse_quiet_hours, refuse_unclear_hours
 from checkback.proactivity import describe, muting
 from checkback.proactivity.changes import RAN_OUT, CannotChange, Changes
 from checkback.proactivity.requester import Requester
 from checkback.text import counted, one_line
-from checkback.times import first_zone, local, parse_duration, zone_name
+from checkback.times import first_zone, local, parse_duration
 from checkback.watches.wording import is_waiting
 from checkback_scheduler import FollowUp, InboxItem, Person, Reason, ThreadEdit
 
@@ -19,10 +21,10 @@ Ask me to come back later, such as "check the deploy in 10 minutes". These work 
 - `list`: what is pending here
 - `cancel [id|all]`, `snooze [id] 1h`, `run now [id]`
 - `renew [id]`: continue a repeat
-- `pause [2d]`, `resume`: mute this thread, and unmute it
+- `pause [2d|until Monday]`, `resume`: mute this thread, and unmute it
 - `stop`: cancel what I set here, and stay quiet until someone writes
-- `quiet 22:00-07:00` or `quiet off`: your quiet hours
-- `timezone Europe/Berlin`: your time zone"""
+- `quiet 22:00-07:00`, `quiet 10pm-7am` or `quiet off`: your quiet hours
+- `timezone Europe/Berlin`, `timezone New York` or `timezone auto`: your time zone"""
 
 _DEFAULT_SNOOZE = timedelta(hours=1)
 _SNOOZABLE_AFTER_RUNNING = timedelta(days=1)
@@ -38,6 +40,7 @@ class Commands:
     ) -> None:
         self._edit = edit
         self._person = person
+        self._automatic_zone = zone
         self._zone = first_zone(person.timezone, zone)
         self._policy = policy
         self._requester = requester
@@ -73,7 +76,9 @@ class Commands:
         return "\n\n".join(lines) or "Nothing is pending here."
 
     async def _snooze(self, command: Command) -> str:
-        by = parse_duration(command.argument or "") or _DEFAULT_SNOOZE
+        by = parse_duration(command.argument) if command.argument else _DEFAULT_SNOOZE
+        if not by:
+            raise ValueError("a snooze needs a length, as in `snooze 30m`.")
         everything = self._theirs(await self._edit.follow_ups())
         active = [item for item in everything if item.active]
         just_ran = [item for item in everything if self._just_ran(item)]
@@ -100,8 +105,8 @@ class Commands:
         return f"Renewed `{renewed.id}`: {describe.card(renewed, self._policy).summary}."
 
     async def _pause(self, command: Command) -> str:
-        length = parse_duration(command.argument or "")
-        until = self._edit.now + length if length else None
+        words = command.argument
+        until = pause_end(words, self._edit.now, self._zone) if words else None
         await muting.pause(self._edit, until)
         ends = local(until, self._zone) if until else "someone says `resume`"
         return f"Paused until {ends}. Follow-ups still run, but post nothing here."
@@ -117,8 +122,12 @@ class Commands:
 
     async def _quiet(self, command: Command) -> str:
         hours = self._person.quiet_hours or self._policy.quiet_hours
+        if command.argument in NO_QUIET_HOURS:
+            hours = "off"
+        elif command.argument:
+            refuse_unclear_hours(command.argument)
+            hours = parse_quiet_hours(command.argument)
         if command.argument:
-            hours = "off" if command.argument == "off" else parse_quiet_hours(command.argument)
             await self._edit.change_person(self._person.id, quiet_hours=hours)
         if hours in (None, "off"):
             return "You have no quiet hours."
@@ -126,8 +135,10 @@ class Commands:
 
     async def _timezone(self, command: Command) -> str:
         if command.argument:
-            self._zone = first_zone(zone_name(command.argument))
-            await self._edit.change_person(self._person.id, timezone=self._zone.key)
+            automatic = command.argument in AUTOMATIC_ZONE
+            chosen = None if automatic else choose_zone(command.argument, self._edit.now)
+            self._zone = first_zone(chosen, self._automatic_zone)
+            await self._edit.change_person(self._person.id, timezone=chosen)
         return f"Your time zone is {self._zone.key}. It is {local(self._edit.now, self._zone)}."
 
     def _theirs(self, follow_ups: list[FollowUp]) -> list[FollowUp]:

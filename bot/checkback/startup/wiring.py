@@ -1,8 +1,10 @@
 """Handing the scheduler the functions that run a turn, a send and a check."""
 
 from checkback.agents import agent_function
+from checkback.agents.rules import rule_based_agent
 from checkback.core.agent import Agent
 from checkback.core.tool import Tool
+from checkback.core.turn import AgentFunction
 from checkback.dispatch.checker import Checker
 from checkback.dispatch.post_sender import PostSender
 from checkback.dispatch.turn.agent_runner import AgentRunner
@@ -10,6 +12,7 @@ from checkback.dispatch.turn.budget import Budget
 from checkback.dispatch.turn.dispatcher import Dispatcher
 from checkback.dispatch.turn.platform_timeouts import PlatformTimeouts
 from checkback.dispatch.turn.toolbox import own_tools
+from checkback.inbound.near_misses import with_command_hints
 from checkback.runtime import Runtime
 from checkback.text import suggest
 from checkback.tools.fetch_url import fetch_url_tool
@@ -36,7 +39,7 @@ def build_worker(runtime: Runtime) -> Worker:
 def _dispatcher(runtime: Runtime) -> Dispatcher:
     agents, settings = runtime.router.agents, runtime.settings
     runner = AgentRunner(
-        {id: agent_function(agent, settings) for id, agent in agents.items()},
+        {id: _with_hints(agent_function(agent, settings)) for id, agent in agents.items()},
         {id: tools_of(agent, runtime) for id, agent in agents.items()},
         channels=runtime.channels,
         mcp=runtime.mcp,
@@ -56,6 +59,11 @@ def _dispatcher(runtime: Runtime) -> Dispatcher:
         timeouts=PlatformTimeouts(settings.worker),
         default_zone=settings.timezone,
     )
+
+
+def _with_hints(agent: AgentFunction) -> AgentFunction:
+    """A model or an application's function may have its own use for words like a command's."""
+    return with_command_hints(agent) if agent is rule_based_agent else agent
 
 
 def tools_of(agent: Agent, runtime: Runtime) -> list[Tool]:
