@@ -20,9 +20,9 @@ class Actor:
 
 @dataclass(frozen=True)
 class ChangeFollowUp:
-    """Cancel, snooze or run one follow-up."""
+    """Cancel, snooze or run one follow-up, or undo its cancel."""
 
-    action: Literal["cancel", "snooze", "run_now"]
+    action: Literal["cancel", "snooze", "run_now", "undo"]
     id: str
     thread: str | None = None
     """The thread it was asked from. Without one, people reach only their own follow-ups."""

@@ -24,7 +24,7 @@ from checkback_channels.controls import (
     ControlResult,
     Stop,
 )
-from checkback_scheduler import FollowUp, Person, Store
+from checkback_scheduler import FollowUp, Person, Reason, Store
 
 _ADMINS_ONLY = ControlResult(False, "Only an admin can do that.")
 _NOT_FOUND = ControlResult(False, "There is no such follow-up here.")
@@ -79,7 +79,7 @@ class Actions:
                     card = describe.card(current, policy)
                     if asked.once and not await edit.is_new([f"control/{asked.id}/{asked.once}"]):
                         return ControlResult(True, "That was already done.", card)
-                    if not current.active:
+                    if not _applies(asked, current):
                         text = f"That follow-up is already {current.status}."
                         return ControlResult(True, text, card)
                     changed, text = await _apply(changes, current, asked)
@@ -138,11 +138,20 @@ class Actions:
         return ControlResult(True, text, changed=retried)
 
 
+def _applies(asked: ChangeFollowUp, item: FollowUp) -> bool:
+    if asked.action == "undo":
+        return item.status == "cancelled" and item.reason == Reason.CANCELLED_BY_PERSON
+    return item.active
+
+
 async def _apply(changes: Changes, item: FollowUp, asked: ChangeFollowUp) -> tuple[FollowUp, str]:
     name = f"follow-up `{item.id}`"
     if asked.action == "cancel":
         [cancelled] = await changes.cancel(item)
         return cancelled, f"cancelled {name}."
+    if asked.action == "undo":
+        restored = await changes.revive(item)
+        return restored, f"brought back {name}, for {describe.when(restored)}."
     if asked.action == "snooze":
         moved = await changes.snooze(item, from_minutes(asked.minutes))
         return moved, f"snoozed {name} until {describe.when(moved)}."

@@ -77,8 +77,14 @@ class Changes:
     async def revive(
         self, item: FollowUp, at: datetime | None = None, action: str = "revive"
     ) -> FollowUp:
-        """Bring back one that has ended: a one-off `at` a new time, a repeat at its next slot."""
+        """Bring back one that has ended: a one-off `at` a new time, a repeat at its next slot.
+
+        Without `at`, one that was cancelled comes back as it was, which undoes the cancel.
+        """
         await self.authorise(item)
+        missed_a_run = item.repeats and item.due_at <= self._edit.now
+        if item.status == "cancelled" and not at and not missed_a_run:
+            return await self._restore(item, action)
         if at:
             item = replace(self._asked_anew(item, at), turn=None)
         slot = at or next(remaining_slots(item, self._edit.now), None)
@@ -116,6 +122,13 @@ class Changes:
         await self._edit.move(moved)
         await self._log(action, moved)
         return moved
+
+    async def _restore(self, item: FollowUp, action: str) -> FollowUp:
+        await self._check_place(item)
+        restored = progress.rescheduled(replace(item, turn=None), item.slot_at, item.due_at)
+        if is_waiting(restored):
+            restored = replace(restored, check_at=self._edit.now)
+        return await self._save(restored, action)
 
     async def _save(self, item: FollowUp, action: str) -> FollowUp:
         self._edit.interrupt()

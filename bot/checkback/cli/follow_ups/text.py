@@ -93,6 +93,9 @@ def _lines(event: timeline.Event, told: Story) -> Iterator[str]:
 
 
 def _turn(turn: TurnRecord) -> Iterator[str]:
+    if turn.erased_at:
+        yield f"turn {turn.outcome}; its text went when someone who shared it was forgotten"
+        return
     for call in turn.calls:
         yield f"called {call['name']}{'' if call['ok'] else ' (failed)'}: {_words(call['result'])}"
     yield f"turn {turn.outcome}" + (f": {_words(turn.detail)}" if turn.detail else "")
