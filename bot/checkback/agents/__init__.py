@@ -3,6 +3,7 @@
 import os
 from typing import cast
 
+from checkback.agents.function_agent import FunctionAgent
 from checkback.core.agent import Agent
 from checkback.core.turn import AgentFunction
 from checkback.settings import Settings
@@ -14,7 +15,7 @@ os.environ.setdefault("PYDANTIC_AI_NO_VERSION_CHECK", "1")
 
 def agent_function(agent: Agent, settings: Settings) -> AgentFunction:
     if callable(agent.run):
-        return cast(AgentFunction, agent.run)
+        return FunctionAgent(cast(AgentFunction, agent.run))
     if agent.run or agent.model or settings.model:
         from checkback.agents.model.model_agent import ModelAgent
 

@@ -3,8 +3,11 @@
 import asyncio
 import errno
 import gc
+import os
 import signal
-from collections.abc import AsyncIterator
+import threading
+from collections.abc import AsyncIterator, Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Annotated
 
@@ -30,6 +33,10 @@ WebhookPort = Annotated[
     typer.Option(min=0, max=65535, help="Take the platforms' webhooks on this port alone."),
 ]
 
+# Async tools share the loop's threads with name look-ups. The usual six are soon all hung.
+_LOOP_THREADS = 500
+_EXIT_SECONDS = 5
+
 
 def dev(
     app: Target = None,
@@ -48,7 +55,7 @@ def dev(
         raise SettingsError(
             f"`dev` has no sign-in, so it stays on loopback. For {host}, use `serve`."
         )
-    asyncio.run(_run(bot, host, settings.port if port is None else port))
+    _run_and_leave(_run(bot, host, settings.port if port is None else port))
 
 
 def serve(
@@ -65,7 +72,7 @@ def serve(
     port = settings.port if port is None else port
     webhook_port = settings.webhook_port if webhook_port is None else webhook_port
     check_for_serving(settings, port, webhook_port)
-    asyncio.run(_run(bot, host or settings.host, port, webhook_port))
+    _run_and_leave(_run(bot, host or settings.host, port, webhook_port))
 
 
 def check_for_serving(settings: Settings, port: int, webhook_port: int | None) -> None:
@@ -77,6 +84,18 @@ def check_for_serving(settings: Settings, port: int, webhook_port: int | None) -
         raise settings.error("webhook_host", "it needs a webhook_port too.")
     if webhook_port and webhook_port == port:
         raise SettingsError(f"the pages already use port {port}. Give the webhooks another.")
+
+
+def _run_and_leave(serving: Coroutine[None, None, None]) -> None:
+    """Once the bot has stopped, no task or thread that a hung tool left keeps the process."""
+    leaving = threading.Timer(_EXIT_SECONDS, os._exit, [0])
+    try:
+        with asyncio.Runner() as runner:
+            runner.get_loop().set_default_executor(ThreadPoolExecutor(_LOOP_THREADS))
+            runner.run(serving)
+            leaving.start()
+    finally:
+        leaving.cancel()
 
 
 async def _run(bot: Bot, host: str, port: int, webhook_port: int | None = None) -> None:

@@ -1,6 +1,5 @@
 """A typed function, made into something that a model can call."""
 
-import asyncio
 import difflib
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
@@ -11,6 +10,7 @@ from typing import Any, get_type_hints
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic_core import to_json
 
+from checkback.core import containment
 from checkback.core.context import ToolContext
 from checkback.core.turn import ToolSpec
 
@@ -67,11 +67,7 @@ def tool(
 
     async def run(context: ToolContext, given: Mapping[str, Any]) -> str:
         arguments = dict(_validate(model, given)) | dict.fromkeys(context_names, context)
-        if inspect.iscoroutinefunction(function):
-            result = await function(**arguments)
-        else:
-            result = await asyncio.to_thread(function, **arguments)
-            result = await result if inspect.isawaitable(result) else result
+        result = await containment.call(function, **arguments)
         return result if isinstance(result, str) else to_json(result, fallback=str).decode()
 
     text = description or inspect.getdoc(inner) or ""

@@ -120,6 +120,7 @@ class Settings(ChannelSections):
     model_api_key: SecretStr | None = None
     model_timeout_seconds: Seconds = 60
     turn_timeout_seconds: Seconds = 600
+    tool_timeout_seconds: Seconds | None = None
     max_output_tokens: int = Field(4096, ge=1)
     prices: dict[str, Price] = {}
 

@@ -47,6 +47,7 @@ def _dispatcher(runtime: Runtime) -> Dispatcher:
         watches=runtime.watches,
         budget=Budget(runtime.store, runtime.policy, runtime.daily_spend, runtime.alerts),
         timeout_seconds=settings.turn_timeout_seconds,
+        tool_seconds=settings.tool_timeout_seconds,
     )
     return Dispatcher(
         runner,

@@ -74,12 +74,11 @@ async def finish(connection: AsyncConnection, batch: Sequence[Finish]) -> list[V
         if verdict == "committed" and result:
             accepted.append((claim, result))
             released.append(_after_turn(row.thread, claim, result))
-        elif verdict == "lost":
+        elif verdict != "lost":  # a lost attempt counts: the turn may be what stalled its worker
             await _refund(connection, claim)
-        else:
-            await _refund(connection, claim, status="pending")
             yielded = row.thread.yielded or verdict == "yielded"
-            released.append(replace(row.thread, crashes=0, yielded=yielded))
+            turns = row.thread.unprompted_turns + _is_wasted_run(claim, result, row.thread)
+            released.append(replace(row.thread, crashes=0, yielded=yielded, unprompted_turns=turns))
         if verdict != "lost":  # a shutdown can hand the same claim in again, in this batch
             locked[claim.thread.id] = replace(row, turn_token=None)
         verdicts.append(verdict)
@@ -129,7 +128,13 @@ def _after_turn(thread: Thread, claim: Claim, result: TurnResult) -> Thread:
     )
 
 
-async def _refund(connection: AsyncConnection, claim: Claim, **changes: str) -> None:
+def _is_wasted_run(claim: Claim, result: TurnResult | None, thread: Thread) -> bool:
+    """Such a run counts as an unprompted turn, since its own tool may be what interrupts it."""
+    unattended = thread.person_wrote_at == claim.thread.person_wrote_at
+    return result is not None and result.counts_as_unprompted and unattended
+
+
+async def _refund(connection: AsyncConnection, claim: Claim) -> None:
     """A worker that lives to say so did not crash, so its attempt does not count."""
     for table, items in ((inbox, claim.inbox), (follow_ups, claim.follow_ups)):
         if items:
@@ -138,7 +143,7 @@ async def _refund(connection: AsyncConnection, claim: Claim, **changes: str) -> 
                 table.c.attempts > 0,
                 table.c.next_at.is_not(None),
             )
-            await connection.execute(update.values(attempts=table.c.attempts - 1, **changes))
+            await connection.execute(update.values(attempts=table.c.attempts - 1, status="pending"))
 
 
 async def _write(connection: AsyncConnection, accepted: Sequence[tuple[Claim, TurnResult]]) -> None:

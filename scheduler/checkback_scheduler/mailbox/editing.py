@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
@@ -23,9 +23,12 @@ from checkback_scheduler.model.values import (
     WebMessage,
 )
 
+_CLOCK_SKEW = timedelta(seconds=5)  # between replicas
 _MESSAGES_FROM = Statement(
     sa.select(sa.func.count()).where(
-        inbox.c.person == sa.bindparam("person"), inbox.c.created_at > sa.bindparam("since")
+        inbox.c.person == sa.bindparam("person"),
+        inbox.c.created_at > sa.bindparam("since"),
+        inbox.c.created_at <= sa.bindparam("until"),
     )
 )
 
@@ -69,8 +72,9 @@ class ThreadEdit:
         await people.change(self._connection, person, changes)
 
     async def messages_from(self, person: str, since: datetime) -> int:
-        """In every thread."""
-        [[count]] = await _MESSAGES_FROM.run(self._connection, person=person, since=since)
+        """In every thread. Not those that lie ahead because the clock has stepped back."""
+        window = {"since": since, "until": self.now + _CLOCK_SKEW}
+        [[count]] = await _MESSAGES_FROM.run(self._connection, person=person, **window)
         return int(count)
 
     async def active_follow_ups(self) -> list[FollowUp]:

@@ -75,6 +75,11 @@ class TurnLane(Lane[Claim]):
         self._interruptible.add(task := asyncio.current_task())
         try:
             return await self._run_turn(claim)
+        except (asyncio.CancelledError, SystemExit) as error:
+            if task and task.cancelling():
+                raise
+            # Nobody stopped this turn, so it failed, and its attempt must count.
+            raise RuntimeError(f"the turn raised {type(error).__name__}") from error
         finally:
             self._interruptible.discard(task)
 

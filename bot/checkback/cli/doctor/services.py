@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 
-from checkback.cli.doctor.finding import Finding, fault, ok
+from checkback.cli.doctor.finding import Finding, fault, ok, warning
 from checkback.settings.declared import McpServerSettings
 from checkback_channels.protocol import Channel
 
@@ -16,7 +16,8 @@ async def channels(running: Mapping[str, Channel]) -> list[Finding]:
 
 
 async def mcp_servers(declared: Sequence[McpServerSettings]) -> list[Finding]:
-    return await asyncio.gather(*map(_mcp_server, declared))
+    reports = await asyncio.gather(*map(_mcp_server, declared))
+    return [finding for report in reports for finding in report]
 
 
 async def _channel(channel: Channel) -> list[Finding]:
@@ -29,7 +30,7 @@ async def _channel(channel: Channel) -> list[Finding]:
     return [ok(d.subject, d.detail) if d.ok else fault(d.subject, d.detail, d.fix) for d in found]
 
 
-async def _mcp_server(declared: McpServerSettings) -> Finding:
+async def _mcp_server(declared: McpServerSettings) -> list[Finding]:
     from checkback.tools.mcp.server import McpServer
 
     subject, server = f"MCP server {declared.name}", McpServer(declared)
@@ -37,9 +38,17 @@ async def _mcp_server(declared: McpServerSettings) -> Finding:
         tools = await server.tools()
     finally:
         await server.close()
-    if len(tools) == len(declared.allowed_tools):
-        return ok(subject, f"offers {', '.join(declared.allowed_tools)}")
+    findings = [ok(subject, f"{name} is adapted: {how}") for name, how in server.adapted.items()]
+    for name, why in server.withheld.items():
+        fix = "Correct the schema on the server, or take the tool off the list."
+        findings.append(warning(subject, f"{name} is withheld: {why}", fix))
+    usable = [name for name in declared.allowed_tools if name not in server.withheld]
+    if len(tools) == len(usable):
+        return [ok(subject, f"offers {', '.join(usable) or 'nothing'}"), *findings]
     if server.trouble.startswith("has no tool"):
-        return fault(subject, server.trouble, "Correct the name in tools or people_only_tools.")
-    fix = "Check its url and headers." if declared.url else "Run its command by hand to see why."
-    return fault(subject, server.trouble or "does not answer", fix)
+        fix = "Correct the name in tools or people_only_tools."
+    elif declared.url:
+        fix = "Check its url and headers."
+    else:
+        fix = "Run its command by hand to see why."
+    return [fault(subject, server.trouble or "does not answer", fix), *findings]

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Mapping
 from dataclasses import replace
 
+from checkback.core.containment import ToolTimer
 from checkback.core.tool import Tool
 from checkback.core.turn import AgentFailed, AgentFunction, Silence
 from checkback.dispatch.turn import endings
@@ -42,6 +43,7 @@ class AgentRunner:
         watches: Watches,
         budget: Budget,
         timeout_seconds: float,
+        tool_seconds: float | None = None,
     ) -> None:
         """`agents` and `tools` are by agent id."""
         self._agents = agents
@@ -51,6 +53,7 @@ class AgentRunner:
         self._watches = watches
         self._budget = budget
         self._timeout_seconds = timeout_seconds
+        self._tool_seconds = tool_seconds
         # By `human_initiated`, so that people do not queue behind a backlog.
         self._limiters = {True: StartLimiter(), False: StartLimiter()}
         self._channel_tools = {
@@ -76,6 +79,7 @@ class AgentRunner:
         limiter = self._limiters[builder.context.claim.human_initiated]
         try:
             async with limiter.run(), asyncio.timeout(self._timeout_seconds):
+                run.toolbox.timer = ToolTimer(self._timeout_seconds, self._tool_seconds)
                 reply = await run.reply(self._agents[builder.context.agent.id])
         except DatabaseUnavailable:
             raise

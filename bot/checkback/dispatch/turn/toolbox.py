@@ -2,22 +2,21 @@
 
 import hashlib
 import json
-import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from checkback.core.agent import Agent
+from checkback.core.containment import ToolTimer, contained, report_failure
 from checkback.core.context import ToolContext
 from checkback.core.tool import GRANTED_NAMES, Tool, ToolError, tool
 from checkback.core.turn import ToolCall, ToolSpec
 from checkback.text import shorten, storable_fields, suggest
 from checkback_channels.values import Lookup, Unavailable
 from checkback_scheduler import DatabaseUnavailable, storable
-
-log = logging.getLogger("checkback")
 
 MAX_RESULT_CHARS = 20_000
 
@@ -57,6 +56,8 @@ class Toolbox:
         """`context.key` is the turn's oldest input; each call's key is derived from it."""
         self._tools = {t.name: t for t in tools if context.human_initiated or not t.people_only}
         self._context = context
+        self.timer: ToolTimer | None = None
+        """Set when the agent starts, which may be long after this is made."""
         self.calls: list[ToolCall] = []
 
     @property
@@ -72,8 +73,7 @@ class Toolbox:
         except DatabaseUnavailable:
             raise
         except Exception as error:
-            log.exception("tool %s failed", name, extra={"thread_id": self._context.thread})
-            result, ok = f"The tool failed ({type(error).__name__}).", False
+            result, ok = report_failure(name, error, self._context.thread), False
         call = ToolCall(name, arguments, storable(shorten(result, MAX_RESULT_CHARS)), ok)
         self.calls.append(call)
         return call
@@ -83,4 +83,5 @@ class Toolbox:
             raise ToolError(f"This turn has no tool {name}. {suggest(name, self._tools)}")
         identity = json.dumps([self._context.key, name, arguments], sort_keys=True, default=str)
         key = hashlib.sha256(identity.encode()).hexdigest()[:32]
-        return await self._tools[name].run(replace(self._context, key=key), arguments)
+        run = partial(self._tools[name].run, replace(self._context, key=key), arguments)
+        return await contained(f"tool {name}", run, self.timer.seconds if self.timer else None)

@@ -1,7 +1,6 @@
 """One MCP server: a connection that turns share, made again whenever it has broken."""
 
 import asyncio
-import json
 import logging
 import os
 import re
@@ -21,6 +20,7 @@ from checkback.core.tool import FROM_OUTSIDE, Tool, ToolError
 from checkback.core.turn import ToolSpec
 from checkback.settings import variables
 from checkback.settings.declared import McpServerSettings
+from checkback.tools.mcp import results, schemas
 
 log = logging.getLogger("checkback")
 
@@ -41,6 +41,9 @@ class McpServer:
         self._listing: asyncio.Task[list[Tool]] | None = None
         self._hung = False
         self.trouble = ""
+        self.adapted: dict[str, str] = {}
+        self.withheld: dict[str, str] = {}
+        """With `adapted`, by a tool's name: what became of its schema, and why."""
 
     async def tools(self) -> list[Tool]:
         """None of them, while it is down. Asking each turn also finds a dead connection."""
@@ -71,7 +74,8 @@ class McpServer:
         allowed = self.settings.allowed_tools
         unknown = [name for name in allowed if name not in offered]
         self._report(f"has no tool {', '.join(unknown)}" if unknown else "")
-        return [self._tool(offered[name]) for name in allowed if name in offered]
+        tools = [self._tool(offered[name]) for name in allowed if name in offered]
+        return [tool for tool in tools if tool]
 
     async def _list_reconnecting(self) -> dict[str, types.Tool]:
         if self._client:
@@ -111,36 +115,52 @@ class McpServer:
     async def _disconnect(self) -> None:
         await _end(self._holding)
 
-    def _tool(self, offered: types.Tool) -> Tool:
-        spec = ToolSpec(_for_models(offered.name), offered.description or "", offered.input_schema)
-        people_only = offered.name in self.settings.people_only_tools
-        return Tool(spec, partial(self._call, offered.name), people_only)
+    def _tool(self, offered: types.Tool) -> Tool | None:
+        name = offered.name
+        try:
+            adapted = schemas.adapt(offered.input_schema)
+        except schemas.Unusable as why:
+            if self.withheld.get(name) != str(why):
+                log.warning("the MCP server %s: %s is withheld, since %s", self.name, name, why)
+            self.withheld[name] = str(why)
+            return None
+        self.withheld.pop(name, None)
+        if adapted.changes:
+            self.adapted[name] = "; ".join(adapted.changes)
+        spec = ToolSpec(_for_models(name), offered.description or "", adapted.schema)
+        people_only = name in self.settings.people_only_tools
+        return Tool(spec, partial(self._call, name, adapted), people_only)
 
-    async def _call(self, name: str, _: ToolContext, arguments: Mapping[str, Any]) -> str:
+    async def _call(
+        self, name: str, adapted: schemas.Adapted, _: ToolContext, arguments: Mapping[str, Any]
+    ) -> str:
         """Never tried twice: the first try may have had its effect."""
         if self._client is None:
             raise ToolError(f"The server {self.name} is unavailable.")
         try:
             result = await self._client.call_tool(
-                name, dict(arguments), self.settings.timeout_seconds
+                name, adapted.for_server(arguments), self.settings.timeout_seconds
             )
         except Exception as error:
             raise ToolError(self._explain(error)) from None
-        text = self._without_secrets(_text_of(result))
+        text = self._from_outside(results.text_of(result))
         if result.is_error:
             raise ToolError(text)
-        return f"What follows is {FROM_OUTSIDE}.\n{text}"
+        return text
 
     def _explain(self, error: Exception) -> str:
-        if isinstance(error, MCPError) and error.error.code == types.INVALID_PARAMS:
-            return self._without_secrets(error.error.message)
-        return (
+        doubt = (
             f"The server {self.name} gave no usable answer ({_kind(error)}). "
             "The call may or may not have had its effect."
         )
+        if not isinstance(error, MCPError):
+            return doubt
+        message = self._from_outside(results.text_of_error(error.error))
+        return message if error.error.code == types.INVALID_PARAMS else f"{doubt} {message}"
 
-    def _without_secrets(self, text: str) -> str:
-        return variables.without_secrets(text, self.settings.headers | self.settings.env)
+    def _from_outside(self, text: str) -> str:
+        text = variables.without_secrets(text, self.settings.headers | self.settings.env)
+        return f"What follows is {FROM_OUTSIDE}.\n{text}"
 
     def _report(self, trouble: str) -> None:
         if trouble and trouble != self.trouble:
@@ -163,16 +183,6 @@ async def _end(task: "asyncio.Task[Any] | None") -> None:
         if not task.cancelling():  # a second cancel would cut its clean-up short
             task.cancel()
         await asyncio.wait([task])
-
-
-def _text_of(result: types.CallToolResult) -> str:
-    parts = [
-        getattr(getattr(part, "resource", part), "text", f"({part.type}, not shown)")
-        for part in result.content
-    ]
-    if not parts and result.structured_content is not None:
-        return json.dumps(result.structured_content, ensure_ascii=False)
-    return "\n".join(parts)
 
 
 def _for_models(name: str) -> str:

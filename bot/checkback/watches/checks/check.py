@@ -1,16 +1,15 @@
 """A named check: a cheap, read-only question with one argument."""
 
-import asyncio
-import inspect
 import logging
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
+from checkback.core.containment import Hung, call, contained, kind_of
 from checkback.core.tool import ToolError
 from checkback.fetch.guard import FetchError
 from checkback.settings.sections import Destinations, Name
@@ -21,8 +20,6 @@ log = logging.getLogger("checkback")
 
 TIMEOUT_SECONDS = 30
 MAX_ARGUMENT_CHARS = 500
-# Not the loop's own threads: checks that hang would leave none for tools and name look-ups.
-_THREADS = ThreadPoolExecutor(20, thread_name_prefix="checkback-check")
 
 
 @dataclass(frozen=True)
@@ -56,23 +53,16 @@ async def ask(check: Check, argument: str) -> str:
     if len(argument) > MAX_ARGUMENT_CHARS:
         raise ToolError(f"The argument is over {MAX_ARGUMENT_CHARS} characters.")
     try:
-        async with asyncio.timeout(TIMEOUT_SECONDS):
-            answer = await _call(check.run, argument.strip())
+        asking = partial(call, check.run, argument.strip())
+        answer = await contained(f"check {check.name}", asking, TIMEOUT_SECONDS)
     except (ToolError, DatabaseUnavailable):
         raise
-    except TimeoutError:
+    except (Hung, TimeoutError):
         raise ToolError(f"The check {check.name} did not answer in time.") from None
     except Exception as error:
         # A KeyError is a LookupError too, but a bug and not a refusal.
         if isinstance(error, FetchError | Unavailable) or type(error) is LookupError:
             raise ToolError(str(error)) from None
         log.exception("check %s failed", check.name)
-        raise ToolError(f"The check {check.name} failed ({type(error).__name__}).") from None
+        raise ToolError(f"The check {check.name} failed ({kind_of(error)}).") from None
     return answer if isinstance(answer, str) else to_json(answer, fallback=str).decode()
-
-
-async def _call(function: Callable[[str], Any], argument: str) -> Any:
-    if inspect.iscoroutinefunction(function):
-        return await function(argument)
-    answer = await asyncio.get_running_loop().run_in_executor(_THREADS, function, argument)
-    return await answer if inspect.isawaitable(answer) else answer

@@ -1,0 +1,163 @@
+"""Running users' tools, checks and agents so that one which misbehaves harms only its own call.
+
+Python cannot stop a thread, nor a coroutine that never awaits. The first is left behind, and the
+second is named in the log.
+"""
+
+import asyncio
+import contextvars
+import inspect
+import logging
+import threading
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable, Generator
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+log = logging.getLogger("checkback")
+
+T = TypeVar("T")
+
+MAX_HUNG_THREADS = 50
+"""For each function. Past it, calls fail at once, until one of those threads returns."""
+
+_BLOCKING_SECONDS = 1
+_TOOLS_SHARE_OF_A_TURN = 0.9
+_hung_threads: Counter[int] = Counter()
+_hung_threads_lock = threading.Lock()
+_left_behind: set[asyncio.Task[Any]] = set()
+
+
+class Aborted(Exception):
+    """Stands for a `SystemExit`, a cancellation or the like, which `except Exception` misses."""
+
+    def __init__(self, cause: BaseException) -> None:
+        super().__init__(type(cause).__name__)
+        self.__cause__ = cause
+
+
+class Hung(Exception):
+    """The call did not return in time. It may still have its effect."""
+
+
+class ToolTimer:
+    """How long each tool call of one turn may take, so that the agent has time left to answer."""
+
+    def __init__(self, turn_seconds: float, call_seconds: float | None = None) -> None:
+        self._deadline = time.monotonic() + turn_seconds * _TOOLS_SHARE_OF_A_TURN
+        self._call_seconds = call_seconds or turn_seconds
+
+    @property
+    def seconds(self) -> float:
+        # After a hang, a quick call such as schedule_follow_up must still work.
+        return min(self._call_seconds, max(self._deadline - time.monotonic(), 1))
+
+
+def kind_of(error: BaseException) -> str:
+    """All that a model is told of an exception, whose message may hold a secret."""
+    return str(error) if isinstance(error, Aborted) else type(error).__name__
+
+
+def report_failure(tool: str, error: Exception, thread: str) -> str:
+    """Log what a tool raised, and put it into words for the agent."""
+    if isinstance(error, Hung):
+        return "The tool did not answer in time. The call may or may not have had its effect."
+    log.error("tool %s failed", tool, exc_info=error, extra={"thread_id": thread})
+    return f"The tool failed ({kind_of(error)})."
+
+
+async def contained(what: str, work: Callable[[], Awaitable[T]], seconds: float | None = None) -> T:
+    """Run it in a task of its own. It raises only an `Exception`, unless the caller is cancelled.
+
+    `what` names it in the log, as in "tool deploy_status". After `seconds`, this raises `Hung`.
+    """
+
+    async def guarded() -> T:
+        try:
+            return await _Stopwatch(what, work())
+        except Exception:
+            raise
+        except BaseException as error:  # inside the task, or a SystemExit would stop the loop
+            raise Aborted(error) from error
+
+    task = asyncio.create_task(guarded())
+    try:
+        await asyncio.wait([task], timeout=seconds)
+    finally:
+        if not task.done():  # not awaited, since it may ignore the cancellation
+            task.cancel()
+            _left_behind.add(task)
+            task.add_done_callback(_discard)
+    if not task.done():
+        log.warning("%s did not return in %.3g seconds", what, seconds)
+        raise Hung
+    if task.cancelled():
+        raise Aborted(asyncio.CancelledError())
+    return task.result()
+
+
+async def call(function: Callable[..., Any], /, *arguments: Any, **named: Any) -> Any:
+    """Call a function, async or not. A plain one gets a thread that nothing else needs."""
+    if inspect.iscoroutinefunction(function):
+        return await function(*arguments, **named)
+    if _hung_threads[id(function)] >= MAX_HUNG_THREADS:
+        log.warning("%d calls of %s still hang, so it is not called", MAX_HUNG_THREADS, function)
+        raise Hung
+    outcome: Future[Any] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            outcome.set_result(function(*arguments, **named))
+        except BaseException as error:
+            # An asyncio future refuses a StopIteration, and would never finish.
+            ordinary = isinstance(error, Exception) and not isinstance(error, StopIteration)
+            outcome.set_exception(error if ordinary else Aborted(error))
+
+    # A daemon, unlike a pool's thread, is not waited for when the process ends.
+    threading.Thread(target=contextvars.copy_context().run, args=[run], daemon=True).start()
+    try:
+        result = await asyncio.wrap_future(outcome)
+    except asyncio.CancelledError:
+        _count_hung(function, 1)
+        outcome.add_done_callback(lambda _: _count_hung(function, -1))
+        raise
+    return await result if inspect.isawaitable(result) else result
+
+
+def _count_hung(function: Callable[..., Any], change: int) -> None:
+    with _hung_threads_lock:
+        _hung_threads[id(function)] += change
+
+
+def _discard(task: asyncio.Task[Any]) -> None:
+    _left_behind.discard(task)
+    if not task.cancelled():
+        task.exception()  # or asyncio logs that nobody looked
+
+
+class _Stopwatch(Generator[Any, Any, T]):
+    """Awaits some work, and times each stretch between its awaits, in which nothing else runs."""
+
+    def __init__(self, what: str, work: Awaitable[T]) -> None:
+        self._what = what
+        self._steps = work.__await__()
+
+    def __await__(self) -> Generator[Any, Any, T]:
+        return self
+
+    def send(self, value: Any) -> Any:
+        return self._timed(self._steps.send, value)
+
+    def throw(self, *error: Any) -> Any:
+        return self._timed(self._steps.throw, *error)
+
+    def _timed(self, step: Callable[..., Any], *arguments: Any) -> Any:
+        started = time.monotonic()
+        try:
+            return step(*arguments)
+        finally:
+            if (seconds := time.monotonic() - started) > _BLOCKING_SECONDS:
+                advice = "An async function must not block; a plain `def` tool or check may."
+                log.warning("%s held up the whole bot for %.0f s. %s", self._what, seconds, advice)

@@ -1,0 +1,37 @@
+"""An MCP server over stdio with the schemas and results that the SDK's own server never makes."""
+
+import json
+import sys
+
+TEXT = {"type": "string"}
+SCHEMAS = {
+    "find": {
+        "type": "object",
+        "anyOf": [
+            {"properties": {"id": TEXT, "$top": {"type": "integer"}}, "required": ["id"]},
+            {"properties": {"name": TEXT}, "required": ["name"]},
+        ],
+    },
+    "broken": {"type": "object", "properties": {"a": {"type": "text"}}},
+    "answer": {"type": "object", "properties": {"with": {"type": "object"}}},
+}
+
+
+def answer(method, given):
+    if method == "initialize":
+        about = {"capabilities": {}, "serverInfo": {"name": "odd", "version": "1"}}
+        return {"result": {"protocolVersion": given["protocolVersion"], **about}}
+    if method == "tools/list":
+        return {"result": {"tools": [{"name": n, "inputSchema": s} for n, s in SCHEMAS.items()]}}
+    if method != "tools/call":
+        return {"error": {"code": -32601, "message": "unknown"}}
+    if given["name"] == "answer":
+        return given["arguments"]["with"]
+    return {"result": {"content": [{"type": "text", "text": json.dumps(given["arguments"])}]}}
+
+
+if __name__ == "__main__":
+    for request in map(json.loads, sys.stdin):
+        if "id" in request:
+            body = answer(request["method"], request.get("params"))
+            print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **body}), flush=True)
