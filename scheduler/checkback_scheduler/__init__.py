@@ -20,6 +20,7 @@ from checkback_scheduler.model import progress
 from checkback_scheduler.model.backoff import backoff
 from checkback_scheduler.model.clock import Clock, FrozenClock
 from checkback_scheduler.model.ids import channel_name, new_id, repeatable_ids
+from checkback_scheduler.model.model_state import UNTIL_A_MODEL_IS_BACK, ModelState
 from checkback_scheduler.model.options import WorkerOptions
 from checkback_scheduler.model.progress import rescheduled
 from checkback_scheduler.model.reasons import Reason, reason_code
@@ -58,6 +59,7 @@ __all__ = [
     "FINAL",
     "MAX_ATTEMPTS",
     "REVISIONS",
+    "UNTIL_A_MODEL_IS_BACK",
     "AccessToken",
     "AccessTokens",
     "Amount",
@@ -79,6 +81,7 @@ __all__ = [
     "Input",
     "Json",
     "Kind",
+    "ModelState",
     "Observer",
     "OutboxPost",
     "Person",

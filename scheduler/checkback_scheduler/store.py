@@ -38,6 +38,7 @@ from checkback_scheduler.model.values import (
 from checkback_scheduler.observer import Observer
 from checkback_scheduler.stores.access_tokens import AccessTokens
 from checkback_scheduler.stores.feed import Feed
+from checkback_scheduler.stores.models import ModelStates
 from checkback_scheduler.stores.spend import Ledger
 from checkback_scheduler.stores.state import SharedState
 
@@ -56,6 +57,7 @@ class Store:
         self.clock = clock
         self.state = SharedState(self.database)
         self.ledger = Ledger(self.database, clock)
+        self.models = ModelStates(self.database)
         self.seen_keys = SeenKeys(self.database)
         self.records = RecordStore(self.database)
         self.feed = Feed(self.database)

@@ -20,6 +20,7 @@ class Call:
 class Fail:
     status: int = 500
     code: str = "server_error"
+    retry_after: float | None = None
 
 
 def call(name, **arguments):
@@ -47,6 +48,10 @@ class Request(dict):
     @property
     def after_tool(self):
         return self["messages"][-1]["role"] == "tool"
+
+    @property
+    def is_probe(self):
+        return len(self["messages"]) == 1 and not self.tools
 
     @property
     def tools(self):
@@ -93,7 +98,8 @@ class FakeModel:
             answer = await answer
         if isinstance(answer, Fail):
             error = {"message": answer.code, "type": answer.code, "code": answer.code}
-            return web.json_response({"error": error}, status=answer.status)
+            headers = {"Retry-After": str(answer.retry_after)} if answer.retry_after else {}
+            return web.json_response({"error": error}, status=answer.status, headers=headers)
         return web.json_response(self._completion(answer if isinstance(answer, list) else [answer]))
 
     def _completion(self, parts):

@@ -31,6 +31,8 @@ _REASONS: dict[str, str] = {
     Reason.DAILY_CAP: "The day's spending cap was reached.",
     Reason.THREAD_CAP: "The thread reached its cap on work that nobody has replied to.",
     Reason.TURN_CAP: "The turn would have passed the spending cap for one turn.",
+    Reason.MODEL_UNAVAILABLE: "The model could not be reached.",
+    Reason.MODEL_BUSY: "The model was taking fewer requests.",
     Reason.MODEL_QUOTA: "The model's provider says that it is out of quota.",
     Reason.QUIET_HOURS: "It waits for the end of quiet hours.",
     Reason.PLATFORM_UNAVAILABLE: "The platform could not be reached.",

@@ -164,6 +164,7 @@ turns = _table(
     _required(sa.Integer, "tokens requests"),
     _optional(Text, "agent person"),
     _optional(sa.Float, "late_seconds"),
+    _optional(Text, "model"),
     _optional(Instant, "erased_at"),
 )
 _index(turns, "thread created_at")
@@ -186,6 +187,17 @@ spend = _table(
     _key(Text, "account"),
     _required(sa.BigInteger, "microdollars tokens requests"),
     _required(Instant, "updated_at"),
+)
+
+models = _table(
+    "models",
+    _key(Text, "id"),
+    _required(Text, "cause"),
+    _required(sa.Integer, "failures passes"),
+    _required(sa.Float, "probe_seconds"),
+    _optional(Text, "reason probe_token"),
+    _optional(Instant, "down_at back_at probe_at not_before limited_at"),
+    _optional(sa.BigInteger, "probe_until"),
 )
 
 people = _table(

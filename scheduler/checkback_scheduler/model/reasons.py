@@ -22,7 +22,9 @@ class Reason(StrEnum):
     DAILY_CAP = "daily_cap"
 
     # Something outside is away. These use up no attempts.
+    MODEL_UNAVAILABLE = "model_unavailable"
     MODEL_QUOTA = "model_quota"
+    MODEL_BUSY = "model_busy"
     PLATFORM_UNAVAILABLE = "platform_unavailable"
     TIMEOUT = "timeout"
     STALLED = "stalled"

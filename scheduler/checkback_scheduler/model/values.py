@@ -244,6 +244,8 @@ class TurnRecord:
     dollars: float = 0.0
     tokens: int = 0
     requests: int = 0
+    model: str | None = None
+    """The model that was asked: the agent's own, or the fallback."""
     erased_at: datetime | None = None
     """When its text was deleted, because someone who shared it was forgotten."""
 

@@ -15,6 +15,7 @@ from checkback_scheduler.model.options import WorkerOptions
 from checkback_scheduler.store import Store
 from checkback_scheduler.worker.check_lane import CheckLane, RunCheck
 from checkback_scheduler.worker.lane import Lane, log
+from checkback_scheduler.worker.probe_lane import ProbeLane, RunProbe
 from checkback_scheduler.worker.send_lane import PostSender, SendLane
 from checkback_scheduler.worker.turn_lane import RunTurn, TurnLane
 
@@ -22,7 +23,7 @@ _RELEASE_SECONDS = 2
 
 
 class Worker:
-    """Does a store's due work: turns, sends and watches' checks, each in a lane of its own.
+    """Does a store's due work: turns, sends, checks and probes, each in a lane of its own.
 
     `start` it to run until `stop`, or drive it by hand with `run_until_idle`. Any number of
     workers may share a database, since each job is leased.
@@ -36,6 +37,7 @@ class Worker:
         sender: PostSender,
         channels: Sequence[str],
         run_check: RunCheck | None = None,
+        run_probe: RunProbe | None = None,
     ) -> None:
         self._store = store
         self._options = options
@@ -44,6 +46,7 @@ class Worker:
             TurnLane(store, claims.PEOPLE, options.people_slots, lease, run_turn),
             *(SendLane(store, channel, options, sender) for channel in channels),
             *([CheckLane(store, options, run_check)] if run_check else []),
+            *([ProbeLane(store, lease, run_probe)] if run_probe else []),
             TurnLane(store, claims.UNPROMPTED, options.unprompted_slots, lease, run_turn),
             TurnLane(store, claims.SUSPECTS, 1, lease, run_turn),
         ]

@@ -11,7 +11,7 @@ from checkback.core.turn import AgentFunction, Correction, Reply, Silence, Turn
 from checkback.dispatch.turn.budget import Budget, TurnMeter
 from checkback.dispatch.turn.lines import history_lines, input_lines
 from checkback.dispatch.turn.promises import promises_to_return
-from checkback.dispatch.turn.result_builder import ResultBuilder, by_agent, waited
+from checkback.dispatch.turn.result_builder import ResultBuilder, owes_answer, waited
 from checkback.dispatch.turn.toolbox import Toolbox
 from checkback.dispatch.turn.turn_context import Speaker
 from checkback.policy import gate
@@ -94,8 +94,7 @@ class AgentRun:
         """The follow-ups that silence would leave without an answer."""
         if self.staged.added or self._builder.context.muted:
             return []
-        fired = self._builder.open_follow_ups
-        return [f for f in fired if by_agent(f) and not f.repeats and not f.only_if_news]
+        return [item for item in self._builder.open_follow_ups if owes_answer(item)]
 
     def _objection(self, reply: str | Silence) -> str | None:
         if isinstance(reply, Silence):

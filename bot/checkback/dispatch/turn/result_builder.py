@@ -32,6 +32,10 @@ def by_agent(item: Input) -> bool:
     return isinstance(item, FollowUp) and item.set_by == "agent"
 
 
+def owes_answer(item: FollowUp) -> bool:
+    return by_agent(item) and not item.repeats and not item.only_if_news
+
+
 class ResultBuilder:
     """Collects what a turn will commit. Each input starts open, and some step decides its fate."""
 

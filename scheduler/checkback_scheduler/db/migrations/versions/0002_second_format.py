@@ -8,6 +8,7 @@ down_revision = "0001"
 
 
 def upgrade() -> None:
+    _track_models()
     _date_titles_and_erasures()
     _extend_follow_ups()
     _name_destinations_and_index_the_log()
@@ -34,3 +35,19 @@ def _name_destinations_and_index_the_log() -> None:
         postgresql_where=labelled,
     )
     op.create_index("checkback_audit_subject", "checkback_audit", ["subject"])
+
+
+def _track_models() -> None:
+    times = ("down_at", "back_at", "probe_at", "not_before", "limited_at", "probe_until")
+    op.create_table(
+        "checkback_models",
+        sa.Column("id", sa.Text, primary_key=True),
+        sa.Column("cause", sa.Text, nullable=False),
+        sa.Column("failures", sa.Integer, nullable=False),
+        sa.Column("passes", sa.Integer, nullable=False),
+        sa.Column("probe_seconds", sa.Float, nullable=False),
+        sa.Column("reason", sa.Text),
+        sa.Column("probe_token", sa.Text),
+        *(sa.Column(name, sa.BigInteger) for name in times),
+    )
+    op.add_column("checkback_turns", sa.Column("model", sa.Text))
