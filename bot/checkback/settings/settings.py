@@ -23,6 +23,7 @@ DEFAULT_FILE = Path("checkback.toml")
 ENVIRONMENT = {
     "CHECKBACK_DATABASE_URL": "database_url",
     "CHECKBACK_MODEL": "model",
+    "CHECKBACK_FALLBACK_MODEL": "fallback_model",
     "CHECKBACK_MODEL_BASE_URL": "model_base_url",
     "CHECKBACK_MODEL_API_KEY": "model_api_key",
     "CHECKBACK_ADMIN_TOKEN": "admin_token",
@@ -116,6 +117,7 @@ class Settings(ChannelSections):
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     model: str | None = None
+    fallback_model: str | None = None
     model_base_url: HttpUrl | None = None
     model_api_key: SecretStr | None = None
     model_timeout_seconds: Seconds = 60

@@ -1,0 +1,149 @@
+"""One turn's requests to its model, and whose fault it is when one fails."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from checkback.core.outage import Fault
+from checkback.dispatch.outage.health import ModelHealth
+from checkback_scheduler import Claim, ModelState, Store
+
+_SHORT_PAUSE_SECONDS = 10  # a longer `Retry-After` is an outage: people should be told
+_ONLY_429S_FOR = timedelta(seconds=3)
+_ONE_INPUT_REFUSED_FOR = timedelta(minutes=1)
+_SHORTEST_WAIT = timedelta(seconds=1)
+_LONGEST_WAIT = timedelta(seconds=8)
+_RESENDS = 3
+
+
+class NotNow(Exception):
+    """The model is down or has asked for a pause, so the request was not made."""
+
+
+@dataclass(frozen=True)
+class Down:
+    """There is an outage."""
+
+    state: ModelState
+
+
+@dataclass(frozen=True)
+class Later:
+    """The turn is to run again, and this was no attempt."""
+
+    at: datetime
+
+
+@dataclass(frozen=True)
+class InputsFault:
+    """The model answers others, so this was an attempt."""
+
+    not_before: datetime | None = None
+
+
+Blame = Down | Later | InputsFault
+
+
+class TurnGuard:
+    """A turn's `RequestGuard`. If the turn fails, `blame` says what follows."""
+
+    def __init__(self, health: ModelHealth, store: Store, claim: Claim) -> None:
+        self.fault: Fault | None = None
+        """Of the latest request."""
+        self._health = health
+        self._store = store
+        self._claim = claim
+        self._before = health.last_seen
+        self._answers = 0
+        self._resends = 0
+
+    @asynccontextmanager
+    async def request(self) -> AsyncIterator[None]:
+        self.fault = None
+        async with self._health.throttle.slot(queue=not self._claim.human_initiated):
+            await self._admit()
+            try:
+                yield
+            finally:
+                if not self.fault:
+                    self._answers += 1
+                    await self._health.answered()
+
+    def failed(self, fault: Fault) -> None:
+        self.fault = fault
+        if fault.kind == "rate_limit":
+            self._health.throttle.refused()
+
+    async def try_again(self) -> bool:
+        """A turn that is under way sits out a short 429, so that its tools do not run twice."""
+        fault = self.fault
+        if not (fault and _is_brief(fault) and self._answers and self._resends < _RESENDS):
+            return False
+        self._resends += 1
+        await self._health.limited(fault)
+        await asyncio.sleep(0 if fault.retry_after else self._resends / 2)
+        return True
+
+    async def blame(self, error: Exception) -> Blame:
+        if not (self.fault or isinstance(error, NotNow)):
+            return InputsFault()
+        state = await self._health.read()
+        if state.down:
+            if self.fault and self.fault.retry_after:
+                state = await self._health.go_down(self.fault)
+            return Down(state)
+        if not self.fault or state.failures != self._before.failures:  # that outage is over
+            return Later(state.not_before or self._claim.now)
+        return await self._judge(self.fault, state)
+
+    async def _admit(self) -> None:
+        self._before = state = await self._health.read()
+        pause = state.seconds_to_wait(self._store.clock.now())
+        if state.down or (pause and not self._answers):
+            raise NotNow
+        if pause:
+            await asyncio.sleep(pause)
+
+    async def _judge(self, fault: Fault, state: ModelState) -> Blame:
+        now = self._store.clock.now()
+        failing_since, failed_before_a_pass = await self._history(state, now)
+        if _is_brief(fault):
+            state = await self._health.limited(fault)
+            alone = not self._health.throttle.in_flight
+            nothing_passes = alone and now - (state.limited_at or now) >= _ONLY_429S_FOR
+            if not nothing_passes and now - failing_since < _ONE_INPUT_REFUSED_FOR:
+                wait = min(max(now - failing_since, _SHORTEST_WAIT), _LONGEST_WAIT)
+                return Later(now + (timedelta(seconds=fault.retry_after) or wait))
+        # `Retry-After` forbids a probe, unless the last one suggests that only this input gets it.
+        if fault.retry_after and not failed_before_a_pass:
+            return Down(await self._health.go_down(fault))
+        state = await self._health.probe_now()
+        if state.down:
+            return Down(state)
+        await self._remember(now, state.passes - 1, state.failures)
+        return InputsFault(now + timedelta(seconds=fault.retry_after))
+
+    async def _history(self, state: ModelState, now: datetime) -> tuple[datetime, bool]:
+        """Since when this input fails, and whether every probe since then has passed."""
+        note = await self._store.seen_keys.get(self._key)
+        # Its own `Retry-After` may have begun an outage, which is one failure.
+        if note is None or state.failures > note["failures"] + 1:
+            await self._remember(now, state.passes, state.failures)
+            return now, False
+        return datetime.fromisoformat(note["since"]), state.passes > note["passes"]
+
+    async def _remember(self, since: datetime, passes: int, failures: int) -> None:
+        note = {"since": since.isoformat(), "passes": passes, "failures": failures}
+        await self._store.seen_keys.put(self._key, note, since)
+
+    @property
+    def _key(self) -> str:
+        claim = self._claim
+        runs = [*(i.id for i in claim.inbox), *(f"{f.id}/{f.slot_at}" for f in claim.follow_ups)]
+        return f"model/{self._health.id}/{runs[0]}"
+
+
+def _is_brief(fault: Fault) -> bool:
+    return fault.kind == "rate_limit" and fault.retry_after <= _SHORT_PAUSE_SECONDS

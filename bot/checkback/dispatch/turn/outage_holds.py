@@ -1,0 +1,91 @@
+"""Holding a turn's inputs while its model is down, and telling the people who wait."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import Any
+
+from checkback.dispatch.outage.lineup import Choice, Lineup
+from checkback.dispatch.turn.result_builder import ResultBuilder, label, owes_answer
+from checkback_scheduler import (
+    UNTIL_A_MODEL_IS_BACK,
+    InboxItem,
+    ModelState,
+    Reason,
+    TranscriptEntry,
+    progress,
+)
+
+_A_MESSAGE_WAITS = timedelta(hours=1)
+_LATE = timedelta(minutes=15)
+_RECHECK = timedelta(hours=1)  # the outage's end releases it; this notices a change of routes
+
+_WILL_ANSWER = (
+    "I can't reach my model right now. I will answer here if it is back within an hour, "
+    "so there is no need to write again."
+)
+_ASK_AGAIN = "My model has been out of reach for an hour, so I could not answer. Please ask again."
+
+
+async def choose_or_hold(builder: ResultBuilder, lineup: Lineup) -> Choice | None:
+    """The model to ask, if the agent has one. If all are down, no input stays open."""
+    agent = builder.context.agent.id
+    found = await lineup.choose(agent)
+    if isinstance(found, ModelState) and _expired(builder):
+        await lineup.probe_now(agent)  # it may have come back since the last probe
+        found = await lineup.choose(agent)
+    if not isinstance(found, ModelState):
+        return found
+    reason = Reason(found.reason or Reason.MODEL_UNAVAILABLE)
+    if builder.context.claim.human_initiated:
+        _hold_messages(builder, reason)
+    else:
+        _hold_unprompted(builder, reason)
+    return None
+
+
+def put_off(builder: ResultBuilder, at: datetime, reason: Reason) -> None:
+    """Run again, with no attempt counted."""
+    for item in list[Any](builder.open):
+        builder.decide(progress.postponed(item, max(at, builder.now), reason))
+
+
+def _hold_messages(builder: ResultBuilder, reason: Reason) -> None:
+    if expired := _expired(builder):
+        builder.result.entries += [
+            TranscriptEntry("person", item.text, item.created_at, item.person, item.name)
+            for item in expired
+        ]
+        builder.notice(_ASK_AGAIN, expired)
+        builder.end(expired, "failed", reason)
+    # A waiting message has a turn only if that turn told its writer.
+    told = {item.person for item in [*expired, *builder.open] if item.turn}
+    if untold := [item for item in builder.open if item.person not in told]:
+        builder.notice(_WILL_ANSWER, untold)
+    for item in list[Any](builder.open):
+        marked = replace(item, turn=item.turn or builder.id)
+        _hold(builder, marked, reason, item.created_at + _A_MESSAGE_WAITS)
+
+
+def _hold_unprompted(builder: ResultBuilder, reason: Reason) -> None:
+    owed = [item for item in builder.open_follow_ups if owes_answer(item)]
+    if late := [item for item in owed if builder.now - item.due_at >= _LATE]:
+        text = (
+            f"{label(*late)} will be late: I can't reach my model. I will answer once it is back."
+        )
+        builder.notice(text, late, once=Reason.MODEL_UNAVAILABLE)
+    for item in owed:
+        if item not in late:
+            _hold(builder, item, reason, item.due_at + _LATE)
+    for other in list(builder.open):
+        _hold(builder, other, reason, builder.now + _RECHECK)
+
+
+def _expired(builder: ResultBuilder) -> list[InboxItem]:
+    if not builder.context.claim.human_initiated:
+        return []
+    messages = [item for item in builder.open if isinstance(item, InboxItem)]
+    return [item for item in messages if builder.now - item.created_at >= _A_MESSAGE_WAITS]
+
+
+def _hold(builder: ResultBuilder, item: Any, reason: Reason, until: datetime) -> None:
+    builder.decide(progress.held(item, reason, UNTIL_A_MODEL_IS_BACK, until))
