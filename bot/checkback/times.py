@@ -131,8 +131,9 @@ def short_local(moment: datetime, now: datetime, zone: ZoneInfo) -> str:
 
 
 def minutes_in_words(minutes: int) -> str:
-    """For after "every": `hour`, `90 minutes`, `2 days`."""
-    size, unit = next(u for u in ((1440, "day"), (60, "hour"), (1, "minute")) if not minutes % u[0])
+    """For after "every": `hour`, `90 minutes`, `2 weeks`."""
+    units = ((10_080, "week"), (1440, "day"), (60, "hour"), (1, "minute"))
+    size, unit = next(u for u in units if not minutes % u[0])
     return unit if minutes == size else f"{minutes // size} {unit}s"
 
 

@@ -6,6 +6,8 @@ from datetime import datetime
 from fnmatch import fnmatchcase
 from typing import Any, Literal
 
+from checkback_channels.markdown import as_markdown
+
 Json = Mapping[str, Any]
 
 
@@ -116,7 +118,11 @@ class FollowUpCard:
     """Its timing in words and in the asker's zone, such as "Tue 2 Mar 18:00 CET, every hour"."""
     person: str | None = None
     timing: str = ""
-    """The part of `summary` that is not the due time: how it repeats, what it waits for."""
+    """To show beside `due_at`, in few words: how it repeats and ends, or what it waits for."""
+    condition: str = ""
+    """Set if it may stay silent: "only if there is news"."""
+    brief: str = ""
+    """All of `summary`, in words that fit two lines on a phone. Empty if `summary` does."""
 
 
 @dataclass(frozen=True)
@@ -138,7 +144,7 @@ class Post:
     askers: Sequence[str] = ()
     """On an unprompted post, the people who asked for it."""
     confirms: Sequence[FollowUpCard] = ()
-    """On the last part, follow-ups that the turn set. Show their `summary` or their own time."""
+    """On the last part, follow-ups that the turn set. Show their `brief` or `summary`."""
     refused_turn: str | None = None
     """On the last part, if the allowlist refused the turn. For `AllowHere`."""
     reply_to: Json = field(default_factory=dict)
@@ -147,6 +153,13 @@ class Post:
     """The thread's `CatchUp.state`."""
     person: str | None = None
     """Whom it answers."""
+    literal: bool = False
+    """`text` is a reminder as someone typed it, and no Markdown. See `markdown`."""
+
+    @property
+    def markdown(self) -> str:
+        """`text`, for a platform that renders Markdown."""
+        return as_markdown(self.text) if self.literal else self.text
 
 
 @dataclass(frozen=True)

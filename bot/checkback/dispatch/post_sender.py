@@ -138,4 +138,5 @@ class PostSender:
             reply_to=data.get("reply_to", {}),
             state=thread.channel_state,
             person=row.person,
+            literal=data.get("literal", False),
         )

@@ -1,17 +1,44 @@
-"""A follow-up's timing in words, always from its row."""
+"""A follow-up in words, always from its row.
 
+`summary` has full dates and reasons, for `list` and for the model. A card's `brief` says the same
+in two lines on a phone, for the confirmation.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 from itertools import islice
 
 from checkback.policy.policy import Policy
-from checkback.times import cron_day_name, first_zone, local, minutes_in_words
+from checkback.proactivity.rhythm import rhythm_of
+from checkback.text import one_line
+from checkback.times import first_zone, local
 from checkback.watches import wording
+from checkback_channels.markdown import protect_words
 from checkback_channels.values import FollowUpCard
 from checkback_scheduler import FollowUp, remaining_slots
 
-_CRON_DAYS = {"*": "day", "1-5": "weekday", "mon-fri": "weekday"} | {
-    str(number): cron_day_name(number) for number in range(8)
-}
 _MOST_SLOTS_COUNTED = 2000
+_ONLY_IF_NEWS = "only if there is news"
+_YEAR_GOES_WITHOUT_SAYING = timedelta(days=180)
+
+
+@dataclass(frozen=True)
+class _End:
+    """Where a repeat stops."""
+
+    last_run: datetime
+    capped: bool
+    """Whether the thread's cap on turns comes before `until`."""
+
+
+def words(follow_up: FollowUp) -> str:
+    """The start of its instruction, as Markdown that reads as it was typed."""
+    return protect_words(one_line(follow_up.instruction))
+
+
+def name(follow_up: FollowUp) -> str:
+    """For a notice. The id is for commands, and is how forgetting a person finds the notice."""
+    return f"`{follow_up.id}` (“{words(follow_up)}”)"
 
 
 def when(follow_up: FollowUp) -> str:
@@ -20,50 +47,110 @@ def when(follow_up: FollowUp) -> str:
 
 def ending(repeat: FollowUp, policy: Policy, turns_used: int = 0) -> str:
     """At `until`, which the horizon has already bounded, or sooner at the thread's cap."""
-    zone = first_zone(repeat.timezone)
-    left = policy.max_turns_per_thread - turns_used
-    if left <= _MOST_SLOTS_COUNTED:
-        slots = [repeat.slot_at, *islice(remaining_slots(repeat, repeat.slot_at), max(left, 0))]
-        if len(slots) > left:
-            return (
-                f"{local(slots[max(left - 1, 0)], zone)} (the cap of "
-                f"{policy.max_turns_per_thread} turns, unless someone writes here first)"
-            )
-    return local(repeat.until or repeat.due_at, zone)
+    return _ending(repeat, _end(repeat, policy, turns_used), policy)
 
 
 def timing(follow_up: FollowUp, policy: Policy, turns_used: int = 0) -> str:
+    """The part of the summary that is not the due time."""
     if follow_up.repeats:
-        return f"{_rhythm(follow_up)} until {ending(follow_up, policy, turns_used)}"
+        return _in_full(follow_up, _end(follow_up, policy, turns_used), policy)
     if wording.is_waiting(follow_up):
         return f"until then, {wording.activity(follow_up)}"
     return "" if follow_up.watch is None else wording.activity(follow_up)
 
 
-def summary(follow_up: FollowUp, timing: str) -> str:
-    if wording.is_waiting(follow_up):
-        return f"{wording.activity(follow_up)}, until {when(follow_up)}"
-    return ", ".join(filter(None, [when(follow_up), timing]))
-
-
 def card(follow_up: FollowUp, policy: Policy, turns_used: int = 0) -> FollowUpCard:
-    more = timing(follow_up, policy, turns_used)
+    condition = _ONLY_IF_NEWS if follow_up.only_if_news and not follow_up.post_as_is else ""
+    due, brief = when(follow_up), ""
+    if follow_up.repeats:
+        end = _end(follow_up, policy, turns_used)
+        summary = _joined(due, _in_full(follow_up, end, policy), condition)
+        beside_time, brief = _repeat_in_short(follow_up, end)
+        brief = _joined(brief, condition)
+    elif wording.is_waiting(follow_up):
+        summary = f"{wording.activity(follow_up)}, until {due}"
+        activity = wording.activity(follow_up, short=True)
+        beside_time = f"until then, {activity}"
+        brief = f"{activity}, until {_moment(follow_up, follow_up.due_at)} {_place(follow_up)}"
+    else:
+        beside_time = timing(follow_up, policy)
+        summary = _joined(due, beside_time, condition)
     return FollowUpCard(
         follow_up.id,
         follow_up.thread,
         follow_up.instruction,
         follow_up.expected_at,
         follow_up.status,
-        summary=summary(follow_up, more),
+        summary=summary,
         person=follow_up.person,
-        timing=more,
+        timing=beside_time,
+        condition=condition,
+        brief=brief[:1].upper() + brief[1:],
     )
 
 
-def _rhythm(repeat: FollowUp) -> str:
-    if repeat.every_minutes:
-        return f"every {minutes_in_words(repeat.every_minutes)}"
-    minute, hour, day, month, weekday = (repeat.cron or "").lower().split()
-    if minute.isdecimal() and hour.isdecimal() and day == month == "*" and weekday in _CRON_DAYS:
-        return f"every {_CRON_DAYS[weekday]} at {int(hour):02}:{int(minute):02}"
-    return f"on the schedule `{repeat.cron}`"
+def _end(repeat: FollowUp, policy: Policy, turns_used: int) -> _End:
+    left = max(policy.max_turns_per_thread - turns_used, 0)
+    later = islice(remaining_slots(repeat, repeat.slot_at), min(left, _MOST_SLOTS_COUNTED))
+    slots = [repeat.slot_at, *later]
+    if len(slots) > left:
+        return _End(slots[max(left - 1, 0)], capped=True)
+    counted_all = len(slots) <= _MOST_SLOTS_COUNTED
+    return _End(slots[-1] if counted_all else repeat.until or slots[-1], capped=False)
+
+
+def _ending(repeat: FollowUp, end: _End, policy: Policy) -> str:
+    zone = first_zone(repeat.timezone)
+    if end.capped:
+        return (
+            f"{local(end.last_run, zone)} (the cap of "
+            f"{policy.max_turns_per_thread} turns, unless someone writes here first)"
+        )
+    return local(repeat.until or repeat.due_at, zone)
+
+
+def _in_full(repeat: FollowUp, end: _End, policy: Policy) -> str:
+    return f"{rhythm_of(repeat)} until {_ending(repeat, end, policy)}"
+
+
+def _repeat_in_short(repeat: FollowUp, end: _End) -> tuple[str, str]:
+    """What to show beside its next time, and what to show alone. Neither says a clock twice."""
+    rhythm, place = rhythm_of(repeat), _place(repeat)
+    cap = " (capped)" if end.capped else ""
+    first = _moment(repeat, repeat.due_at)
+    if not rhythm.clock:
+        last = _moment(repeat, end.last_run if end.capped else repeat.until or end.last_run)
+        return f"{rhythm} until {last}{cap}", f"{rhythm}, {first} to {last} {place}{cap}"
+    on_time = first.endswith(rhythm.clock)
+    every = f"{rhythm} {place}"
+    first = _day(repeat, repeat.due_at) if on_time else first
+    last = _day(repeat, max(end.last_run, repeat.due_at))
+    days = f"{first} only" if end.last_run == repeat.slot_at else f"{first} to {last}"
+    return f"{rhythm.words if on_time else every} until {last}{cap}", f"{every}, {days}{cap}"
+
+
+def _day(follow_up: FollowUp, at: datetime) -> str:
+    """`Tue 2 Mar`."""
+    return f"{at.astimezone(first_zone(follow_up.timezone)):%a} {_date(follow_up, at)}"
+
+
+def _moment(follow_up: FollowUp, at: datetime) -> str:
+    """`2 Mar 18:00`."""
+    return f"{_date(follow_up, at)} {at.astimezone(first_zone(follow_up.timezone)):%H:%M}"
+
+
+def _date(follow_up: FollowUp, at: datetime) -> str:
+    at = at.astimezone(first_zone(follow_up.timezone))
+    year = f" {at.year}" if at - follow_up.created_at > _YEAR_GOES_WITHOUT_SAYING else ""
+    return f"{at.day} {at:%b}{year}"
+
+
+def _place(follow_up: FollowUp) -> str:
+    """`Berlin time`, which unlike `CET` holds on both sides of a clock change."""
+    key = first_zone(follow_up.timezone).key
+    region, _, city = key.rpartition("/")
+    return key if region in ("", "Etc") else f"{city.replace('_', ' ')} time"
+
+
+def _joined(*parts: str) -> str:
+    return ", ".join(filter(None, parts))

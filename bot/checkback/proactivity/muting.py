@@ -3,8 +3,8 @@
 from dataclasses import replace
 from datetime import datetime
 
+from checkback.proactivity import describe
 from checkback.proactivity.changes import RAN_OUT
-from checkback.text import one_line
 from checkback_scheduler import FollowUp, InboxItem, Reason, Thread, ThreadEdit
 
 
@@ -49,7 +49,7 @@ def _came_due(item: FollowUp, since: datetime) -> bool:
 
 
 def _missed(item: FollowUp) -> str:
-    line = f"- `{item.id}`: {one_line(item.instruction)}"
+    line = f"- `{item.id}`: {describe.words(item)}"
     if item.status == "failed":
         return f"{line} (it failed)"
     return (

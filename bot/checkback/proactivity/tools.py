@@ -52,7 +52,7 @@ async def schedule_follow_up(
         bool, Field(description="True if the thread wants to hear only when there is news.")
     ] = False,
     post_as_is: Annotated[
-        bool, Field(description="True for a plain reminder: the instruction itself is posted.")
+        bool, Field(description="True for a plain reminder: the instruction is posted verbatim.")
     ] = False,
 ) -> Mapping[str, Any]:
     """Give yourself a later turn in this same thread, to check something or to remind someone.

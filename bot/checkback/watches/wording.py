@@ -3,6 +3,8 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from yarl import URL
+
 from checkback.text import one_line
 from checkback.times import MINUTE, minutes_in_words, short_local
 from checkback.watches.state import Watch
@@ -14,9 +16,11 @@ def is_waiting(follow_up: FollowUp) -> bool:
     return follow_up.watch is not None and Watch.of(follow_up).outcome is None
 
 
-def activity(follow_up: FollowUp) -> str:
+def activity(follow_up: FollowUp, short: bool = False) -> str:
+    """In `short`, a page goes by its host: the person has just named it."""
     watch = Watch.of(follow_up)
-    subject = f"`{_subject(follow_up, 100).replace('`', '')}`"
+    host = short and watch.url and URL(watch.url).host
+    subject = f"`{(host or _subject(follow_up, 100)).replace('`', '')}`"
     if watch.outcome:
         return f"to report on {subject}"
     words = " or ".join(f"`{one_line(word.replace('`', ''), 40)}`" for word in watch.words[:5])

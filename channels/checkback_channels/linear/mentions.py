@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from urllib.parse import unquote
 
+from checkback_channels.markdown import unescape
+
 CODE = re.compile(r"(^ {0,3}```.*?^ {0,3}```|`[^`\n]+`)", re.DOTALL | re.MULTILINE)
 AT_NAME = re.compile(r"(?<![\w@/.+-])@(\w(?:\\?[\w.-])*(?<![.-]))")
 USER_TAG = re.compile(r"<user\b[^<>]{0,200}>@?([^<>]{0,100})</user>", re.IGNORECASE)
@@ -58,7 +60,8 @@ def without_mention(body: str, names: Collection[str]) -> str:
 
 
 def request_in(body: str, names: Collection[str]) -> str:
-    return without_mention(body, names) or NO_TEXT
+    """As it was typed: Linear's editor stores `2*3` as `2\\*3`."""
+    return outside_code(without_mention(body, names), unescape) or NO_TEXT
 
 
 def limit_pings(text: str, people: Mapping[str, str]) -> str:

@@ -121,8 +121,10 @@ def require(success: bool) -> None:
 def render(post: Post, askers: Sequence[Json]) -> str:
     everyone = (*post.state.get("people", {}).values(), *askers)
     people = {person["handle"].casefold(): person["url"] for person in everyone}
-    confirmations = [f"Follow-up `{card.id}`: {card.summary}" for card in post.confirms]
-    body = limit_pings("\n\n".join([post.text, *confirmations]).strip(), people)
+    confirmations = [
+        f"Follow-up `{card.id}`: {card.brief or card.summary}" for card in post.confirms
+    ]
+    body = limit_pings("\n\n".join([post.markdown, *confirmations]).strip(), people)
     mentioned = {found[0] for found in PROFILE_URL.finditer(body)}
     unmentioned = [asker["url"] for asker in askers if asker["url"] not in mentioned]
     if not (post.first and unmentioned):

@@ -41,9 +41,9 @@ class WebChannel(Channel):
         return Destination(WEB, confidential=True)
 
     async def send(self, post: Post) -> Delivered | RetryLater:
-        times = [f"⏰ {card.summary} · `{card.id}`" for card in post.confirms]
+        times = [f"⏰ {card.brief or card.summary} · `{card.id}`" for card in post.confirms]
         try:
-            await self._feed.show(post, "\n\n".join([post.text, *times]))
+            await self._feed.show(post, "\n\n".join([post.markdown, *times]))
         except Unavailable as error:
             return RetryLater(str(error))
         return Delivered(post.id)

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from checkback.dispatch.turn.result_builder import ResultBuilder, label
+from checkback.dispatch.turn.result_builder import ResultBuilder, by_code, label
 from checkback.policy import gate
-from checkback.proactivity import muting
+from checkback.proactivity import describe, muting
 from checkback.proactivity.planning import step_towards
 from checkback.times import first_zone, local, short_local
 from checkback_channels.values import CatchUp
@@ -52,8 +52,11 @@ def stop_at_thread_cap(builder: ResultBuilder) -> None:
     repeats = [item for item in builder.open_follow_ups if item.repeats]
     renewable = any(item.repeats for item in builder.context.snapshot.active)
     how = "Say `renew` to continue." if renewable else "Write here if you want me to go on."
+    named = [item for item in builder.open_follow_ups if not by_code(item)]
+    ended = f" {label(*named)} did not run." if named else ""
     builder.notice(
-        f"I have stopped: this thread reached its cap on work that nobody has replied to. {how}",
+        "I have stopped: this thread reached its cap on work that nobody has replied to."
+        f"{ended} {how}",
         builder.open,
         once=Reason.THREAD_CAP,
     )
@@ -68,8 +71,8 @@ def apply_news(builder: ResultBuilder, news: CatchUp) -> None:
         # The thread's other repeats end with these, so that there is one notice.
         claimed = {item.id for item in builder.context.claim.follow_ups}
         others = [f for f in builder.context.snapshot.active if f.repeats and f.id not in claimed]
-        ids = ", ".join(f"`{item.id}`" for item in fired + others)
-        builder.notice(f"This is closed now, so I have ended what repeats here: {ids}.", fired)
+        names = ", ".join(map(describe.name, fired + others))
+        builder.notice(f"This is closed now, so I have ended what repeats here: {names}.", fired)
         builder.end(fired + others, "done", Reason.CLOSED)
 
 
@@ -107,5 +110,5 @@ def _post_reminder(builder: ResultBuilder, item: FollowUp) -> None:
             if builder.now - due > LATE
             else ""
         )
-        builder.say(item.instruction + late, [item])
+        builder.say(item.instruction + late, [item], literal=True)
         builder.conclude([item], posted=True)

@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any
 
+from checkback_channels.markdown import protect_words
 from checkback_channels.slack.ids import Place
 from checkback_channels.slack.mentions import escape
 from checkback_channels.slack.plain_text import clip
@@ -62,12 +63,12 @@ def when(card: FollowUpCard) -> str:
         return _STATUS.get(card.status, card.status)
     fallback = escape(clip(card.summary, 100)).replace("|", "/").replace("^", "")
     due = f"<!date^{int(card.due_at.timestamp())}^{{date_short_pretty}} at {{time}}|{fallback}>"
-    parts = [_STATUS.get(card.status), due, escape(clip(card.timing, 150))]
+    parts = [_STATUS.get(card.status), due, escape(clip(card.timing, 150)), card.condition]
     return " · ".join(part for part in parts if part)
 
 
-def gist(card: FollowUpCard) -> str:
-    return escape(clip(" ".join(card.instruction.split()), 120))
+def gist(card: FollowUpCard, most: int = 120) -> str:
+    return escape(protect_words(clip(" ".join(card.instruction.split()), most)))
 
 
 def listed(card: FollowUpCard) -> str:
@@ -79,9 +80,13 @@ def listed(card: FollowUpCard) -> str:
     return f"{gist(card)}\n{when(card)} · `{card.id}`{link}"
 
 
-def confirmation(card: FollowUpCard, edition: str) -> list[Json]:
-    """Clicks on one edition of the buttons count as one click."""
-    line = note(f":alarm_clock: {when(card)} · {gist(card)} · `{card.id}`", f"when:{card.id}")
+def confirmation(card: FollowUpCard, edition: str, named: bool = True) -> list[Json]:
+    """Clicks on one edition of the buttons count as one click.
+
+    It need not be `named` by its words if it stands alone, under the reply that says them.
+    """
+    parts = [when(card), *([gist(card, 40)] if named else []), f"`{card.id}`"]
+    line = note(f":alarm_clock: {' · '.join(parts)}", f"when:{card.id}")
     if card.status not in ACTIVE or (card.status == "running" and not card.timing):
         return [line]
     value = {"id": card.id, "thread": card.thread, "edition": edition}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from checkback_channels.markdown import as_markdown, protect_words
 from checkback_channels.slack import ids
 from checkback_channels.slack.mentions import Mentions
 from checkback_channels.slack.ui import blocks
@@ -26,9 +27,11 @@ def compose(post: Post, groups: Sequence[str], *, plain: bool = False) -> dict[s
     text = _addressed(text, askers if post.first else ())
     text = text if text.strip() else "…"
     if plain:
-        body = [blocks.section(chunk) for chunk in _chunks(mentions.mrkdwn(text))]
+        shown = mentions.mrkdwn(protect_words(text) if post.literal else text)
+        body = [blocks.section(chunk) for chunk in _chunks(shown)]
     else:
-        body = [{"type": "markdown", "text": mentions.markdown(text)}]
+        shown = mentions.markdown(as_markdown(text) if post.literal else text)
+        body = [{"type": "markdown", "text": shown}]
     return {
         "channel": place.channel,
         "thread_ts": place.root,
@@ -87,7 +90,11 @@ def _chunks(mrkdwn: str) -> list[str]:
 
 def _controls(post: Post) -> list[Json]:
     cards = list({card.id: card for card in post.confirms}.values())
-    shown = [part for card in cards[:MOST_CARDS] for part in blocks.confirmation(card, post.id)]
+    shown = [
+        part
+        for card in cards[:MOST_CARDS]
+        for part in blocks.confirmation(card, post.id, named=len(cards) > 1)
+    ]
     if len(cards) > MOST_CARDS:
         shown.append(blocks.note(f"And {len(cards) - MOST_CARDS} more. Say `list` to see them."))
     if post.refused_turn:

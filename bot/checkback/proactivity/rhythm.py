@@ -1,0 +1,92 @@
+"""How often a repeat runs, in words. People are never shown a cron expression."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import pairwise
+from typing import cast
+
+from cronsim import CronSim
+
+from checkback.times import WEEKDAYS, first_zone, minutes_in_words
+from checkback_scheduler import FollowUp
+
+_MOST_CLOCKS_LISTED = 3
+_WORKING_WEEK = [0, 1, 2, 3, 4]
+
+
+@dataclass(frozen=True)
+class Rhythm:
+    """Such as "every weekday" at "09:00", or "every 2 hours", which has no `clock`."""
+
+    words: str
+    clock: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.words} at {self.clock}" if self.clock else self.words
+
+
+def rhythm_of(repeat: FollowUp) -> Rhythm:
+    if repeat.cron:
+        return _of_cron(repeat.cron)
+    start = (repeat.starts_at or repeat.slot_at).astimezone(first_zone(repeat.timezone))
+    every = f"every {minutes_in_words(repeat.every_minutes or 0)}"
+    return Rhythm(every, f"{start:%H:%M}" if repeat.keeps_local_hour else "")
+
+
+def _of_cron(expression: str) -> Rhythm:
+    """The usual schedules get short words of our own, and the rest get cronsim's."""
+    cron = _parse(expression)
+    times = sorted(hour * 60 + minute for hour in cron.hours for minute in cron.minutes)
+    weekdays = _weekdays(cron)
+    if len(times) <= _MOST_CLOCKS_LISTED:
+        days = f"every {_day_names(weekdays)}" if weekdays else _other_days(expression)
+        return Rhythm(days, _listed([_clock(time) for time in times]))
+    steps = {later - time for time, later in pairwise(times)}
+    if not weekdays or len(steps) > 1:
+        words = cron.explain()
+        return Rhythm(words[0].lower() + words[1:])
+    [step] = steps
+    parts = [f"every {minutes_in_words(step)}"]
+    if step * len(times) != 1440:
+        parts.append(f"{_clock(times[0])}-{_clock(times[-1])}")
+    if len(weekdays) < 7:
+        parts.append("on weekdays" if weekdays == _WORKING_WEEK else f"on {_day_names(weekdays)}")
+    return Rhythm(" ".join(parts))
+
+
+def _parse(expression: str) -> CronSim:
+    return CronSim(expression, datetime.min.replace(tzinfo=UTC))
+
+
+def _weekdays(cron: CronSim) -> list[int]:
+    """From Monday, 0. Empty if the days depend on the month too."""
+    plain = all(isinstance(day, int) for day in cron.weekdays)
+    if not (plain and cron.day_and and cron.days == set(range(1, 32)) and len(cron.months) == 12):
+        return []
+    return sorted({(day - 1) % 7 for day in cast(Collection[int], cron.weekdays)})
+
+
+def _other_days(expression: str) -> str:
+    """Such as "on the first day of every month"."""
+    days = " ".join(expression.split()[2:])
+    return _parse(f"0 0 {days}").explain().removeprefix("At 00:00 ")
+
+
+def _day_names(days: Sequence[int]) -> str:
+    names = [WEEKDAYS[day].title() for day in days]
+    if len(days) == 7:
+        return "day"
+    if days == _WORKING_WEEK:
+        return "weekday"
+    if len(days) > 2 and days[-1] - days[0] == len(days) - 1:
+        return f"{names[0][:3]}-{names[-1][:3]}"
+    return names[0] if len(days) == 1 else _listed([name[:3] for name in names])
+
+
+def _clock(minutes: int) -> str:
+    return f"{minutes // 60:02}:{minutes % 60:02}"
+
+
+def _listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
