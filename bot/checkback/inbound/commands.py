@@ -11,7 +11,7 @@ from checkback.policy.quiet import parse_quiet_hours, refuse_unclear_hours
 from checkback.proactivity import describe, muting
 from checkback.proactivity.changes import RAN_OUT, CannotChange, Changes
 from checkback.proactivity.requester import Requester
-from checkback.text import counted, one_line
+from checkback.text import counted
 from checkback.times import first_zone, local, parse_duration
 from checkback.watches.wording import is_waiting
 from checkback_scheduler import FollowUp, InboxItem, Person, Reason, ThreadEdit
@@ -72,7 +72,7 @@ class Commands:
         active = self._theirs(await self._edit.active_follow_ups())
         chosen = active if command.argument else [self._choose(command, active)]
         cancelled = await self._changes.cancel(*chosen)
-        lines = [f"Cancelled `{item.id}`: {one_line(item.instruction)}" for item in cancelled]
+        lines = [f"Cancelled `{item.id}`: {describe.words(item)}" for item in cancelled]
         return "\n\n".join(lines) or "Nothing is pending here."
 
     async def _snooze(self, command: Command) -> str:
@@ -84,16 +84,17 @@ class Commands:
         just_ran = [item for item in everything if self._just_ran(item)]
         candidates = active + just_ran if command.id else active or just_ran[-1:]
         moved = await self._changes.snooze(self._choose(command, candidates), by)
+        name, until = describe.name(moved), local(moved.expected_at, self._zone)
         if is_waiting(moved):
-            return f"`{moved.id}` now keeps watching until {local(moved.expected_at, self._zone)}."
-        return f"Snoozed `{moved.id}` until {local(moved.expected_at, self._zone)}."
+            return f"{name} now keeps watching until {until}."
+        return f"Snoozed {name} until {until}."
 
     async def _run_now(self, command: Command) -> str:
         chosen = self._choose(command, self._theirs(await self._edit.active_follow_ups()))
         await self._changes.run_now(chosen)
         if is_waiting(chosen):
-            return f"Taking a last look for `{chosen.id}` now. That ends the watch."
-        return f"Running `{chosen.id}` now."
+            return f"Taking a last look for {describe.name(chosen)} now. That ends the watch."
+        return f"Running {describe.name(chosen)} now."
 
     async def _renew(self, command: Command) -> str:
         everything = self._theirs(await self._edit.follow_ups())
@@ -102,7 +103,7 @@ class Commands:
         cut_short = [item for item in ran_out if self._was_cut_short(item)]
         candidates = ran_out + running if command.id else cut_short or ran_out[-1:] or running
         renewed = await self._changes.renew(self._choose(command, candidates))
-        return f"Renewed `{renewed.id}`: {describe.card(renewed, self._policy).summary}."
+        return f"Renewed {describe.name(renewed)}: {describe.card(renewed, self._policy).summary}."
 
     async def _pause(self, command: Command) -> str:
         words = command.argument
@@ -164,6 +165,6 @@ class Commands:
     def _listing(self, follow_ups: Sequence[FollowUp]) -> str:
         return "\n".join(
             f"- `{item.id}` {describe.card(item, self._policy).summary}"
-            f"{' (held)' if item.status == 'held' else ''}: {one_line(item.instruction)}"
+            f"{' (held)' if item.status == 'held' else ''}: {describe.words(item)}"
             for item in follow_ups
         )
