@@ -36,6 +36,9 @@ class Span:
     days: int = 0
     rest: timedelta = timedelta()
 
+    def __bool__(self) -> bool:
+        return bool(self.months or self.days or self.rest)
+
     def after(self, start: datetime, zone: ZoneInfo) -> datetime:
         """In UTC. A month after 31 January is the last day of February."""
         if self.months or self.days:

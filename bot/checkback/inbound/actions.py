@@ -82,12 +82,15 @@ class Actions:
                     if not _applies(asked, current):
                         text = f"That follow-up is already {current.status}."
                         return ControlResult(True, text, card)
-                    changed, text = await _apply(changes, current, asked)
+                    changed, deed = await _apply(changes, current, asked)
                 except CannotChange as error:
                     return ControlResult(False, str(error), card)
-                text = f"{one_line(actor.name) or actor.person} {text}"
+                who = one_line(actor.name) or actor.person
+                text = f"{who} {deed.format(describe.name(current))}"
                 if asked.announce:
                     await post_notice(edit, self._channels.of(current.thread), text)
+                if not requester.is_waiting_for(current):  # an admin, away from a private thread
+                    text = f"{who} {deed.format(f'`{current.id}`')}"
                 return ControlResult(True, text, describe.card(changed, policy), changed=True)
         return _NOT_FOUND
 
@@ -145,14 +148,14 @@ def _applies(asked: ChangeFollowUp, item: FollowUp) -> bool:
 
 
 async def _apply(changes: Changes, item: FollowUp, asked: ChangeFollowUp) -> tuple[FollowUp, str]:
-    name = f"follow-up `{item.id}`"
+    """The words have a place for its name."""
     if asked.action == "cancel":
         [cancelled] = await changes.cancel(item)
-        return cancelled, f"cancelled {name}."
+        return cancelled, "cancelled follow-up {}."
     if asked.action == "undo":
         restored = await changes.revive(item)
-        return restored, f"brought back {name}, for {describe.when(restored)}."
+        return restored, f"brought back follow-up {{}}, for {describe.when(restored)}."
     if asked.action == "snooze":
         moved = await changes.snooze(item, from_minutes(asked.minutes))
-        return moved, f"snoozed {name} until {describe.when(moved)}."
-    return await changes.run_now(item), f"ran {name} now."
+        return moved, f"snoozed follow-up {{}} until {describe.when(moved)}."
+    return await changes.run_now(item), "ran follow-up {} now."

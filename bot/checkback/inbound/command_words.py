@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from checkback.inbound.pause_words import says_how_long
 from checkback.inbound.zone_words import names_a_zone
 from checkback.policy.quiet import is_range_of_hours
-from checkback.times import parse_duration
+from checkback.times import parse_span
 
 NO_QUIET_HOURS = ("off", "none", "clear")
 AUTOMATIC_ZONE = ("auto", "automatic", "default", "reset", "clear", "off")
@@ -62,7 +62,7 @@ def _takes(name: str, argument: str, words: str) -> bool:
     """Whether the rest is of the command's kind. A wrong value is for the command to refuse."""
     match name:
         case "snooze":
-            return parse_duration(argument) is not None
+            return parse_span(argument) is not None
         case "pause":
             return says_how_long(argument)
         case "quiet":

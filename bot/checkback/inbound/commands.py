@@ -12,7 +12,7 @@ from checkback.proactivity import describe, muting
 from checkback.proactivity.changes import RAN_OUT, CannotChange, Changes
 from checkback.proactivity.requester import Requester
 from checkback.text import counted
-from checkback.times import first_zone, local, parse_duration
+from checkback.times import first_zone, local, parse_span
 from checkback.watches.wording import is_waiting
 from checkback_scheduler import FollowUp, InboxItem, Person, Reason, ThreadEdit
 
@@ -76,7 +76,7 @@ class Commands:
         return "\n\n".join(lines) or "Nothing is pending here."
 
     async def _snooze(self, command: Command) -> str:
-        by = parse_duration(command.argument) if command.argument else _DEFAULT_SNOOZE
+        by = parse_span(command.argument) if command.argument else _DEFAULT_SNOOZE
         if not by:
             raise ValueError("a snooze needs a length, as in `snooze 30m`.")
         everything = self._theirs(await self._edit.follow_ups())

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from checkback.agents.rules.times.phrases import split
 from checkback.agents.rules.times.resolve import Unclear, resolve
 from checkback.agents.rules.times.timing import Timing
-from checkback.times import from_minutes, parse_duration, parse_time
+from checkback.times import from_minutes, parse_span, parse_time
 
 PAUSE_FORMS = "`pause 2h`, `pause until Monday` or `pause until tomorrow at 9am`"
 # Whether words are a time does not depend on the day on which they are said.
@@ -15,13 +15,13 @@ _UNTIL = ("until", "untill", "till", "til")
 
 
 def says_how_long(text: str) -> bool:
-    return parse_duration(text) is not None or _timing(text, _ANY_DAY) is not None
+    return parse_span(text) is not None or _timing(text, _ANY_DAY) is not None
 
 
 def pause_end(text: str, now: datetime, zone: ZoneInfo) -> datetime:
     """Raises `ValueError` unless the words mean one moment, which is still to come."""
-    length = parse_duration(text)
-    end = _moment(text, now, zone) if length is None else now + length
+    length = parse_span(text)
+    end = _moment(text, now, zone) if length is None else length.after(now, zone)
     if end <= now:
         raise ValueError(f"that pause would be over already. Say {PAUSE_FORMS}.")
     return end

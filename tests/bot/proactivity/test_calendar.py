@@ -68,6 +68,15 @@ async def test_until_counts_months_on_the_calendar(start, model):
     assert repeat.until == berlin("2027-04-30 09:00")
 
 
+async def test_commands_count_days_and_months_on_the_calendar(start, model):
+    now = berlin("2027-02-27 08:00")
+    bed = await start(start=now, timezone="Europe/Berlin", policy={"max_delay_days": 60})
+    await ask(bed, model, delay_minutes=60)
+    assert "2027-03-27 09:00" in (await bed.say("snooze 1 month"))[0].text
+    assert "2027-03-28 09:00" in (await bed.say("snooze 1d"))[0].text
+    assert "2027-04-27 08:00" in (await bed.say("pause 2mo"))[0].text
+
+
 @pytest.mark.parametrize(
     ("text", "end"),
     [

@@ -11,6 +11,7 @@ from checkback.http.app import make_app
 from checkback.testing import Testbed
 from checkback_channels.linear.channel import LinearChannel
 from tests.support.fake_linear import Fault
+from tests.support.rendering import as_read
 
 
 class Agents:
@@ -26,6 +27,9 @@ class Agents:
             if turn.human_initiated and word in turn.text:
                 arguments = {"instruction": f"Look again, {word}", timing: 60}
                 assert (await turn.call("schedule_follow_up", arguments)).ok
+        if turn.text.startswith("edit"):
+            arguments = {"instruction": turn.text, "cron": "0 9 * * 1-4", "post_as_is": True}
+            await turn.call("schedule_follow_up", arguments)
         if "slowly" in turn.text:
             self.waiting.set()
             try:
@@ -207,3 +211,14 @@ async def test_with_a_personal_key_the_bot_never_answers_itself(linear, run_bot,
     await bed.ask(issue, "again", root)
     assert [turn.text for turn in agents.turns] == ["hello", "again"]
     assert [line.source for line in agents.turns[-1].history] == ["person", "agent"]
+
+
+@pytest.mark.parametrize(
+    "stored", ["edit __init__.py and compute 2*3*4", r"edit \_\_init\_\_.py and compute 2\*3\*4"]
+)
+async def test_a_reminder_is_confirmed_in_words_and_arrives_as_typed(linear, bed, issue, stored):
+    await bed.ask(issue, stored)
+    await bed.advance(days=1)
+    confirmation, reminder = (as_read(post["body"]) for post in linear.posts)
+    assert "Every Mon-Thu at 09:00" in confirmation and "Wed 3 Mar to Thu 1 Apr" in confirmation
+    assert reminder.endswith(" edit __init__.py and compute 2*3*4")
