@@ -2,6 +2,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from checkback.channels import Actor, ChangeFollowUp
+from checkback.testing import Testbed
 from tests.support.fake_model import schedule, silent
 from tests.support.steps import active, ask, texts, tool_result
 
@@ -84,6 +86,18 @@ async def test_one_snooze_of_a_far_date_is_still_limited(bed, model):
     await ask(bed, model, **FAR)
     assert "30 days past its present date" in (await bed.say("snooze 31d"))[0].text
     assert (await active(bed))[0].expected_at == MARCH_15
+
+
+async def test_the_default_agent_reaches_march_15_after_a_snooze_by_button():
+    async with Testbed(start=JANUARY) as bed:
+        [confirmation] = await bed.say("remind me on March 15 at 9am to file taxes")
+        [card] = confirmation.confirms
+        assert card.due_at == MARCH_15 and "02-06" not in confirmation.text
+        snooze = ChangeFollowUp("snooze", card.id, card.thread)
+        await bed.bot.runtime.actions.perform(Actor("web:tester"), snooze)
+        notice, reminder = await bed.advance(days=100)
+        assert "file taxes" in notice.text and "2027-03-15 10:00" in notice.text
+        assert reminder.created_at == MARCH_15 + timedelta(hours=1)
 
 
 async def test_running_it_now_posts_it_now(bed, model):

@@ -5,6 +5,7 @@ from datetime import datetime, tzinfo
 
 from checkback.monitoring import timeline, views
 from checkback.monitoring.privacy import Hidden
+from checkback.proactivity.rhythm import rhythm_of
 from checkback.text import one_line
 from checkback.times import WALL_TIME
 from checkback.watches.state import Watch
@@ -57,7 +58,7 @@ def _facts(told: Story, link: str | None, zone: tzinfo) -> dict[str, object]:
         "Status": _status(item),
         "Due": f"{_time(item.expected_at, zone)} {zone}",
         "Next step": item.active and item.due_at < item.expected_at and _time(item.due_at, zone),
-        "Repeats": f"every {item.every_minutes} minutes" if item.every_minutes else item.cron,
+        "Repeats": item.repeats and rhythm_of(item),
         "Until": item.until and _time(item.until, zone),
         "Watches": " ".join(filter(None, [item.event, watch.url, watch.check, watch.argument])),
         "Waits for": " or ".join(watch.words),

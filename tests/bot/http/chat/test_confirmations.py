@@ -26,7 +26,6 @@ async def test_a_confirmation_fits_two_lines_on_a_phone(start, browser):
         await say(page, json.dumps(repeat | {"only_if_news": True}))
         line = page.locator(".confirmed span").nth(number)
         await expect(line).to_contain_text("only if there is news")
-        await page.screenshot(path="/tmp/wt/changes.png")
         assert round(await line.evaluate(LINES)) <= 2
 
 
