@@ -46,6 +46,7 @@ class Housekeeping:
             await self._policy.update({"enabled": True}, actor="dev")
         # Routes and agents may have changed since these were held, with no change of policy.
         await self._store.release_holds(self._policy.version + 1)
+        await self._store.models.probe_soon(self._store.clock.now())  # the key may be a new one
 
     async def advance_clock(self, by: timedelta) -> None:
         async with self._store.state.edit("mode") as mode:

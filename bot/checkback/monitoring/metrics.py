@@ -50,6 +50,8 @@ class Metrics(Observer):
         self._policy = policy
         self._spend = spend
         self._alerts = alerts
+        self.models: Collection[str] = ()
+        """The ids of the models that this bot asks."""
         self._registry = CollectorRegistry()
         ProcessCollector(registry=self._registry)
         self._lateness = Histogram(
@@ -87,7 +89,7 @@ class Metrics(Observer):
         try:
             async with asyncio.timeout(_READ_SECONDS):
                 meters = await self._spend.meters_today(self._policy.current)
-                stored = [*await _work(self._store), *_spend(meters)]
+                stored = [*await _work(self._store), *_spend(meters), await self._models_up()]
         except (DatabaseUnavailable, TimeoutError):
             stored = []
         up = _gauge("database_up", "Whether the database answered.", "", {"": bool(stored)})
@@ -97,6 +99,11 @@ class Metrics(Observer):
         working = {name: name not in self._alerts.problems for name in self._channels}
         switches = _switches(self._policy.current, working)
         return generate_latest(_Snapshot([*counted, up, *stored, *switches]))
+
+    async def _models_up(self) -> Metric:
+        down = {state.id for state in await self._store.models.all() if state.down}
+        up = {id: id not in down for id in self.models}
+        return _gauge("model_up", "0 during a model's outage.", "model", up)
 
     def _counter(self, name: str, meaning: str, labels: str) -> Counter:
         return Counter(f"checkback_{name}", meaning, labels.split(), registry=self._registry)
@@ -121,7 +128,7 @@ async def _work(store: Store) -> list[Metric]:
     return [
         _gauge("backlog", f"Work that is due, counted up to {backlog.AT_MOST}.", "kind", counts),
         _gauge("backlog_age_seconds", "How long the oldest has been due.", "kind", ages),
-        _gauge("held", "Work that the policy or a cap holds.", "reason", found.held),
+        _gauge("held", "Work that the policy, a cap or an outage holds.", "reason", found.held),
         _gauge("recent_failures", "Failed or blocked in the last hour.", "kind", failures),
     ]
 

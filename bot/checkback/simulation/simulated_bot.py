@@ -95,7 +95,7 @@ def _changed_settings(
         "worker": _ONE_AT_A_TIME,
     }
     if choice != "configured":
-        changes |= {"model": None, "model_base_url": None}
+        changes |= {"model": None, "fallback_model": None, "model_base_url": None}
     if scenario.script_price:
         changes["prices"] = settings.prices | {"script": scenario.script_price}
     return changes

@@ -6,6 +6,8 @@ from checkback.core.agent import Agent
 from checkback.core.tool import Tool
 from checkback.core.turn import AgentFunction
 from checkback.dispatch.checker import Checker
+from checkback.dispatch.outage.health import Watchers
+from checkback.dispatch.outage.lineup import Lineup
 from checkback.dispatch.post_sender import PostSender
 from checkback.dispatch.turn.agent_runner import AgentRunner
 from checkback.dispatch.turn.budget import Budget
@@ -26,20 +28,29 @@ def build_worker(runtime: Runtime) -> Worker:
         runtime.router,
         runtime.policy,
     )
+    watchers = Watchers(store, runtime.alerts, runtime.daily_spend)
+    lineup = Lineup(
+        router.agents,
+        lambda agent: _with_hints(agent_function(agent, runtime.settings)),
+        runtime.settings,
+        watchers,
+    )
+    runtime.metrics.models = list(lineup.models)
     return Worker(
         store,
         WorkerOptions(**runtime.settings.worker.model_dump()),
-        _dispatcher(runtime),
+        _dispatcher(runtime, lineup),
         PostSender(store, channels, policy, runtime.alerts, router.agents),
         list(channels),
         Checker(runtime.watches, channels, router, policy, store.clock),
+        lineup.look_after,
     )
 
 
-def _dispatcher(runtime: Runtime) -> Dispatcher:
+def _dispatcher(runtime: Runtime, lineup: Lineup) -> Dispatcher:
     agents, settings = runtime.router.agents, runtime.settings
     runner = AgentRunner(
-        {id: _with_hints(agent_function(agent, settings)) for id, agent in agents.items()},
+        lineup,
         {id: tools_of(agent, runtime) for id, agent in agents.items()},
         channels=runtime.channels,
         mcp=runtime.mcp,

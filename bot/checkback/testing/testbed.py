@@ -108,7 +108,9 @@ class Testbed:
         return posts
 
     def _copy(self, database_url: str) -> Bot:
-        changed = {"timezone": self._timezone} if self._timezone else {}
+        changed: dict[str, Any] = {"timezone": self._timezone} if self._timezone else {}
+        if self._model is not None:
+            changed["fallback_model"] = None
         channels = [self.channel, *self._channels]
         return isolated_copy(
             self._original,

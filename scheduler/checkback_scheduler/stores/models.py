@@ -1,7 +1,7 @@
 """Each model's shared state, the lease on its probe, and the work that waits for it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from datetime import datetime
 
 import sqlalchemy as sa
@@ -45,6 +45,14 @@ class ModelStates:
             [old] = await _MODELS.read(connection, query)
             await _MODELS.save(connection, [new := how(old)])
         return new
+
+    async def probe_soon(self, now: datetime) -> None:
+        """Bring forward the probe of each model that is down, as far as `Retry-After` allows."""
+        for state in await self.all():
+            if state.down:
+                await self.change(
+                    state.id, lambda old: replace(old, probe_at=max(now, old.not_before or now))
+                )
 
     async def lease(self, id: str, seconds: float) -> str | None:
         """The lease's token, or None while another probe is on its way."""

@@ -5,12 +5,13 @@ import shlex
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from checkback.cli.doctor.finding import Finding, fault, warning
+from checkback.cli.doctor.finding import Finding, fault, ok, warning
 from checkback.messaging.running_channels import RunningChannels
+from checkback.monitoring import outages
 from checkback.monitoring.daily_spend import DailySpend, Meter, cap_key
 from checkback.policy.policy import Policy
 from checkback_channels.values import Destination, Unavailable
-from checkback_scheduler import Store, Thread
+from checkback_scheduler import ModelState, Store, Thread
 from checkback_scheduler.reports import backlog, checkup, trouble
 
 _MOST_PLACES = 10
@@ -25,6 +26,7 @@ async def examine(
         *await _refused_places(threads, channels, policy),
         *_muted(threads, store.clock.now()),
         *_spend(await spend.meters_today(policy)),
+        *_outages(await store.models.all(), store.clock.now()),
         *await _work(store, dev),
     ]
 
@@ -69,6 +71,16 @@ def _spend(meters: list[Meter]) -> list[Finding]:
             report = fault if used >= cap else warning
             found.append(report("Spend", f"{used:,} used today, and {key} is {cap:,}", fix))
     return found
+
+
+def _outages(models: list[ModelState], now: datetime) -> Iterator[Finding]:
+    for state in models:
+        told = f"{outages.headline(state)}. {outages.detail(state, now)}"
+        if state.down:
+            fix = f"Mend what the model's check above reports. {outages.MEANWHILE}"
+            yield fault("Outage", told, fix)
+        elif outages.worth_showing(state, now):
+            yield ok("Outage", told)
 
 
 async def _work(store: Store, dev: bool) -> list[Finding]:

@@ -27,6 +27,8 @@ _NETWORK = "Check the network, the provider's status, and CHECKBACK_MODEL_BASE_U
 async def examine(agents: Mapping[str, Agent], settings: Settings) -> list[Finding]:
     found = []
     distinct: dict[tuple[str, str], ModelAgent] = {}
+    if settings.fallback_model:
+        agents = {**agents, "the fallback": Agent(model=settings.fallback_model)}
     for id, agent in agents.items():
         subject = f"Model of {id}"
         try:

@@ -26,7 +26,7 @@ class NotNow(Exception):
 class Down:
     """There is an outage."""
 
-    state: ModelState
+    cause: str
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class Later:
     """The turn is to run again, and this was no attempt."""
 
     at: datetime
+    cause: str
 
 
 @dataclass(frozen=True)
@@ -93,9 +94,10 @@ class TurnGuard:
         if state.down:
             if self.fault and self.fault.retry_after:
                 state = await self._health.go_down(self.fault)
-            return Down(state)
-        if not self.fault or state.failures != self._before.failures:  # that outage is over
-            return Later(state.not_before or self._claim.now)
+            return Down(state.cause)
+        if not self.fault or state.failures != self._before.failures:  # a pause, or it is over
+            cause = self.fault.cause if self.fault else "the model asked for a pause"
+            return Later(state.not_before or self._claim.now, cause)
         return await self._judge(self.fault, state)
 
     async def _admit(self) -> None:
@@ -115,13 +117,14 @@ class TurnGuard:
             nothing_passes = alone and now - (state.limited_at or now) >= _ONLY_429S_FOR
             if not nothing_passes and now - failing_since < _ONE_INPUT_REFUSED_FOR:
                 wait = min(max(now - failing_since, _SHORTEST_WAIT), _LONGEST_WAIT)
-                return Later(now + (timedelta(seconds=fault.retry_after) or wait))
+                return Later(now + (timedelta(seconds=fault.retry_after) or wait), fault.cause)
         # `Retry-After` forbids a probe, unless the last one suggests that only this input gets it.
         if fault.retry_after and not failed_before_a_pass:
-            return Down(await self._health.go_down(fault))
+            await self._health.go_down(fault)
+            return Down(fault.cause)
         state = await self._health.probe_now()
         if state.down:
-            return Down(state)
+            return Down(state.cause)
         await self._remember(now, state.passes - 1, state.failures)
         return InputsFault(now + timedelta(seconds=fault.retry_after))
 

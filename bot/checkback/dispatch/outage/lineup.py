@@ -1,10 +1,9 @@
 """Which model each agent asks now: its own, the fallback, or none."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
-from checkback.agents import agent_function
 from checkback.core.agent import Agent
 from checkback.core.outage import OnModel
 from checkback.core.turn import AgentFunction
@@ -24,7 +23,13 @@ class Choice:
 class Lineup:
     """A bot's agent functions, and the health of the models behind them."""
 
-    def __init__(self, agents: Mapping[str, Agent], settings: Settings, watchers: Watchers) -> None:
+    def __init__(
+        self,
+        agents: Mapping[str, Agent],
+        function_of: Callable[[Agent], AgentFunction],
+        settings: Settings,
+        watchers: Watchers,
+    ) -> None:
         self.functions: dict[str, AgentFunction] = {}
         self.models: dict[str, ModelHealth] = {}
         self._choices: dict[str, list[Choice]] = {}
@@ -32,14 +37,14 @@ class Lineup:
         self._settings = settings
         self._watchers = watchers
         for name, agent in agents.items():
-            function = self.functions[name] = agent_function(agent, settings)
+            function = self.functions[name] = function_of(agent)
             choices = self._choices[name] = []
             if isinstance(function, OnModel):
                 given = agent.model or getattr(agent.run, "model", None) or settings.model
                 choices.append(self._choice(name, function, given))
-                if settings.fallback_model not in (None, choices[0].health.id):
-                    spare = on_fallback(agent, settings)
-                    choices.append(self._choice(name, spare, settings.fallback_model))
+                if (fallback := settings.fallback_model) and fallback != given:
+                    spare = cast(OnModel, function_of(replace(agent, model=fallback)))
+                    choices.append(self._choice(name, spare, fallback))
 
     async def choose(self, agent: str) -> Choice | ModelState | None:
         """The outage, if all its models are down. None for an agent without one.
@@ -75,8 +80,3 @@ class Lineup:
             seconds = self._settings.model_timeout_seconds
             self.models[name] = ModelHealth(name, function, self._watchers, seconds)
         return Choice(function, self.models[name])
-
-
-def on_fallback(agent: Agent, settings: Settings) -> Any:
-    """The same agent's function, on `fallback_model`."""
-    return agent_function(replace(agent, model=settings.fallback_model), settings)

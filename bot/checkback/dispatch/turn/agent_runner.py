@@ -4,11 +4,14 @@ import asyncio
 import logging
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 from checkback.core.containment import ToolTimer
 from checkback.core.tool import Tool
 from checkback.core.turn import AgentFailed, AgentFunction, Silence
-from checkback.dispatch.turn import endings
+from checkback.dispatch.outage.guard import InputsFault, TurnGuard
+from checkback.dispatch.outage.lineup import Lineup
+from checkback.dispatch.turn import endings, outage_holds
 from checkback.dispatch.turn.agent_run import AgentRun
 from checkback.dispatch.turn.budget import Budget, OverCap
 from checkback.dispatch.turn.result_builder import ResultBuilder
@@ -34,7 +37,7 @@ class AgentRunner:
 
     def __init__(
         self,
-        agents: Mapping[str, AgentFunction],
+        lineup: Lineup,
         tools: Mapping[str, list[Tool]],
         *,
         channels: RunningChannels,
@@ -45,8 +48,8 @@ class AgentRunner:
         timeout_seconds: float,
         tool_seconds: float | None = None,
     ) -> None:
-        """`agents` and `tools` are by agent id."""
-        self._agents = agents
+        """`tools` are by agent id."""
+        self._lineup = lineup
         self._tools = tools
         self._mcp = mcp
         self._store = store
@@ -61,6 +64,9 @@ class AgentRunner:
             for name, channel in channels.items()
         }
 
+    async def hold_in_outage(self, builder: ResultBuilder) -> None:
+        await outage_holds.choose_or_hold(builder, self._lineup)
+
     async def run(
         self,
         builder: ResultBuilder,
@@ -69,6 +75,9 @@ class AgentRunner:
         remarks: list[TranscriptEntry],
     ) -> bool:
         """Whether the agent finished."""
+        choice = await outage_holds.choose_or_hold(builder, self._lineup)
+        if not builder.open:
+            return False
         lent, advice = await self._mcp.tools_for(builder.context.agent.id)
         if advice:
             news = replace(news, guidance=f"{news.guidance}\n{advice}".strip())
@@ -76,17 +85,38 @@ class AgentRunner:
         run = AgentRun(
             self._store, self._watches, self._budget, builder, speaker, tools, news, remarks
         )
+        if choice is None:
+            return await self._run(builder, run, self._lineup.functions[run.turn.agent_id], remarks)
+        guard = TurnGuard(choice.health, self._store, builder.context.claim)
+        finished = await self._run(builder, run, partial(choice.run, guard=guard), remarks, guard)
+        if record := builder.result.record:
+            builder.result.record = replace(record, model=choice.run.model_name)
+        return finished
+
+    async def _run(
+        self,
+        builder: ResultBuilder,
+        run: AgentRun,
+        agent: AgentFunction,
+        remarks: list[TranscriptEntry],
+        guard: TurnGuard | None = None,
+    ) -> bool:
         limiter = self._limiters[builder.context.claim.human_initiated]
         try:
             async with limiter.run(), asyncio.timeout(self._timeout_seconds):
                 run.toolbox.timer = ToolTimer(self._timeout_seconds, self._tool_seconds)
-                reply = await run.reply(self._agents[builder.context.agent.id])
+                reply = await run.reply(agent)
         except DatabaseUnavailable:
             raise
         except OverCap as over:
             endings.capped(builder, run, over)
             return False
         except Exception as error:
+            blame = await guard.blame(error) if guard else InputsFault()
+            if not isinstance(blame, InputsFault):
+                endings.cut_short(builder, run, blame.cause)
+                await outage_holds.wait_for_model(builder, self._lineup, blame)
+                return False
             expected = isinstance(error, AgentFailed | TimeoutError)
             log.warning(
                 "the agent failed: %s",
@@ -97,7 +127,7 @@ class AgentRunner:
                     "follow_up_ids": [item.id for item in builder.open_follow_ups],
                 },
             )
-            endings.errored(builder, run, error)
+            endings.errored(builder, run, error, blame.not_before)
             return False
         if isinstance(reply, Silence):
             endings.silent(builder, run, reply, remarks)

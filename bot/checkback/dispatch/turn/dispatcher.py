@@ -78,6 +78,8 @@ class Dispatcher:
             screening.apply_gate(builder, set(self._router.agents))
         if builder.open and claim.exhausted:
             endings.give_up(builder, Reason.KEPT_FAILING, "it kept failing", repeats_go_on=False)
+        if builder.open and not any(f.post_as_is or f.steps_alone for f in builder.open_follow_ups):
+            await self._runner.hold_in_outage(builder)  # before it costs a call to the platform
         if builder.open:
             await self._take_turn(builder)
         return builder.result

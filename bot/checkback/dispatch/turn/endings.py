@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from checkback.core.turn import AgentFailed, OutOfQuota, Silence
@@ -72,7 +72,15 @@ def capped(builder: ResultBuilder, run: AgentRun, over: OverCap) -> None:
         builder.hold(builder.open, Reason.DAILY_CAP, builder.now + _DAILY_CAP_RECHECK)
 
 
-def errored(builder: ResultBuilder, run: AgentRun, error: Exception) -> None:
+def cut_short(builder: ResultBuilder, run: AgentRun, cause: str) -> None:
+    """By the model's own fault. Only the spend is written down: the inputs stay open."""
+    if run.meter.used.requests:
+        builder.record("error", builder.open, detail=cause, **_work_done(run))
+
+
+def errored(
+    builder: ResultBuilder, run: AgentRun, error: Exception, not_before: datetime | None = None
+) -> None:
     claim = builder.context.claim
     detail = str(error) if isinstance(error, AgentFailed) else type(error).__name__
     builder.record("error", builder.open, detail=detail, **_work_done(run))
@@ -85,11 +93,10 @@ def errored(builder: ResultBuilder, run: AgentRun, error: Exception) -> None:
         wait = waited_so_far(builder.context.claim, timedelta(minutes=1), timedelta(hours=1))
         builder.hold(builder.open, Reason.MODEL_QUOTA, builder.now + wait)
     elif tries < allowed:
+        at = max(builder.now + backoff(tries), not_before or builder.now)
         for item in list[Any](builder.open):
             counted = replace(item, attempts=min(item.attempts, tries))
-            builder.decide(
-                progress.retried(counted, builder.now + backoff(tries), Reason.AGENT_ERROR)
-            )
+            builder.decide(progress.retried(counted, at, Reason.AGENT_ERROR))
     else:
         give_up(builder, Reason.AGENT_ERROR, "something went wrong on my side")
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
+from checkback.dispatch.outage.guard import Down, Later
 from checkback.dispatch.outage.lineup import Choice, Lineup
 from checkback.dispatch.turn.result_builder import ResultBuilder, label, owes_answer
 from checkback_scheduler import (
@@ -43,10 +44,15 @@ async def choose_or_hold(builder: ResultBuilder, lineup: Lineup) -> Choice | Non
     return None
 
 
-def put_off(builder: ResultBuilder, at: datetime, reason: Reason) -> None:
-    """Run again, with no attempt counted."""
+async def wait_for_model(builder: ResultBuilder, lineup: Lineup, blame: Down | Later) -> None:
+    """After a turn that its model cut short. No attempt is counted."""
+    if isinstance(blame, Later):
+        at, reason = max(blame.at, builder.now), Reason.MODEL_BUSY
+    else:  # what this leaves open goes to the fallback, in a turn of its own
+        await choose_or_hold(builder, lineup)
+        at, reason = builder.now, Reason.MODEL_UNAVAILABLE
     for item in list[Any](builder.open):
-        builder.decide(progress.postponed(item, max(at, builder.now), reason))
+        builder.decide(progress.postponed(item, at, reason))
 
 
 def _hold_messages(builder: ResultBuilder, reason: Reason) -> None:

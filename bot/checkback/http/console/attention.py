@@ -7,10 +7,11 @@ from datetime import datetime
 from checkback.http.console import spend
 from checkback.http.console.formats import duration, some
 from checkback.http.console.frame import path_to
-from checkback.monitoring import words
+from checkback.monitoring import outages, words
 from checkback.monitoring.daily_spend import Meter
 from checkback.monitoring.privacy import screen_reason
 from checkback.policy.policy import Policy
+from checkback_scheduler import ModelState
 from checkback_scheduler.reports.backlog import STUCK_AFTER_SECONDS, Backlog
 from checkback_scheduler.reports.trouble import Trouble
 
@@ -32,6 +33,15 @@ class Concern:
 def of_channels(problems: Mapping[str, str]) -> Iterator[Concern]:
     for channel, problem in problems.items():
         yield Concern("danger", f"{channel} is broken", words.reason(problem))
+
+
+def of_models(models: Sequence[ModelState], now: datetime) -> Iterator[Concern]:
+    for state in models:
+        title, detail = outages.headline(state), outages.detail(state, now)
+        if state.down:
+            yield Concern("danger", title, f"{detail} {outages.MEANWHILE}")
+        elif outages.worth_showing(state, now):
+            yield Concern("warn", title, detail)
 
 
 def of_policy(policy: Policy) -> Iterator[Concern]:

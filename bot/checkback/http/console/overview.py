@@ -52,6 +52,7 @@ async def overview_page(call: Call, query: Charted) -> web.Response:
     problems = runtime.alerts.problems
     concerns = [
         *attention.of_channels(problems),
+        *attention.of_models(await runtime.store.models.all(), now),
         *attention.of_backlog(waiting, now),
         *attention.of_troubles(await trouble.troubles(database, now - _DAY)),
         *attention.of_turns(await usage.outcomes(database, now - _HOUR)),
