@@ -71,6 +71,10 @@ class Channel(Protocol):
         """Delete every copy of a post but the one with that receipt. `RetryLater` asks again."""
         return None
 
+    async def refresh_confirmation(self, post: Post, receipt: str) -> SendResult | None:
+        """Edit a sent post, one of whose `confirms` has changed. `RetryLater` asks again."""
+        return None
+
     def split(self, text: str) -> Sequence[str]:
         """Cut a reply into parts that each fit one post."""
         return [text]

@@ -56,6 +56,8 @@ class Destination:
     """Shared with another organisation: only its exact name matches, never a glob."""
     confidential: bool = False
     """A DM or a private channel: the console hides its text."""
+    label: str | None = field(default=None, compare=False)
+    """What people call it, such as `#sales`. The console shows and searches it."""
 
 
 def is_direct(destination: str) -> bool:

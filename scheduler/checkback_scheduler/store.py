@@ -131,9 +131,10 @@ class Store:
         async with self.database.write("work", "stop") as connection:
             return await forgetting.forget(connection, person, self.clock.now())
 
-    async def log(self, actor: str, action: str, subject: str = "") -> None:
+    async def log(self, actor: str, action: str, subject: str = "", **detail: Any) -> None:
+        entry = AuditEntry(self.clock.now(), actor, action, subject, detail)
         async with self.database.write() as connection:
-            await AUDIT.insert(connection, [AuditEntry(self.clock.now(), actor, action, subject)])
+            await AUDIT.insert(connection, [entry])
 
     async def release_holds(self, policy_version: int) -> None:
         await upkeep.release_holds(self.database, policy_version, self.clock.now())

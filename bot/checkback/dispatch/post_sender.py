@@ -1,6 +1,7 @@
 """From an outbox row to its thread's own channel, through the gate."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from checkback.messaging.arrivals import key_digest
 from checkback.messaging.running_channels import RunningChannels
@@ -19,6 +20,8 @@ from checkback_channels.values import (
     Unknown,
 )
 from checkback_scheduler import Delivery, OutboxPost, Reason, Store, Thread, outbox
+
+_TRIES_AT_AN_EDIT = 3  # the thread's next posts wait behind it
 
 
 class PostSender:
@@ -62,7 +65,7 @@ class PostSender:
         channel = self._channels.of(delivery.thread.id)
         try:
             if delivery.post.role == "cleanup":
-                answer = await self._remove_extras(delivery)
+                answer = await self._clean_up(delivery)
             else:
                 answer = await channel.send(await self._post(delivery.thread, delivery.post))
         except Unavailable:
@@ -83,15 +86,30 @@ class PostSender:
             return outbox.RetryLater(Reason.PLATFORM_UNAVAILABLE)
         return None if isinstance(answer, Absent) else await self._outcome(delivery.thread, answer)
 
-    async def _remove_extras(
-        self, delivery: Delivery
-    ) -> Delivered | RetryLater | Unknown | Refused:
+    async def _clean_up(self, delivery: Delivery) -> Delivered | RetryLater | Unknown | Refused:
         channel = self._channels.of(delivery.thread.id)
         for original in await self._store.posts([delivery.post.text]):
             if original.receipt:
                 post = await self._post(delivery.thread, original)
-                return await channel.remove_extras(post, original.receipt) or Delivered()
+                if not delivery.post.data.get("refresh"):
+                    return await channel.remove_extras(post, original.receipt) or Delivered()
+                if delivery.post.attempts <= _TRIES_AT_AN_EDIT:
+                    return (
+                        await channel.refresh_confirmation(self._as_of_now(post), original.receipt)
+                        or Delivered()
+                    )
         return Delivered()
+
+    def _as_of_now(self, post: Post) -> Post:
+        """A one-off whose time has come is as good as running, and is past being changed."""
+        now = self._store.clock.now()
+        cards = [
+            replace(card, status="running")
+            if card.status == "pending" and card.due_at <= now and not card.timing
+            else card
+            for card in post.confirms
+        ]
+        return replace(post, confirms=cards)
 
     async def _outcome(
         self, thread: Thread, answer: Delivered | RetryLater | Refused

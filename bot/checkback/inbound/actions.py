@@ -79,6 +79,8 @@ class Actions:
                     card = describe.card(current, policy)
                     if asked.once and not await edit.is_new([f"control/{asked.id}/{asked.once}"]):
                         return ControlResult(True, "That was already done.", card)
+                    if asked.action == "cancel":
+                        await changes.call_off(current)
                     if not _applies(asked, current):
                         text = f"That follow-up is already {current.status}."
                         return ControlResult(True, text, card)

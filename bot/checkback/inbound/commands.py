@@ -69,7 +69,10 @@ class Commands:
         return listed + ("\n\nThis thread is paused; `resume` ends that." if paused else "")
 
     async def _cancel(self, command: Command) -> str:
-        active = self._theirs(await self._edit.active_follow_ups())
+        everything = self._theirs(await self._edit.follow_ups())
+        active = [item for item in everything if item.active]
+        if command.argument or command.id or not active:  # or an admin could bring them back
+            await self._changes.call_off(*(i for i in everything if command.id in (None, i.id)))
         chosen = active if command.argument else [self._choose(command, active)]
         cancelled = await self._changes.cancel(*chosen)
         lines = [f"Cancelled `{item.id}`: {describe.words(item)}" for item in cancelled]

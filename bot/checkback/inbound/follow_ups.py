@@ -79,7 +79,11 @@ class FollowUps:
             armed = [item for item in await edit.active_follow_ups() if item.armed]
             result = await admit(new, armed, edit.count_armed, planner.policy, destination)
             if result.status == "scheduled":
-                edit.change(destination=destination.name, confidential=destination.confidential)
+                edit.change(
+                    destination=destination.name,
+                    destination_label=destination.label,
+                    confidential=destination.confidential,
+                )
                 await edit.add(new)
         return result
 
@@ -103,10 +107,11 @@ class FollowUps:
     async def cancel(self, id: str) -> bool:
         """False if there is no such active follow-up."""
         found = await self.get(id)
-        if found is None or not found.active:
+        if found is None:
             return False
         async with self._store.edit(found.thread) as edit:
-            return bool(await self._changes(edit).cancel(found))
+            await self._changes(edit).call_off(*await edit.follow_ups(id=id))
+            return found.active and bool(await self._changes(edit).cancel(found))
 
     async def cancel_key(self, key: str) -> int:
         """Cancel it in every thread, with any post that is not sent yet. Returns how many."""

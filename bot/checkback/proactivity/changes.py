@@ -10,14 +10,25 @@ from datetime import datetime, timedelta
 from checkback.policy.policy import Policy
 from checkback.proactivity.admission import find_place
 from checkback.proactivity.planning import check_delay, step_towards
-from checkback.proactivity.requester import Requester
+from checkback.proactivity.requester import CODE, Requester
 from checkback.times import MINUTE, Span, first_zone
 from checkback.watches.wording import is_waiting
 from checkback_channels.values import Destination
-from checkback_scheduler import FollowUp, Reason, Store, ThreadEdit, progress, remaining_slots
+from checkback_scheduler import (
+    FollowUp,
+    Reason,
+    Status,
+    Store,
+    ThreadEdit,
+    progress,
+    remaining_slots,
+)
 
 RAN_OUT = (Reason.RAN_OUT, Reason.THREAD_CAP)
 """The reasons for a repeat's end that `renew` can undo."""
+
+REVIVABLE: tuple[Status, ...] = ("blocked", "failed")
+"""It ended though nobody wanted that, so an admin may bring it back."""
 
 _NO_ROOM = {
     "too_many_for_thread": "This thread has as many follow-ups as it may. Cancel one first.",
@@ -60,19 +71,33 @@ class Changes:
             await self._log("cancel", item)
         return cancelled
 
+    async def call_off(self, *items: FollowUp) -> None:
+        """Of these, one that was blocked or failed stays so, and can no longer be revived."""
+        for item in items:
+            if item.status in REVIVABLE and not await called_off_by(self._edit, item):
+                await self.authorise(item)
+                await self._log("call_off", item)
+
     async def move(self, item: FollowUp, at: datetime, action: str = "move") -> FollowUp:
         """A repeat keeps its rhythm: only its next run moves. For a watch, it is the deadline."""
         await self.authorise(item)
-        moved = self._asked_anew(item, at)
+        moved, next_at = self._asked_anew(item, at), at
         if item.far_date and item.active:
-            moved, at = replace(moved, asked_for=at), step_towards(at, self._edit.now, self._policy)
-        return await self._move(moved, at, action)
+            moved = replace(moved, asked_for=at)
+            next_at = step_towards(at, self._edit.now, self._policy)
+        moved = await self._move(moved, next_at)
+        times = {"from": item.expected_at, "to": moved.expected_at}
+        times |= {"asked": at} if at != moved.expected_at else {}  # quiet hours were in the way
+        await self._log(action, moved, **{name: time.isoformat() for name, time in times.items()})
+        return moved
 
     async def run_now(self, item: FollowUp) -> FollowUp:
         """Quiet hours do not hold it, whoever asks."""
         await self.authorise(item)
         now = self._edit.now
-        return await self._move(replace(item, asked_at=now, asked_for=None), now, "run_now")
+        moved = await self._move(replace(item, asked_at=now, asked_for=None), now)
+        await self._log("run_now", moved)
+        return moved
 
     async def revive(
         self, item: FollowUp, at: datetime | None = None, action: str = "revive"
@@ -82,6 +107,11 @@ class Changes:
         Without `at`, one that was cancelled comes back as it was, which undoes the cancel.
         """
         await self.authorise(item)
+        if item.status in REVIVABLE:
+            if await called_off_by(self._edit, item):
+                raise CannotChange("Someone stopped or cancelled it, so it stays ended.")
+            if not (at or item.repeats):
+                return await self._restore(await self._due_again(item), action)
         missed_a_run = item.repeats and item.due_at <= self._edit.now
         if item.status == "cancelled" and not at and not missed_a_run:
             return await self._restore(item, action)
@@ -112,7 +142,7 @@ class Changes:
             return await self._save(renewed, "renew")
         return await self.revive(renewed, action="renew")
 
-    async def _move(self, item: FollowUp, at: datetime, action: str) -> FollowUp:
+    async def _move(self, item: FollowUp, at: datetime) -> FollowUp:
         if not item.armed:
             await self._check_place(item)
         slot = item.slot_at if item.repeats else at
@@ -120,7 +150,6 @@ class Changes:
         if is_waiting(moved):  # its checks may have stopped for the old deadline
             moved = replace(moved, check_at=self._edit.now if at > self._edit.now else None)
         await self._edit.move(moved)
-        await self._log(action, moved)
         return moved
 
     async def _restore(self, item: FollowUp, action: str) -> FollowUp:
@@ -129,6 +158,10 @@ class Changes:
         if is_waiting(restored):
             restored = replace(restored, check_at=self._edit.now)
         return await self._save(restored, action)
+
+    async def _due_again(self, item: FollowUp) -> FollowUp:
+        at = max(item.slot_at, self._edit.now)
+        return replace(item, slot_at=at, due_at=await self._after_quiet_hours(item, at))
 
     async def _save(self, item: FollowUp, action: str) -> FollowUp:
         self._edit.interrupt()
@@ -160,8 +193,29 @@ class Changes:
         here = Destination(self._edit.thread.destination or "")
         return self._policy.due_time(item, at, await self._edit.person(item.person), here)
 
-    async def _log(self, action: str, item: FollowUp) -> None:
-        await self._edit.log(self._requester.id, action, item.id)
+    async def _log(self, action: str, item: FollowUp, **detail: str) -> None:
+        await self._edit.log(self._requester.id, action, item.id, **detail)
+
+
+async def called_off_by(edit: ThreadEdit, item: FollowUp) -> Reason | None:
+    """Whether a `stop` or a cancel came after it had been blocked or had failed."""
+    reason = None
+    for entry in await edit.logged(item.id, item.thread):
+        if entry.action == "call_off":
+            by_code = entry.actor == CODE.id
+            reason = Reason.CANCELLED_BY_CODE if by_code else Reason.CANCELLED_BY_PERSON
+        elif entry.action == "stop" and _was_meant(item, entry.created_at):
+            reason = Reason.STOPPED
+        elif entry.action in ("renew", "snooze"):
+            reason = None
+    return reason
+
+
+def _was_meant(item: FollowUp, stop_at: datetime) -> bool:
+    """Whether a stop covers it. One that code set goes on through a stop, unless it had ended."""
+    if item.set_by == "agent":
+        return item.created_at < stop_at
+    return item.finished_at is not None and item.finished_at <= stop_at
 
 
 async def cancel_key(
@@ -169,9 +223,13 @@ async def cancel_key(
 ) -> int:
     """In every thread, with a transaction for each. Returns how many were cancelled."""
     count = 0
-    for thread in {item.thread for item in await store.follow_ups(key=key, active=True)}:
+    found = await store.follow_ups(key=key, active=True)
+    for status in REVIVABLE:
+        found += await store.follow_ups(key=key, status=status)
+    for thread in {item.thread for item in found}:
         if thread != except_in:
             async with store.edit(thread) as edit:
-                keyed = await edit.follow_ups(key=key, active=True)
-                count += len(await Changes(edit, requester, policy).cancel(*keyed))
+                changes, keyed = Changes(edit, requester, policy), await edit.follow_ups(key=key)
+                await changes.call_off(*keyed)
+                count += len(await changes.cancel(*(item for item in keyed if item.active)))
     return count

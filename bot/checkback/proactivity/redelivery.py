@@ -1,11 +1,16 @@
-"""Giving a failed post another try. The model does not run again."""
+"""Giving another try to a failed post, or to a follow-up that was blocked or failed.
+
+A post that was written is sent as it is. The model does not run again.
+"""
 
 from dataclasses import replace
 
+from checkback.messaging.running_channels import RunningChannels
 from checkback.policy.policy import Policy
-from checkback.proactivity.changes import CannotChange, Changes
+from checkback.proactivity.changes import REVIVABLE, CannotChange, Changes, called_off_by
 from checkback.proactivity.requester import Requester
-from checkback_scheduler import FollowUp, Reason, ThreadEdit, progress
+from checkback_channels.values import Unavailable
+from checkback_scheduler import FollowUp, Reason, Store, ThreadEdit, progress
 
 
 async def retry_delivery(edit: ThreadEdit, turn: str, requester: Requester, policy: Policy) -> bool:
@@ -23,10 +28,40 @@ async def retry_delivery(edit: ThreadEdit, turn: str, requester: Requester, poli
     return True
 
 
-async def _undo_failure(edit: ThreadEdit, item: FollowUp, changes: Changes) -> None:
-    """A repeat goes on if it has a slot, a place and its key. All else ends with its post."""
+async def revive(
+    store: Store, channels: RunningChannels, found: FollowUp, requester: Requester, policy: Policy
+) -> None:
+    """Raises `CannotChange`, also if the policy would only block it again."""
+    await _check_destination(channels, found.thread, policy)
+    async with store.edit(found.thread) as edit:
+        current = [item for item in await edit.follow_ups(id=found.id) if item.status in REVIVABLE]
+        if not current:
+            raise CannotChange("It is not blocked or failed. Someone may have revived it already.")
+        [item] = current
+        failed_with = {(p.reason, p.finished_at) for p in await edit.failed_posts(item.turn)}
+        if (item.reason, item.finished_at) in failed_with and not await called_off_by(edit, item):
+            await retry_delivery(edit, item.turn or "", requester, policy)
+        else:
+            await Changes(edit, requester, policy).revive(item)
+
+
+async def _check_destination(channels: RunningChannels, thread: str, policy: Policy) -> None:
     try:
-        await changes.revive(item)
-    except CannotChange:
-        reason = Reason.RAN_OUT if item.repeats else None
-        await edit.save(progress.delivering(replace(item, finished_at=None), reason))
+        destination = await channels.of(thread).destination(thread)
+    except (Unavailable, LookupError) as error:
+        raise CannotChange(f"Its thread cannot be reached: {error}.") from None
+    if not policy.allows_destination(destination):
+        place = destination.label or destination.name
+        raise CannotChange(f"The policy does not allow {place}. Allow it first.")
+
+
+async def _undo_failure(edit: ThreadEdit, item: FollowUp, changes: Changes) -> None:
+    """A repeat goes on if it is wanted and has a slot, a place and its key. All else just posts."""
+    reason = None
+    if item.repeats:
+        try:
+            await changes.revive(item)
+            return
+        except CannotChange:
+            reason = await called_off_by(edit, item) or Reason.RAN_OUT
+    await edit.save(progress.delivering(replace(item, finished_at=None), reason))

@@ -151,6 +151,11 @@ class SlackChannel(protocol.Channel):
     async def remove_extras(self, post: values.Post, keep: str) -> values.SendResult | None:
         return await self._sender.remove_extras(Place.parse(post.thread), post, keep)
 
+    async def refresh_confirmation(
+        self, post: values.Post, receipt: str
+    ) -> values.SendResult | None:
+        return await self._sender.edit(post, receipt)
+
     async def acknowledge(self, message: values.Message, working: bool) -> None:
         await self._reaction.show(message, working)
 

@@ -11,7 +11,14 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from checkback_scheduler.db.rows import AUDIT, FOLLOW_UPS, INBOX, OUTBOX, PEOPLE, WEB_MESSAGES
 from checkback_scheduler.db.statements import Statement
 from checkback_scheduler.db.tables import inbox
-from checkback_scheduler.mailbox import cancelling, follow_ups, people, resending, seen_keys
+from checkback_scheduler.mailbox import (
+    cancelling,
+    confirmations,
+    follow_ups,
+    people,
+    resending,
+    seen_keys,
+)
 from checkback_scheduler.model.reasons import Reason
 from checkback_scheduler.model.values import (
     AuditEntry,
@@ -61,8 +68,14 @@ class ThreadEdit:
     async def show(self, message: WebMessage) -> None:
         await WEB_MESSAGES.insert(self._connection, [message])
 
-    async def log(self, actor: str, action: str, subject: str) -> None:
-        await AUDIT.insert(self._connection, [AuditEntry(self.now, actor, action, subject)])
+    async def log(self, actor: str, action: str, subject: str, **detail: Any) -> None:
+        await AUDIT.insert(self._connection, [AuditEntry(self.now, actor, action, subject, detail)])
+
+    async def logged(self, *subjects: str) -> list[AuditEntry]:
+        """What was done to these, oldest first."""
+        c = AUDIT.table.c
+        query = AUDIT.select.where(c.subject.in_(subjects)).order_by(c.position)
+        return await AUDIT.read(self._connection, query)
 
     async def person(self, id: str | None) -> Person | None:
         """None for someone with no preferences."""
@@ -105,7 +118,7 @@ class ThreadEdit:
             [follow_up.id],
             self.now,
         )
-        await FOLLOW_UPS.save(self._connection, [replace(follow_up, turn=None)])
+        await self.save(replace(follow_up, turn=None))
 
     async def stop_turns(self, reason: Reason) -> list[InboxItem]:
         """Call off the running turn and people's waiting messages, and return those."""
@@ -140,6 +153,12 @@ class ThreadEdit:
     async def save(self, follow_up: FollowUp) -> None:
         """Store a change that leaves its unsent posts as they are."""
         await FOLLOW_UPS.save(self._connection, [follow_up])
+        await confirmations.refresh(self._connection, self.thread.id, [follow_up.id], self.now)
+
+    async def failed_posts(self, turn: str | None) -> list[OutboxPost]:
+        c = OUTBOX.table.c
+        of_turn = (c.thread == self.thread.id) & (c.turn == (turn or ""))
+        return await OUTBOX.where(self._connection, of_turn, c.status == "failed")
 
     async def resend(self, turn: str) -> list[OutboxPost]:
         """Put a turn's failed posts back in the outbox, and return them as they had failed."""

@@ -11,12 +11,12 @@ from checkback_scheduler.reports.matching import contains
 
 
 async def actions(
-    database: Database, limit: int, before: int | None = None, action: str = "", actor: str = ""
+    database: Database, limit: int, before: int | None = None, actor: str = "", **equal: str
 ) -> dict[int, AuditEntry]:
-    """By position, the latest first. `actor` is part of an id or a name; blank means any."""
-    query = sa.select(audit.c.position, *AUDIT.columns)
-    if action:
-        query = query.where(audit.c.action == action)
+    """By position, the latest first. `actor` is part of an id or a name; `equal` is by column."""
+    query = sa.select(audit.c.position, *AUDIT.columns).where(
+        *(audit.c[name] == value for name, value in equal.items() if value)
+    )
     if actor:
         called = audit.c.actor.in_(names.people_called(actor))
         query = query.where(contains(audit.c.actor, actor) | called)

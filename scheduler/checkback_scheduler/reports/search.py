@@ -81,6 +81,13 @@ async def existing(database: Database, ids: Collection[str]) -> set[str]:
         return set(await connection.scalars(sa.select(_c.id).where(_c.id.in_(ids))))
 
 
+async def confidential(database: Database, ids: Collection[str]) -> set[str]:
+    """Those of these threads whose text is private."""
+    query = sa.select(threads.c.id).where(threads.c.id.in_(ids), threads.c.confidential)
+    async with database.read() as connection:
+        return set(await connection.scalars(query))
+
+
 def _conditions(wanted: Filter) -> list[Any]:
     conditions: list[Any] = [
         _c[name] == value

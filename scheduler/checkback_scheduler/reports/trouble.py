@@ -6,9 +6,9 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from checkback_scheduler.db.database import Database
-from checkback_scheduler.db.rows import OUTBOX
+from checkback_scheduler.db.rows import FOLLOW_UPS, OUTBOX
 from checkback_scheduler.db.tables import ENDED_ODDLY, follow_ups, inbox, outbox, threads
-from checkback_scheduler.model.values import OutboxPost, Thread
+from checkback_scheduler.model.values import FollowUp, OutboxPost, Thread
 from checkback_scheduler.reports.backlog import AT_MOST
 from checkback_scheduler.reports.search import threads_by_id
 
@@ -41,6 +41,37 @@ async def troubles(database: Database, since: datetime, at_most: int = AT_MOST) 
     query = query.group_by(*same).order_by(last_at.desc())
     async with database.read() as connection:
         return [Trouble(*row) for row in await connection.execute(query)]
+
+
+@dataclass(frozen=True)
+class Cause:
+    """Why some follow-ups were blocked or failed."""
+
+    reason: str
+    count: int
+    example: str
+    """One of their ids. It stands for the reason, whose words may be private."""
+    confidential: bool
+
+
+async def causes(database: Database, status: str) -> list[Cause]:
+    """The commonest first, out of the last `AT_MOST` follow-ups that ended so."""
+    latest = _ended_badly(follow_ups).where(follow_ups.c.status == status)
+    c = latest.add_columns(follow_ups.c.id).limit(AT_MOST).subquery().c
+    private = sa.func.max(sa.cast(threads.c.confidential, sa.Integer)) > 0
+    query = sa.select(c.reason, sa.func.count(), sa.func.min(c.id), private).group_by(c.reason)
+    query = query.where(threads.c.id == c.thread).order_by(sa.func.count().desc(), c.reason)
+    async with database.read() as connection:
+        return [Cause(*row) for row in await connection.execute(query)]
+
+
+async def ended_like(database: Database, item: FollowUp) -> list[FollowUp]:
+    """Those with its status and reason, itself among them, the latest first."""
+    c = follow_ups.c
+    query = _ended_badly(follow_ups).with_only_columns(*FOLLOW_UPS.columns)
+    async with database.read() as connection:
+        same = query.where(c.status == item.status, c.reason == item.reason)
+        return await FOLLOW_UPS.read(connection, same)
 
 
 async def failed_posts(database: Database, limit: int) -> list[tuple[OutboxPost, Thread]]:

@@ -48,6 +48,7 @@ class ResultBuilder:
         self.result = TurnResult(
             thread_changes={
                 "destination": context.destination.name,
+                "destination_label": context.destination.label,
                 "confidential": context.destination.confidential,
             }
         )

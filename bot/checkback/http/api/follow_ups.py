@@ -10,6 +10,7 @@ from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import ApiError, invalid, not_found
 from checkback.http.shapes import Id, Minutes, Page, Shape
 from checkback_scheduler import FollowUp, Status
+from checkback_scheduler.reports import search
 
 routes = Endpoints()
 
@@ -108,6 +109,7 @@ async def list_follow_ups(call: Call, query: Filters) -> Page[FollowUpView]:
     found = await call.runtime.store.follow_ups(**filters, after=after, limit=query.limit + 1)
     items = found[: query.limit]
     more = cursors.after(items[-1]) if len(found) > query.limit else None
+    await _log_reading(call, *items)
     return Page(items=[view(item) for item in items], next=more)
 
 
@@ -121,6 +123,8 @@ async def add_follow_up(call: Call, body: NewFollowUp) -> Added:
     if result.follow_up is None:
         status, message = _REFUSALS[str(result.reason)]
         raise ApiError(status, str(result.reason), message)
+    if result.status == "exists":
+        await _log_reading(call, result.follow_up)
     return Added.model_validate(view(result.follow_up).model_dump() | {"result": result.status})
 
 
@@ -133,7 +137,7 @@ async def cancel_by_key(call: Call, query: ByKey) -> Cancelled:
 @routes.add("GET", "/api/follow-ups/{id}", "person")
 async def get_follow_up(call: Call) -> FollowUpView:
     """One follow-up."""
-    return view(await reachable(call))
+    return await _view(call, await reachable(call))
 
 
 @routes.add("PATCH", "/api/follow-ups/{id}", "person")
@@ -146,7 +150,7 @@ async def move_follow_up(call: Call, body: NewTime) -> FollowUpView:
         raise invalid(error) from None
     if moved is None:
         raise _already_finished()
-    return view(moved)
+    return await _view(call, moved)
 
 
 @routes.add("DELETE", "/api/follow-ups/{id}", "person")
@@ -156,7 +160,7 @@ async def cancel_follow_up(call: Call) -> FollowUpView:
     found = await reachable(call)
     if found.status != "cancelled":
         raise _already_finished()
-    return view(found)
+    return await _view(call, found)
 
 
 async def reachable(call: Call) -> FollowUp:
@@ -168,6 +172,21 @@ async def reachable(call: Call) -> FollowUp:
 
 def view(follow_up: FollowUp) -> FollowUpView:
     return FollowUpView.model_validate(follow_up, from_attributes=True)
+
+
+async def _view(call: Call, follow_up: FollowUp) -> FollowUpView:
+    await _log_reading(call, follow_up)
+    return view(follow_up)
+
+
+async def _log_reading(call: Call, *items: FollowUp) -> None:
+    """One line for a request that shows an admin other people's private instructions."""
+    store = call.runtime.store
+    if others := [item for item in items if item.person != call.caller.person]:
+        private = await search.confidential(store.database, {item.thread for item in others})
+        if ids := [item.id for item in others if item.thread in private]:
+            subject = ids[0] if len(ids) == 1 else ""
+            await store.log(call.caller.person, "reveal", subject, follow_ups=ids)
 
 
 def _already_finished() -> ApiError:

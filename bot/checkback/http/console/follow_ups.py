@@ -1,17 +1,20 @@
 """Finding follow-ups, and reading one's story."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from aiohttp import web
 from pydantic import BaseModel, Field, StringConstraints
 
 from checkback.http import cursors
+from checkback.http.console.formats import Times
 from checkback.http.console.frame import PAGE_SIZE, show
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import not_found
 from checkback.monitoring import privacy, timeline
 from checkback.proactivity import describe
+from checkback.proactivity.changes import REVIVABLE
 from checkback.watches.state import Watch
 from checkback_scheduler import ACTIVE, FINAL, Database, Status, new_id
 from checkback_scheduler.reports import names, search, story, trouble
@@ -44,6 +47,10 @@ class TurnPage(BaseModel):
 
 @routes.page("GET", "/admin/follow-ups", "admin")
 async def list_page(call: Call, query: Wanted) -> web.Response:
+    return await list_follow_ups(call, query)
+
+
+async def list_follow_ups(call: Call, query: Wanted, **notice: str) -> web.Response:
     database = call.runtime.store.database
     wanted = search.Filter(
         text=query.q,
@@ -51,18 +58,23 @@ async def list_page(call: Call, query: Wanted) -> web.Response:
         **query.model_dump(include={"kind", "channel", "agent", "person", "thread"}),
     )
     found = await search.search(database, wanted, PAGE_SIZE + 1, cursors.read(query.after))
-    page = found[:PAGE_SIZE]
+    page, filters = found[:PAGE_SIZE], query.model_dump(exclude={"after"}, exclude_defaults=True)
+    # Reviving goes by cause alone, so it is not offered beside a list that shows only some.
+    revivable = query.status in REVIVABLE and len(filters) == 1
     return show(
         call,
         "follow_ups",
+        409 if "problem" in notice else 200,
+        causes=await _causes(database, query.status) if revivable else [],
         rows=privacy.screen_list(page),
         names=await names_in(database, page),
         query=query,
-        filters=query.model_dump(exclude={"after"}, exclude_defaults=True),
+        filters=filters,
         after=cursors.after(page[-1].follow_up) if len(found) > PAGE_SIZE else None,
         statuses=["active", *ACTIVE, *FINAL],
         channels=list(call.runtime.channels),
         agents=list(call.runtime.router.agents),
+        **notice,
     )
 
 
@@ -85,6 +97,13 @@ async def undelivered_page(call: Call) -> web.Response:
 @routes.page("POST", "/admin/undelivered/{id}/reveal", "admin")
 async def reveal_undelivered(call: Call) -> web.Response:
     return await list_undelivered(call, reveal=call.path("id"))
+
+
+async def _causes(database: Database, status: str) -> list[trouble.Cause]:
+    return [
+        replace(cause, reason=privacy.screen_reason(cause.reason, cause.confidential) or "")
+        for cause in await trouble.causes(database, status)
+    ]
 
 
 async def names_in(database: Database, rows: Sequence[search.Listed]) -> dict[str, str]:
@@ -123,6 +142,8 @@ async def tell_story(
     told = await story.story(store.database, id, PAGE_SIZE, skip)
     if told is None:
         raise not_found(f"follow-up {id}")
+    status, reason = told.follow_up.status, told.follow_up.reason
+    causes = await trouble.causes(store.database, status) if status in REVIVABLE else []
     if not reveal:
         told = privacy.screen_story(told)
     elif told.thread.confidential:
@@ -141,9 +162,21 @@ async def tell_story(
         watch=None if item.watch is None else Watch.of(item),
         names=await names.of(store.database, involved),
         undelivered=any(p.turn == item.turn and p.status == "failed" for p in told.posts),
+        revivable=status in REVIVABLE,
+        alike=sum(cause.count for cause in causes if cause.reason == reason),
+        **_news_of_a_move(call, told),
+        typed_time=call.form.get("run_at"),
         skip=skip,
         older=skip + PAGE_SIZE if has_older else None,
         newer=max(skip - PAGE_SIZE, 0),
         once=new_id(),
         problem=problem,
     )
+
+
+def _news_of_a_move(call: Call, told: story.Story) -> dict[str, str]:
+    moves = [entry.detail for entry in told.actions if entry.action == "move" and entry.detail]
+    if call.request.query.get("done") != "move" or not moves:
+        return {}
+    times = Times(call.runtime.clock.now(), call.runtime.zone)
+    return {"done": f"Moved. {times.of_move(moves[-1])}"}

@@ -18,6 +18,7 @@ _DONE = {
     "move": "Moved.",
     "run_now": "It runs now, as far as the policy allows.",
     "retry": "The post is back in the outbox. It is sent unless it is already in the thread.",
+    "revive": "Revived.",
     "forget": "Forgotten.",
     "saved": "Saved. Every replica follows within a second.",
     "no_agents": "Saved. No agent was ticked, so follow-ups are now switched off.",

@@ -112,7 +112,8 @@ class Directory:
             found = await self.conversations.get(channel, MAX_AGE)
         except errors.Passing as error:
             raise Unavailable(str(error)) from None
-        return Destination(ids.destination_of(channel), found.shared, found.confidential)
+        label = f"#{found.name}" if found.name else None
+        return Destination(ids.destination_of(channel), found.shared, found.confidential, label)
 
     async def why_gone(self, channel: str) -> str | None:
         if ids.is_dm(channel):

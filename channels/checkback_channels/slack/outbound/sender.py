@@ -3,6 +3,7 @@
 import logging
 import re
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 
 from checkback_channels.slack import plain_text
@@ -12,7 +13,7 @@ from checkback_channels.slack.client.directory import Directory
 from checkback_channels.slack.client.limits import Allowance, Pace
 from checkback_channels.slack.ids import Place, moment
 from checkback_channels.slack.mentions import group_ids
-from checkback_channels.slack.ui.compose import compose, delivery_id
+from checkback_channels.slack.ui.compose import compose, compose_edit, delivery_id
 from checkback_channels.values import (
     Absent,
     Delivered,
@@ -79,9 +80,27 @@ class Sender:
         unfinished = reading.cut_short
         return _later(unfinished) if isinstance(unfinished, errors.Passing) else None
 
-    async def _post(self, post: Post) -> Json:
+    async def edit(self, post: Post, ts: str) -> RetryLater | None:
+        """A post that someone has deleted, or that Slack will not change, is left."""
+        try:
+            try:
+                await self._api.post("chat.update", **compose_edit(post, self._groups, ts))
+            except errors.SlackError as error:
+                if "blocks" not in error.code:
+                    raise
+                plainer = compose_edit(post, self._groups, ts, plain=True)
+                await self._api.post("chat.update", **plainer)
+        except errors.SlackError as error:
+            return _later(error) if isinstance(error, errors.Passing) else None
+        return None
+
+    @property
+    def _groups(self) -> Sequence[str]:
         host = self._api.started_by
-        groups = group_ids(host.rules.mention_groups) if host else []
+        return group_ids(host.rules.mention_groups) if host else []
+
+    async def _post(self, post: Post) -> Json:
+        groups = self._groups
         try:
             return await self._api.post("chat.postMessage", **compose(post, groups))
         except errors.SlackError as error:

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
+from uuid import uuid4
 
 from checkback_channels.markdown import as_markdown, protect_words
 from checkback_channels.slack import ids
@@ -41,6 +43,16 @@ def compose(post: Post, groups: Sequence[str], *, plain: bool = False) -> dict[s
         "metadata": {"event_type": EVENT_TYPE, "event_payload": {"delivery_id": post.id}},
         "unfurl_links": False,
         "unfurl_media": False,
+    }
+
+
+def compose_edit(post: Post, groups: Sequence[str], ts: str, plain: bool = False) -> dict[str, Any]:
+    """The arguments of chat.update. The buttons are a new edition, so that they work again."""
+    whole = compose(replace(post, id=uuid4().hex), groups, plain=plain)
+    # Unlike chat.postMessage, this method parses names and links unless told not to.
+    return {name: whole[name] for name in ("channel", "text", "blocks")} | {
+        "ts": ts,
+        "parse": "none",
     }
 
 

@@ -18,6 +18,7 @@ TOKEN = "admin-token-" + "a" * 32
 PREFIX = "/bots/checkback"
 PUBLIC, PRIVATE = "team:deploys:1", "team:dm:1"
 ADA = "team:ada"
+LABELS = {"c1": "#sales", "c2": "#Équipe"}
 
 
 class Team(MemoryChannel):
@@ -29,7 +30,7 @@ class Team(MemoryChannel):
 
     async def destination(self, thread):
         room = thread.split(":")[1]
-        return Destination(f"team:{room}", confidential=room == "dm")
+        return Destination(f"team:{room}", confidential=room == "dm", label=LABELS.get(room))
 
     async def send(self, post):
         answer = self.answers.pop(0) if self.answers else None
