@@ -136,6 +136,14 @@ class Planner:
         span = parse_span(until) if isinstance(until, str) else None
         return self._instant(until, "until") if span is None else span.after(start, self.zone)
 
+    def cuts_short(self, request: Request, planned: FollowUp) -> bool:
+        """Whether the horizon ends a repeat before the end that was asked for."""
+        if not (request.until and planned.until and planned.starts_at):
+            return False
+        start = self._counts_from(request, planned.starts_at)
+        # "For 30 days" may pass a horizon of 30 days by the hour of a clock change.
+        return self.deadline(request.until, start) > planned.until + timedelta(hours=1)
+
     @property
     def _it_is_now(self) -> str:
         return f"It is now {local(self.now, self.zone)}."
@@ -184,8 +192,7 @@ class Planner:
 
     def _last_moment(self, request: Request, first: datetime, set_by: str) -> datetime:
         days = max(self.policy.max_repeat_days, TRUSTED_MAX_DAYS if set_by == "code" else 0)
-        explicit_start = request.delay_minutes is not None or request.run_at is not None
-        start = first if explicit_start else self.now
+        start = self._counts_from(request, first)
         # Counted as its slots are, or a clock change would cost it its last run.
         reach = Span(days=days) if request.every_days else Span(rest=timedelta(days=days))
         horizon = max(reach.after(start, self.zone), first)
@@ -193,6 +200,10 @@ class Planner:
         if until < first:
             raise ValueError(f"until comes before the first run, {local(first, self.zone)}.")
         return min(until, horizon)
+
+    def _counts_from(self, request: Request, first: datetime) -> datetime:
+        explicit_start = request.delay_minutes is not None or request.run_at is not None
+        return first if explicit_start else self.now
 
     def _instant(self, value: datetime | str, name: str) -> datetime:
         if isinstance(value, datetime):

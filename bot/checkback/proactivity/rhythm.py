@@ -1,10 +1,9 @@
 """How often a repeat runs, in words. People are never shown a cron expression."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import pairwise
-from typing import cast
 
 from cronsim import CronSim
 
@@ -61,10 +60,14 @@ def _parse(expression: str) -> CronSim:
 
 def _weekdays(cron: CronSim) -> list[int]:
     """From Monday, 0. Empty if the days depend on the month too."""
-    plain = all(isinstance(day, int) for day in cron.weekdays)
-    if not (plain and cron.day_and and cron.days == set(range(1, 32)) and len(cron.months) == 12):
+    if len(cron.months) < 12:
         return []
-    return sorted({(day - 1) % 7 for day in cast(Collection[int], cron.weekdays)})
+    plain = [day for day in cron.weekdays if isinstance(day, int)]  # unlike "the first Monday"
+    days = sorted({(day - 1) % 7 for day in plain})
+    every_date = cron.days >= set(range(1, 32))
+    if not cron.day_and:  # both fields name days, and cron runs on either's
+        return list(range(7)) if every_date or len(days) == 7 else []
+    return days if every_date and len(plain) == len(cron.weekdays) else []
 
 
 def _other_days(expression: str) -> str:

@@ -74,7 +74,12 @@ async def schedule_follow_up(
         planned = staged.planner.plan(request, "agent")
     except ValueError as error:
         raise ToolError(f"{error} Nothing is scheduled.") from None
-    return report(await staged.add(planned), staged)
+    told = report(await staged.add(planned), staged)
+    if told["status"] == "scheduled" and staged.planner.cuts_short(request, planned):
+        days = staged.planner.policy.max_repeat_days
+        cut = f"It ends sooner than asked: a repeat lasts {days} days, and `renew` continues it."
+        told["note"] = f"{told.get('note', '')} {cut}".strip()
+    return told
 
 
 async def cancel_follow_up(

@@ -7,7 +7,8 @@ import pytest
 
 from checkback.times import parse_span
 from checkback_scheduler import remaining_slots
-from tests.support.steps import ask
+from tests.support.fake_model import schedule
+from tests.support.steps import ask, tool_result
 
 BERLIN = ZoneInfo("Europe/Berlin")
 DAY = 1440
@@ -66,6 +67,12 @@ async def test_until_counts_months_on_the_calendar(start, model):
     bed = await start(start=now, timezone="Europe/Berlin", policy={"max_repeat_days": 366})
     repeat = await ask(bed, model, every_minutes=DAY, until="3 months")
     assert repeat.until == berlin("2027-04-30 09:00")
+
+
+async def test_an_end_beyond_the_horizon_is_not_shortened_in_silence(bed, model):
+    told = await tool_result(bed, model, schedule(every_minutes=DAY, until="3 months"))
+    assert "sooner than asked" in told["note"]
+    assert "note" not in await tool_result(bed, model, schedule(every_minutes=DAY, until="30d"))
 
 
 async def test_commands_count_days_and_months_on_the_calendar(start, model):

@@ -20,6 +20,7 @@ async def bed(start):
         ("30 8 * * 7", "every Sunday at 08:30"),
         ("0 10 * * 0,6", "every Sat and Sun at 10:00"),
         ("0 9,17 * * *", "every day at 09:00 and 17:00"),
+        ("0 9 1-31 * 1", "every day at 09:00"),
         ("0 9 15 * *", "on the 15th day of every month at 09:00"),
         ("0 9 L * *", "on the last day of every month at 09:00"),
         ("0 9 * * 5#3", "on the third Friday of the month at 09:00"),

@@ -139,6 +139,6 @@ async def test_an_odd_until_is_read_rightly_or_refused(bed, model):
     for until in (" 1 Day ", "24hrs", "23h 60m", "P1D", "pt24h", "2027-03-03t13:00:00.5+01:00"):
         told = await tool_result(bed, model, schedule(every_minutes=60, until=until))
         assert told["ends"] == "Wed 2027-03-03 12:00 UTC"
-    for until in ("P1M", "1 month", "-3d", "0m", "3", "2027-03-05", "PT", "it is issued"):
+    for until in ("1.5 months", "-3d", "0m", "3", "2027-03-05", "PT", "it is issued"):
         told = await tool_result(bed, model, schedule(every_minutes=60, until=until))
         assert told.startswith("Error: until")
