@@ -169,5 +169,5 @@ class Commands:
         return "\n".join(
             f"- `{item.id}` {describe.card(item, self._policy).summary}"
             f"{' (held)' if item.status == 'held' else ''}: {describe.words(item)}"
-            for item in follow_ups
+            for item in sorted(follow_ups, key=lambda item: item.expected_at)
         )

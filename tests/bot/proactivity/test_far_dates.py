@@ -100,6 +100,14 @@ async def test_the_default_agent_reaches_march_15_after_a_snooze_by_button():
         assert reminder.created_at == MARCH_15 + timedelta(hours=1)
 
 
+async def test_list_orders_far_dates_by_the_date_and_not_the_step(bed, model):
+    june = await ask(bed, model, run_at="2027-06-01 09:00")
+    await bed.advance(hours=1)
+    march = await ask(bed, model, **FAR)
+    [listing] = texts(await bed.say("list"))
+    assert listing.index(march.id) < listing.index(june.id)
+
+
 async def test_running_it_now_posts_it_now(bed, model):
     reminder = await ask(bed, model, **FAR)
     assert texts(await bed.say("run now"))[-1] == reminder.instruction

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from checkback.dispatch.turn.turn_context import TurnContext
 from checkback.messaging.posts import posts_of
-from checkback.text import one_line
+from checkback.proactivity import describe
 from checkback_scheduler import (
     Claim,
     FollowUp,
@@ -87,6 +87,7 @@ class ResultBuilder:
         text: str,
         behind: Sequence[Input],
         role: Literal["agent", "notice"] = "agent",
+        literal: bool = False,
         **last_part: Any,
     ) -> None:
         claim = self.context.claim
@@ -96,6 +97,8 @@ class ResultBuilder:
             if claim.human_initiated
             else {"askers": people, "agents": sorted(self.agents_behind(behind))}
         )
+        if literal:
+            data["literal"] = True
         person = people[-1] if people else None
         posts = posts_of(self.context.channel, claim.thread.id, text, self.now, data, last_part)
         self.result.posts += [
@@ -173,7 +176,7 @@ def _latest_person(items: Sequence[Input]) -> str | None:
 
 
 def label(*follow_ups: FollowUp) -> str:
-    named = ", ".join(f"`{item.id}` (“{one_line(item.instruction)}”)" for item in follow_ups)
+    named = ", ".join(map(describe.name, follow_ups))
     return f"Follow-up{'s' if len(follow_ups) > 1 else ''} {named}"
 
 
