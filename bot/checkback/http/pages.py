@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 
 import jinja2
 from aiohttp import web
+from yarl import URL
 
 from checkback.http.auth.access import Caller
 from checkback.http.endpoints import Call, Endpoint, Endpoints
@@ -89,10 +90,25 @@ async def failure_page(runtime: Runtime, request: web.Request, error: ApiError) 
         caller = (await Call.authorised(request, runtime, "anyone")).caller
     call = Call(request, runtime, caller, error.headers)
     if error.status == 401:
-        wanted = request.raw_path.removeprefix(call.prefix) if request.method == "GET" else "/"
-        query = "" if wanted == "/" else "?" + urlencode({"next": wanted}, errors="replace")
-        return redirect(call, f"/sign-in{query}")
+        query = urlencode(await _way_back(call), errors="replace")
+        return redirect(call, f"/sign-in?{query}" if query else "/sign-in")
     return render(call, "error.html", error.status, error=error)
+
+
+async def _way_back(call: Call) -> dict[str, str]:
+    """Where signing in leads: to the page that was asked for, or that a form was sent from."""
+    request = call.request
+    if request.method == "GET":
+        wanted = request.raw_path.removeprefix(call.prefix)
+        return {} if wanted == "/" else {"next": wanted}
+    if request.path.endswith("/sign-out"):
+        return {}
+    with suppress(ValueError):
+        page = URL(request.headers.get("Referer", "")).relative()
+        found = await request.app.router.resolve(request.clone(method="GET", rel_url=page))
+        if found.http_exception is None:  # it may itself have been the answer to a form
+            return {"next": page.raw_path_qs.removeprefix(call.prefix), "unsaved": "1"}
+    return {"unsaved": "1"}
 
 
 @routes.page("GET", "/static/{name}", "anyone")

@@ -6,7 +6,7 @@ from aiohttp import web
 
 from checkback.http.auth.access import COOKIE, refuse_other_origins
 from checkback.http.auth.attempts import ATTEMPTS
-from checkback.http.auth.credentials import SESSION_LENGTH, Refused, Way
+from checkback.http.auth.credentials import SESSION_LENGTH, Refused, Way, was_opened_by
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import ApiError
 from checkback.http.pages import redirect, render
@@ -21,6 +21,8 @@ _OWN_PATH = re.compile(r"/(?![/\\])[!-~]{0,2000}")
 async def sign_in_page(call: Call) -> web.Response:
     """A link only asks to continue: link previews must not use it up, nor a site force it."""
     query, runtime = call.request.query, call.runtime
+    if _came_in_by(call, query.get("invite")):
+        return redirect(call, _wanted(call))
     try:
         if "invite" in query and not runtime.dev:
             return _form(call, "invite", (await call.credentials.find_invite(query["invite"])).name)
@@ -34,6 +36,8 @@ async def sign_in_page(call: Call) -> web.Response:
 @routes.page("POST", "/sign-in", "anyone")
 async def sign_in(call: Call) -> web.Response:
     refuse_other_origins(call.request)
+    if _came_in_by(call, call.form.get("invite")):
+        return redirect(call, _wanted(call))
     way: Way = "invite" if "invite" in call.form else "jwt" if "jwt" in call.form else "token"
     try:
         session = await _attempt(call, way)
@@ -62,6 +66,12 @@ async def sign_out(call: Call) -> web.Response:
     return response
 
 
+def _came_in_by(call: Call, invite: str | None) -> bool:
+    """People open their invite again to get back to the chat."""
+    session = call.request.cookies.get(COOKIE, "")
+    return bool(invite and call.caller.person and was_opened_by(session, invite))
+
+
 async def _attempt(call: Call, way: Way) -> str:
     attempts, address = call.request.config_dict[ATTEMPTS], f"form {call.request.remote}"
     if way == "token":  # a good link cannot be guessed, so others' failures never block it
@@ -85,7 +95,7 @@ def _form(
 ) -> web.Response:
     proof = call.request.query.get(way, "") if name else ""
     values = {"way": way, "name": name, "proof": proof, "problem": problem, "next": _wanted(call)}
-    return render(call, "sign_in.html", status, **values)
+    return render(call, "sign_in.html", status, unsaved="unsaved" in call.request.query, **values)
 
 
 def _wanted(call: Call) -> str:

@@ -28,6 +28,7 @@ class ThreadListing:
     unread: int
     waiting: bool
     """It has a follow-up ahead."""
+    paused: bool
 
 
 class Feed:
@@ -60,16 +61,18 @@ class Feed:
         async with self._database.read() as connection:
             return await THREADS.read(connection, query)
 
-    async def listed(self, owner: str, limit: int) -> list[ThreadListing]:
-        """A person's web threads, the one with the latest message first."""
+    async def listed(self, owner: str, limit: int, only: str | None = None) -> list[ThreadListing]:
+        """A person's web threads, the one with the latest message first; or `only` one of them."""
         here = shown.c.thread == _t.id
         latest = sa.select(sa.func.max(shown.c.position)).where(here).scalar_subquery()
         unread = sa.select(sa.func.count()).where(
             here, shown.c.position > sa.func.coalesce(_t.read_up_to, 0), shown.c.role != "person"
         )
         waiting = sa.exists().where(_f.thread == _t.id, _f.finished_at.is_(None))
-        query = sa.select(_t.id, _t.title, unread.scalar_subquery(), waiting).where(
-            _t.owner == owner, _t.channel == "web", latest.is_not(None) | waiting
+        paused = _t.paused_at.is_not(None)
+        wanted = _t.id == only if only else latest.is_not(None) | waiting
+        query = sa.select(_t.id, _t.title, unread.scalar_subquery(), waiting, paused).where(
+            _t.owner == owner, _t.channel == "web", wanted
         )
         query = query.order_by(sa.func.coalesce(latest, 0).desc(), _t.id).limit(limit)
         async with self._database.read() as connection:

@@ -54,6 +54,10 @@ def digest(token: str, key: str = "") -> str:
     return hmac.new(_bytes(key), _bytes(token), "sha256").hexdigest()
 
 
+def was_opened_by(session: str, invite: str) -> bool:
+    return session.startswith(_invite_mark(invite))
+
+
 class Credentials:
     """Checks what someone presents, and keeps invites and sessions. Only digests are stored."""
 
@@ -95,7 +99,7 @@ class Credentials:
 
     async def sign_in(self, way: Way, proof: str) -> tuple[Identity, str]:
         """Who it is, and their new session's token."""
-        token = f"{way}.{secrets.token_urlsafe(32)}"
+        token = (_invite_mark(proof) if way == "invite" else f"{way}.") + secrets.token_urlsafe(32)
         stored, tokens = self._session_digest(token), self._tokens
         if way == "invite":
             found = await self.find_invite(proof)
@@ -126,6 +130,11 @@ class Credentials:
 
 def _stored_token(stored: str, kind: Kind, who: Identity, lasts: timedelta) -> AccessToken:
     return AccessToken(stored, kind, who.person, who.name, who.admin, datetime.now(UTC) + lasts)
+
+
+def _invite_mark(invite: str) -> str:
+    """A used invite is deleted, so its session's token is what remembers it."""
+    return f"invite.{digest(invite)[:16]}."
 
 
 def _spent_invite() -> Refused:

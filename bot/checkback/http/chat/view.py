@@ -1,20 +1,23 @@
 """What an open chat page is sent: each new message, and the parts around them as they change."""
 
 import asyncio
+from datetime import datetime
 from typing import Any
 
+from checkback.http.chat import cards
 from checkback.http.endpoints import Call
 from checkback.http.markup import to_html
 from checkback.http.pages import templates
 from checkback.http.streams import event
 from checkback.policy import gate
-from checkback.proactivity import describe
 from checkback_channels.values import Destination
 from checkback_channels.web import WEB, split_confirmations
 from checkback_scheduler import Thread, WebMessage
+from checkback_scheduler.reports import people
 
 _MESSAGES_AT_ONCE = 100
 _FINISHED_SHOWN = 5
+_FINISHED_READ = 50  # among them are those that can still be undone
 
 
 def refusal_reason(call: Call, thread: str | None) -> str | None:
@@ -59,7 +62,7 @@ class ChatView:
 
     async def _message(self, message: WebMessage) -> str:
         if message.role == "person":
-            return _part("message", message, message.text, [])
+            return _part("message", message, message.text, [], await self._author(message))
         text, confirmed = split_confirmations(message.text)
         for _, id in confirmed:  # a model can write such a line too
             if not await self._runtime.store.follow_ups(id=id, thread=message.thread):
@@ -67,29 +70,57 @@ class ChatView:
                 break
         return _part("message", message, await asyncio.to_thread(to_html, text), confirmed)
 
+    async def _author(self, message: WebMessage) -> dict[str, Any] | None:
+        """None for the reader's own. Only an admin can write in someone else's thread."""
+        person = message.person
+        if person is None or person == self._call.caller.person:
+            return None
+        known = await people.names(self._runtime.store.database, [person])
+        visiting = self._thread is not None and person != self._thread.owner
+        return {"name": known.get(person, person.partition(":")[2]), "visiting": visiting}
+
     async def _read_state(self) -> dict[str, Any]:
-        runtime, caller, most = self._runtime, self._call.caller, self._most_threads
+        runtime, caller, now = self._runtime, self._call.caller, self._runtime.clock.now()
         id = self._thread.id if self._thread else None
-        listed = await self._feed.listed(caller.person, most + 1)
-        blocked = refusal_reason(self._call, id)
-        theirs = self._thread and self._thread.owner != caller.person and self._thread.owner
+        thread = await runtime.store.thread(id) if id else None
+        zone = (await runtime.store.person(caller.person)).timezone
+        listed, more = await self._list_threads(id)
         active = await runtime.store.follow_ups(thread=id, active=True) if id else []
-        cards = [(item, describe.card(item, runtime.policy.current).timing) for item in active]
-        finished = await self._feed.finished(id, _FINISHED_SHOWN) if id else []
-        due = await self._feed.next_due(runtime.clock.now()) if runtime.dev else None
+        finished = await self._feed.finished(id, _FINISHED_READ) if id else []
+        shown = cards.for_thread(thread, [*active, *finished], runtime.policy.current, zone, now)
+        due = await self._feed.next_due(now) if runtime.dev else None
         return {
             "parts": {
-                "threads": _part("threads", listed[:most], id, len(listed) > most),
-                "follow-ups": _part("follow_ups", cards, finished),
-                "banner": _part("banner", blocked, theirs, caller.admin, self._call.prefix),
+                "threads": _part("threads", listed, id, more),
+                "follow-ups": _part("follow_ups", shown, finished[:_FINISHED_SHOWN]),
+                "banner": self._banner(thread, now),
             },
-            "title": next((item.title for item in listed if item.id == id), ""),
+            "person": caller.person,
+            "zone": zone,
+            "title": thread.title if thread else "",
             "unread": {item.id: item.unread for item in listed if item.unread},
             "pending": len(active),
             "working": bool(id and await self._feed.is_working(id)),
             "can_jump": due is not None,
             "clock_offset": runtime.clock.offset.total_seconds(),  # so that moving it is a change
         }
+
+    async def _list_threads(self, current: str | None) -> tuple[list[Any], bool]:
+        """The latest, and the open one however old it is. Also whether there are more."""
+        person, most = self._call.caller.person, self._most_threads
+        found = await self._feed.listed(person, most + 1)
+        listed = found[:most]
+        if current and all(item.id != current for item in listed):
+            listed += await self._feed.listed(person, 1, only=current)
+        return listed, len(found) > most
+
+    def _banner(self, thread: Thread | None, now: datetime) -> str:
+        call = self._call
+        blocked = refusal_reason(call, thread.id if thread else None)
+        theirs = thread and thread.owner != call.caller.person and thread.owner
+        muted = thread and cards.why_muted(thread, now)
+        until = thread.paused_until if thread and muted == "paused" else None
+        return _part("banner", blocked, theirs, call.caller.admin, call.prefix, muted, until)
 
 
 def _part(name: str, *values: Any) -> str:

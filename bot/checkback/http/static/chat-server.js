@@ -6,6 +6,8 @@ const HIDDEN_POLL_MS = 10_000;
 const LONGEST_RETRY_MS = 5_000;
 const SILENCE_MS = 45_000;
 
+export const threadPath = (thread) => `/threads/${encodeURIComponent(thread)}`;
+
 export async function request(method, path, body, headers = {}) {
   const response = await fetch(prefix + path, {
     method,
@@ -25,14 +27,14 @@ export async function request(method, path, body, headers = {}) {
 // Follows one thread (or none) until `close`, and resumes after the last message that it saw.
 export class Live {
   position = 0;
-  threads = 50;
   #source;
   #timer;
   #failures = 0;
   #closed = false;
 
-  constructor(thread, listener) {
+  constructor(thread, threads, listener) {
     this.thread = thread;
+    this.threads = threads; // how many to list
     this.listener = listener;
     this.connect();
   }

@@ -1,16 +1,39 @@
-// Times in the browser's zone, and countdowns by the bot's clock.
+// Times in the reader's zone, and countdowns by the bot's clock.
 
 const DAY = { weekday: "short", day: "numeric", month: "short" };
 const TIME = { hour: "numeric", minute: "2-digit" };
-const formats = {
-  time: new Intl.DateTimeFormat(undefined, TIME),
-  day: new Intl.DateTimeFormat(undefined, { ...DAY, ...TIME }),
-  clock: new Intl.DateTimeFormat(undefined, { ...DAY, ...TIME, second: "2-digit" }),
+const STYLES = {
+  time: TIME,
+  day: { ...DAY, ...TIME },
+  far: { ...DAY, ...TIME, year: "numeric" },
+  clock: { ...DAY, ...TIME, second: "2-digit" },
+  date: { dateStyle: "short" },
+  year: { year: "numeric" },
 };
+export const browserZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+let zone = browserZone;
+let formats = formatsIn(undefined);
 let ahead = 0;
 let today = "";
 
-export const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+const botNow = () => new Date(Date.now() + ahead);
+
+function formatsIn(timeZone) {
+  const format = (style) => new Intl.DateTimeFormat(undefined, { ...style, timeZone }).format;
+  return Object.fromEntries(Object.entries(STYLES).map(([name, style]) => [name, format(style)]));
+}
+
+// `chosen` is what they set with `timezone`, if anything.
+export function setZone(chosen) {
+  if ((chosen ?? browserZone) === zone) return;
+  try {
+    formats = formatsIn(chosen ?? undefined);
+  } catch {
+    return; // a zone that is newer than the browser
+  }
+  zone = chosen ?? browserZone;
+  fillTimes(document);
+}
 
 export function setClock(now) {
   ahead = Date.parse(now) - Date.now();
@@ -20,21 +43,23 @@ export function setClock(now) {
 export function fillTimes(within) {
   for (const element of within.querySelectorAll("time[datetime]:not([data-countdown])")) {
     const time = new Date(element.dateTime);
-    element.textContent = formats[time.toDateString() === today ? "time" : "day"].format(time);
+    const same = (part) => formats[part](time) === formats[part](botNow());
+    element.textContent = formats[same("date") ? "time" : same("year") ? "day" : "far"](time);
   }
+  for (const element of within.querySelectorAll("[data-zone]")) element.textContent = zone;
 }
 
 function tick() {
-  const now = new Date(Date.now() + ahead);
-  if (now.toDateString() !== today) {
-    today = now.toDateString();
+  const now = botNow();
+  if (formats.date(now) !== today) {
+    today = formats.date(now);
     fillTimes(document);
   }
   for (const element of document.querySelectorAll("[data-countdown]")) {
     element.textContent = countdown(Math.ceil((Date.parse(element.dateTime) - now) / 1000));
   }
   const clock = document.getElementById("now");
-  if (clock) clock.textContent = formats.clock.format(now);
+  if (clock) clock.textContent = formats.clock(now);
 }
 
 function countdown(seconds) {

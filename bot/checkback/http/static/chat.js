@@ -1,18 +1,33 @@
 // The chat page. The server renders and escapes all HTML; this puts it in place.
 
-import { Live, request } from "./chat-server.js";
-import { fillTimes, setClock, zone } from "./chat-times.js";
+import { Composer } from "./chat-composer.js";
+import { keepingFocus, showDrawer } from "./chat-focus.js";
+import { Live, request, threadPath } from "./chat-server.js";
+import { fillTimes, setClock, setZone } from "./chat-times.js";
+
+const MORE_THREADS = 50;
+const DOUBLE_CLICK_MS = 800;
+const DOUBLE_CLICK_PIXELS = 24;
 
 const $ = (id) => document.getElementById(id);
 const text = $("text");
 const scroller = $("scroller");
 const parts = {};
 let live;
-let timezone = zone;
-let unsent = {};
 let atBottom = true;
+let lastPress;
 
-const threadPath = (thread = live.thread) => `/threads/${encodeURIComponent(thread)}`;
+const composer = new Composer({
+  sending() {
+    showProblem("");
+    atBottom = true;
+  },
+  created(thread) {
+    history.pushState(null, "", `#${thread}`);
+    openThread();
+  },
+  failed: (error) => showProblem(error.message),
+});
 
 // Showing
 
@@ -21,17 +36,17 @@ function openThread() {
   const thread = location.hash.slice(1).replace(/%3A/i, ":");
   if (live?.position) markRead(); // its last message may have come since the last state
   live?.close();
-  live = new Live(thread, { message: showMessage, state: showState, offline, missing });
+  const listener = { message: showMessage, state: showState, offline, missing };
+  live = new Live(thread, live?.threads ?? MORE_THREADS, listener);
   $("messages").replaceChildren();
   showPart("follow-ups", "");
   $("welcome").hidden = Boolean(thread);
   $("working").hidden = true;
-  text.value = sessionStorage.getItem(`draft ${thread}`) ?? "";
+  composer.open(thread);
   scroller.scrollTop = 0;
   atBottom = true;
-  fitComposer();
   showProblem("");
-  showPanel(null);
+  showDrawer(null);
   if (matchMedia("(pointer: fine)").matches) text.focus();
 }
 
@@ -46,7 +61,12 @@ function showMessage(html) {
 }
 
 function showState(state) {
+  // Someone else has signed in, in another tab.
+  if (state.person !== $("composer").dataset.person) return location.reload();
+  const wasListed = $(`link-${live.thread}`)?.ariaCurrent;
+  setZone(state.zone);
   for (const [id, html] of Object.entries(state.parts)) showPart(id, html);
+  if (!wasListed) $(`link-${live.thread}`)?.scrollIntoView({ block: "nearest" });
   setClock(state.now);
   $("offline").hidden = true;
   $("working").hidden = !state.working;
@@ -58,10 +78,8 @@ function showState(state) {
 
 function showPart(id, html) {
   if (parts[id] === html) return;
-  const focused = $(id).contains(document.activeElement) && document.activeElement.id;
-  $(id).innerHTML = parts[id] = html;
+  keepingFocus($(id), () => ($(id).innerHTML = parts[id] = html));
   fillTimes($(id));
-  if (focused) $(focused)?.focus();
 }
 
 function showUnread(unread) {
@@ -76,21 +94,12 @@ function showUnread(unread) {
 }
 
 function markRead() {
-  request("POST", `/chat${threadPath()}/read?position=${live.position}`).catch(() => {});
+  request("POST", `/chat${threadPath(live.thread)}/read?position=${live.position}`).catch(() => {});
 }
 
 function showProblem(message) {
   $("problem").textContent = message;
   $("problem").hidden = !message;
-}
-
-function showPanel(id) {
-  for (const opener of document.querySelectorAll(".opener")) {
-    const panel = $(opener.getAttribute("aria-controls"));
-    if (panel.classList.contains("open")) opener.focus();
-    opener.setAttribute("aria-expanded", panel.classList.toggle("open", panel.id === id));
-  }
-  if (id) $(id).querySelector(".closer").focus();
 }
 
 function offline() {
@@ -104,43 +113,7 @@ function missing() {
   showProblem("That thread does not exist, or is not yours.");
 }
 
-function fitComposer() {
-  text.style.height = "auto";
-  text.style.height = `${text.scrollHeight}px`;
-}
-
 // Doing
-
-async function send(message) {
-  const from = live.thread;
-  // Sending the same words again after a failure reuses the key, so they cannot arrive twice.
-  if (unsent.message !== message || unsent.from !== from) {
-    unsent = { message, from, thread: from, key: crypto.getRandomValues(new Uint32Array(4)).join() };
-  }
-  const thread = (unsent.thread ||= (await postWithZone("/api/threads", {})).id);
-  const headers = { "Idempotency-Key": unsent.key };
-  await postWithZone(`/api${threadPath(thread)}/messages`, { text: message }, headers);
-  unsent = {};
-  sessionStorage.removeItem(`draft ${from}`);
-  if (live.thread !== from) return;
-  // Keep whatever they have typed since.
-  if (text.value.startsWith(message)) text.value = text.value.slice(message.length);
-  sessionStorage.setItem(`draft ${thread}`, text.value);
-  fitComposer();
-  atBottom = true;
-  if (!from) location.hash = thread;
-}
-
-// A zone that the server does not know must not keep anyone from writing.
-async function postWithZone(path, body, headers) {
-  try {
-    return await request("POST", path, { ...body, timezone }, headers);
-  } catch (error) {
-    if (!timezone || error.status !== 400 || !error.message.includes("timezone")) throw error;
-    timezone = undefined;
-    return postWithZone(path, body, headers);
-  }
-}
 
 // Ignores a second press until the first is answered.
 async function attempt(control, work) {
@@ -150,54 +123,61 @@ async function attempt(control, work) {
   try {
     await work();
   } catch (error) {
-    showPanel(null);
+    showDrawer(null);
     showProblem(error.message);
   } finally {
     control.ariaBusy = null;
   }
 }
 
+// A change can move the cards, so the second half of a double click might hit another one.
+function isSecondClick({ detail, timeStamp, clientX: x, clientY: y }) {
+  const last = lastPress;
+  lastPress = detail ? { timeStamp, x, y } : undefined; // a key press has no `detail`
+  if (!last || !lastPress || timeStamp - last.timeStamp > DOUBLE_CLICK_MS) return false;
+  return Math.hypot(x - last.x, y - last.y) < DOUBLE_CLICK_PIXELS;
+}
+
+function confirmed(dialog) {
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((answer) => (dialog.onclose = () => answer(dialog.returnValue === "yes")));
+}
+
 const buttons = {
-  open: (button) => showPanel(button.getAttribute("aria-controls")),
-  close: () => showPanel(null),
+  open: (button) => showDrawer(button.getAttribute("aria-controls")),
+  close: () => showDrawer(null),
+  new: () => $("new-thread").click(),
   jump: () => request("POST", "/chat/jump"),
   advance: ({ dataset }) => request("POST", "/api/clock", { advance_minutes: +dataset.minutes }),
   older() {
-    live.threads += 50;
+    live.threads += MORE_THREADS;
     live.connect();
   },
-  change(button) {
+  async change(button) {
+    const { action, confirm } = button.dataset;
     const id = button.closest("[data-follow-up]").dataset.followUp;
-    return request("POST", `/chat${threadPath()}/follow-ups/${id}?action=${button.dataset.action}`);
+    const path = `/chat${threadPath(live.thread)}/follow-ups/${id}?action=${action}`;
+    if (!confirm || (await confirmed($(confirm)))) await request("POST", path);
   },
   async suggest({ dataset }) {
     if (dataset.restart) await request("POST", dataset.restart);
-    await send(dataset.text);
+    await composer.send(dataset.text);
   },
 };
 
-document.addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-do]");
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-do]");
+  if (button?.dataset.do !== "change") lastPress = undefined;
+  else if (isSecondClick(event)) return;
   if (button) attempt(button, () => buttons[button.dataset.do](button));
-  else if (target.closest("#threads-panel a")) showPanel(null);
+  else if (event.target.closest("#threads-panel a")) {
+    showDrawer(null);
+    if (!event.detail) text.focus(); // it may be the thread that is already open
+  }
 });
-document.addEventListener("keydown", ({ key }) => key === "Escape" && showPanel(null));
 document.addEventListener("visibilitychange", () => live.connect());
 window.addEventListener("hashchange", openThread);
-
-$("composer").addEventListener("submit", (event) => {
-  event.preventDefault();
-  if (text.value.trim()) attempt($("send"), () => send(text.value));
-});
-text.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-  event.preventDefault();
-  $("composer").requestSubmit();
-});
-text.addEventListener("input", () => {
-  sessionStorage.setItem(`draft ${live.thread}`, text.value);
-  fitComposer();
-});
 
 // Follow the end of the thread, unless the reader has scrolled up.
 let lastTop = 0;

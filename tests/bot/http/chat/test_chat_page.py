@@ -7,18 +7,10 @@ from playwright.async_api import expect
 
 from checkback import Agent
 from checkback.http.app import make_app
+from tests.bot.http.chat.pages import press, say
 from tests.bot.http.site import ADMIN_TOKEN
 
 HOSTILE = "<script>alert(1)</script> <img src=/leak> ![pixel](/leak) **bold**"
-
-
-async def say(page, text):
-    await page.get_by_role("textbox", name="Message").fill(text)
-    await page.keyboard.press("Enter")
-
-
-async def press(page, name):
-    await page.get_by_role("button", name=name).click()
 
 
 async def try_prompt(page, name):
