@@ -13,7 +13,7 @@ from checkback.policy import gate
 from checkback_channels.values import Destination
 from checkback_channels.web import WEB, split_confirmations
 from checkback_scheduler import Thread, WebMessage
-from checkback_scheduler.reports import people
+from checkback_scheduler.reports import names
 
 _MESSAGES_AT_ONCE = 100
 _FINISHED_SHOWN = 5
@@ -75,7 +75,7 @@ class ChatView:
         person = message.person
         if person is None or person == self._call.caller.person:
             return None
-        known = await people.names(self._runtime.store.database, [person])
+        known = await names.of(self._runtime.store.database, [person])
         visiting = self._thread is not None and person != self._thread.owner
         return {"name": known.get(person, person.partition(":")[2]), "visiting": visiting}
 
