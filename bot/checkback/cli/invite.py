@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 import typer
 
+from checkback.cli import address
 from checkback.cli.loading import ACTOR, App, Config, opened
 from checkback.http.auth import credentials
 from checkback.settings import Settings, SettingsError
@@ -56,8 +57,9 @@ async def _invite(store: Store, settings: Settings, name: str, admin: bool, minu
     await store.log(ACTOR, "invite_admin" if admin else "invite", who.person)
     role = "an admin, " if admin else ""
     about = f"For {who.name} ({role}{who.person}). It works once, within {minutes} min."
-    typer.echo(about, err=True)
-    typer.echo(f"{_web_url(settings)}/sign-in?invite={token}")
+    url, hint = await address.find(store, settings)
+    typer.echo(f"{about}\n{hint}" if hint else about, err=True)
+    typer.echo(f"{url}/sign-in?invite={token}")
 
 
 async def _list(store: Store, zone: ZoneInfo) -> None:
@@ -82,9 +84,3 @@ async def _revoke(store: Store, name: str) -> None:
 
 def _id(name: str) -> str:
     return "-".join(name.removeprefix("web:").lower().split())
-
-
-def _web_url(settings: Settings) -> str:
-    host = "localhost" if settings.host in ("0.0.0.0", "::") else settings.host
-    host = f"[{host}]" if ":" in host else host
-    return (settings.web_url or f"http://{host}:{settings.port}").rstrip("/")

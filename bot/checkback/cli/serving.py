@@ -15,7 +15,7 @@ import typer
 from aiohttp import web
 
 from checkback.bot import Bot
-from checkback.cli import logs
+from checkback.cli import address, logs
 from checkback.cli.loading import Config, load_bot
 from checkback.fetch.guard import LOOPBACK_NAMES
 from checkback.http.app import make_app, make_webhook_app
@@ -106,6 +106,7 @@ async def _run(bot: Bot, host: str, port: int, webhook_port: int | None = None) 
     async with bot, AsyncExitStack() as servers:
         pages = make_app(bot, webhooks=webhook_port is None)
         where = await servers.enter_async_context(_listening(bot, pages, host, port, "--port"))
+        await address.remember(bot.runtime.store, where)
         if webhook_port is not None:
             host, hooks = bot.runtime.settings.webhook_host or host, make_webhook_app(bot)
             listening = _listening(bot, hooks, host, webhook_port, "--webhook-port")
@@ -126,7 +127,7 @@ async def _listening(
     try:
         port = await _listen(runner, host, port, flag)
         bot.runtime.fetcher.own_ports.add(port)
-        yield f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        yield address.url_of(host, port)
     finally:
         await runner.cleanup()
 

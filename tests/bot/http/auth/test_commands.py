@@ -51,6 +51,14 @@ async def test_a_mistaken_invite_gets_an_explanation(site):
         assert words in str(error)
 
 
+async def test_an_invite_leads_to_the_port_that_is_served_and_says_so(processes):
+    _, printed = await processes.run("invite", "ada")
+    assert "a guess" in printed and ":8000/sign-in" in printed
+    server = await processes.start("serve")
+    _, printed = await processes.run("invite", "ada")
+    assert f"{server.url}/sign-in?invite=" in printed and "CHECKBACK_WEB_URL" in printed
+
+
 HOOKED = """
 from aiohttp import web
 from checkback import Bot
