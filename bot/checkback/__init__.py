@@ -1,5 +1,6 @@
 """A chat bot and plugin whose agents can come back later, in the same thread."""
 
+from checkback.agents.counting import counted
 from checkback.bot import Bot
 from checkback.core.agent import Agent
 from checkback.core.context import AddResult, ToolContext
@@ -39,6 +40,7 @@ __all__ = [
     "ToolContext",
     "ToolError",
     "Turn",
+    "counted",
     "maybe_grant_schedule_follow_up_tool",
     "tool",
 ]

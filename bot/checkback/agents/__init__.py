@@ -15,7 +15,7 @@ os.environ.setdefault("PYDANTIC_AI_NO_VERSION_CHECK", "1")
 
 def agent_function(agent: Agent, settings: Settings) -> AgentFunction:
     if callable(agent.run):
-        return FunctionAgent(cast(AgentFunction, agent.run))
+        return FunctionAgent(cast(AgentFunction, agent.run), settings)
     if agent.run or agent.model or settings.model:
         from checkback.agents.model.model_agent import ModelAgent
 

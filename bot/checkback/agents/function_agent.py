@@ -1,38 +1,25 @@
-"""An agent that is a user's own function, and the tool with which any agent stays silent."""
+"""An agent that is a user's own function."""
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
+from checkback.agents.counting import counting_with
+from checkback.agents.silence import NOTHING_POSTED, STAY_SILENT, silence_from
 from checkback.core.containment import contained
-from checkback.core.turn import AgentFunction, Reply, Silence, ToolCall, ToolSpec, Turn
+from checkback.core.turn import AgentFunction, Reply, Silence, ToolCall, Turn
+from checkback.settings import Settings
 
-STAY_SILENT = ToolSpec(
-    "stay_silent",
-    "End this turn without posting anything. Use it when there is nothing that the thread needs "
-    "to hear.",
-    {
-        "type": "object",
-        "properties": {
-            "reason": {
-                "type": "string",
-                "description": "What you found. Your next turn sees it, to compare with.",
-            }
-        },
-        "additionalProperties": False,
-    },
-)
-NOTHING_POSTED = "Nothing will be posted."
-
-
-def silence_from(arguments: Mapping[str, Any]) -> Silence:
-    return Silence(str(arguments.get("reason") or ""))
+if TYPE_CHECKING:
+    from checkback.agents.model.sub_agents import SubAgentModels
 
 
 class FunctionAgent:
     """Runs the function contained, and gives its unprompted turns `stay_silent`."""
 
-    def __init__(self, function: AgentFunction) -> None:
+    def __init__(self, function: AgentFunction, settings: Settings) -> None:
+        self._settings = settings
         self._function = function
 
     async def __call__(self, turn: Turn) -> Reply:
@@ -48,5 +35,12 @@ class FunctionAgent:
         given = turn
         if not turn.human_initiated:
             given = replace(turn, tools={**turn.tools, STAY_SILENT.name: STAY_SILENT}, call=call)
-        reply = await contained(f"agent {turn.agent_id}", lambda: self._function(given))
+        with counting_with(lambda model: self._sub_agents.metered(model, turn.meter)):
+            reply = await contained(f"agent {turn.agent_id}", lambda: self._function(given))
         return silence or reply
+
+    @cached_property
+    def _sub_agents(self) -> "SubAgentModels":
+        from checkback.agents.model.sub_agents import SubAgentModels  # pydantic-ai loads slowly
+
+        return SubAgentModels(self._settings)

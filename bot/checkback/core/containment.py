@@ -15,6 +15,8 @@ from collections.abc import Awaitable, Callable, Generator
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
+from checkback.core.turn import CapReached
+
 log = logging.getLogger("checkback")
 
 T = TypeVar("T")
@@ -63,6 +65,8 @@ def report_failure(tool: str, error: Exception, thread: str) -> str:
     """Log what a tool raised, and put it into words for the agent."""
     if isinstance(error, Hung):
         return "The tool did not answer in time. The call may or may not have had its effect."
+    if isinstance(error, CapReached):
+        return "The tool stopped at a spending cap."
     log.error("tool %s failed", tool, exc_info=error, extra={"thread_id": thread})
     return f"The tool failed ({kind_of(error)})."
 

@@ -83,6 +83,10 @@ class OutOfQuota(AgentFailed):
     """The provider will refuse every request until someone pays or time passes."""
 
 
+class CapReached(Exception):
+    """The next request could pass a spending cap, so it was not made."""
+
+
 class Meter(Protocol):
     """Holds a turn to the spending caps. An agent asks it before each model request."""
 

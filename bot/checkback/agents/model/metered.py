@@ -1,41 +1,39 @@
 """A model that asks the turn's meter before every request."""
 
 import asyncio
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from typing import Any
 
+from pydantic_ai import RunContext
 from pydantic_ai.exceptions import ModelConnectionError, ModelHTTPError, ModelTimeoutError
-from pydantic_ai.messages import ModelMessage, ModelResponse
-from pydantic_ai.models import Model, ModelRequestParameters
+from pydantic_ai.messages import ModelMessage, ModelResponse, ModelResponseStreamEvent
+from pydantic_ai.models import (
+    CompletedStreamedResponse,
+    Model,
+    ModelRequestParameters,
+    StreamedResponse,
+)
 from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.usage import RequestUsage
 
 from checkback.agents.model.pricing import Pricing
-from checkback.agents.model.toolset import TurnToolset
-from checkback.core.turn import Meter, Reply, Usage
+from checkback.core.turn import Meter, Usage
 from checkback.settings import Settings
 
 _BYTES_A_TOKEN = 3  # on the cautious side
 _SHORTEST_USEFUL_ANSWER = 200
 
 
-class Finished(Exception):
-    """Ends a run without another request."""
-
-    def __init__(self, reply: Reply) -> None:
-        self.reply = reply
-
-
 class MeteredModel(WrapperModel):
     """Wraps a turn's model, so that each request is reserved, limited, timed and then settled."""
 
-    def __init__(
-        self, model: Model, pricing: Pricing, limits: Settings, meter: Meter, tools: TurnToolset
-    ) -> None:
+    def __init__(self, model: Model, pricing: Pricing, limits: Settings, meter: Meter) -> None:
         super().__init__(model)
         self._pricing = pricing
         self._limits = limits
         self._meter = meter
-        self._tools = tools
 
     async def request(
         self,
@@ -43,8 +41,42 @@ class MeteredModel(WrapperModel):
         model_settings: ModelSettings | None,
         model_request_parameters: ModelRequestParameters,
     ) -> ModelResponse:
-        if self._tools.silence:  # only now, so that the calls made beside it have run
-            raise Finished(self._tools.silence)
+        async def ask(capped: ModelSettings) -> ModelResponse:
+            return await self.wrapped.request(messages, capped, model_request_parameters)
+
+        return await self._metered(ask, messages, model_settings, model_request_parameters)
+
+    @asynccontextmanager
+    async def request_stream(
+        self,
+        messages: list[ModelMessage],
+        model_settings: ModelSettings | None,
+        model_request_parameters: ModelRequestParameters,
+        run_context: RunContext[Any] | None = None,
+    ) -> AsyncGenerator[StreamedResponse]:
+        """Reads the stream to its end first, so that it is timed and settled like any request."""
+        events: list[ModelResponseStreamEvent] = []
+        parameters = model_request_parameters
+
+        async def read(capped: ModelSettings) -> ModelResponse:
+            async with self.wrapped.request_stream(
+                messages, capped, parameters, run_context
+            ) as stream:
+                events.extend([event async for event in stream])
+                return stream.get()
+
+        response = await self._metered(read, messages, model_settings, model_request_parameters)
+        yield CompletedStreamedResponse(
+            response, model_request_parameters=model_request_parameters, replay_events=events
+        )
+
+    async def _metered(
+        self,
+        ask: Callable[[ModelSettings], Awaitable[ModelResponse]],
+        messages: list[ModelMessage],
+        model_settings: ModelSettings | None,
+        model_request_parameters: ModelRequestParameters,
+    ) -> ModelResponse:
         sent = _tokens_in(messages, model_request_parameters)
         most = self._output_allowance(sent, model_settings or {})
         dollars = sent * self._pricing.input_rate + most * self._pricing.output_rate
@@ -53,16 +85,12 @@ class MeteredModel(WrapperModel):
         capped: ModelSettings = {**(model_settings or {}), "max_tokens": most}
         try:
             async with asyncio.timeout(self._limits.model_timeout_seconds):
-                response = await self.wrapped.request(messages, capped, model_request_parameters)
+                response = await ask(capped)
         except (ModelHTTPError, ModelConnectionError) as error:
             if not isinstance(error, ModelTimeoutError):  # that one may be billed all the same
                 await self._meter.settle(estimate, Usage(requests=1))
             raise
         await self._meter.settle(estimate, self._used(response, sent))
-        if not response.tool_calls and not (response.text or "").strip():
-            raise Finished(None)
-        if silence := self._tools.only_silence(response.tool_calls):
-            raise Finished(silence)
         return response
 
     def _output_allowance(self, sent: int, settings: ModelSettings) -> int:

@@ -1,28 +1,26 @@
 """An agent that runs on a model, through pydantic-ai."""
 
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import pydantic_ai
 from pydantic_ai.exceptions import AgentRunError, ModelHTTPError, ModelQuotaExceededError
-from pydantic_ai.messages import (
-    ModelMessage,
-    ModelRequest,
-    ModelResponse,
-    TextPart,
-    ToolCallPart,
-    ToolReturnPart,
-    UserPromptPart,
-)
+from pydantic_ai.messages import ModelMessage, ModelRequest
 from pydantic_ai.usage import UsageLimits
 from pydantic_core import to_json
 
-from checkback.agents.model.metered import Finished, MeteredModel
+from checkback.agents.counting import counting_with
+from checkback.agents.model import conversation
+from checkback.agents.model.metered import MeteredModel
+from checkback.agents.model.own_tools import ContainOwnTools
 from checkback.agents.model.pricing import Pricing
 from checkback.agents.model.providers import build_model
-from checkback.agents.model.toolset import OnlyTheTurnsTools, TurnToolset, result_for_model
-from checkback.agents.prompt import own_words, render, system_line, without_mark
+from checkback.agents.model.replies.screen import Finished, ReplyScreen, marked_if_cut_off
+from checkback.agents.model.sub_agents import CountEveryModel, SubAgentModels
+from checkback.agents.model.toolset import OnlyTheTurnsTools, TurnToolset
 from checkback.core.agent import Agent
-from checkback.core.turn import AgentFailed, OutOfQuota, Reply, Turn
+from checkback.core.containment import ToolTimer
+from checkback.core.turn import AgentFailed, Meter, OutOfQuota, Reply, Turn
 from checkback.settings import Settings
 
 # Other providers cache by themselves, and ignore these.
@@ -45,66 +43,49 @@ class ModelAgent:
         self._is_own = not agent.run
         self._deps = agent.deps
         self._settings = settings
+        self._sub_agents = SubAgentModels(settings)
+        # For a correction to continue. A turn's runs share a meter, which ends with the turn.
+        self._messages: WeakKeyDictionary[Meter, list[ModelMessage]] = WeakKeyDictionary()
 
     async def __call__(self, turn: Turn) -> Reply:
         tools = TurnToolset(turn)
         try:
-            result = await self._agent.run(
-                message_history=[*await self._system_prompts(), *_conversation(turn)],
-                model=MeteredModel(self.model, self.pricing, self._settings, turn.meter, tools),
-                instructions=turn.instructions,
-                toolsets=[] if self._is_own else [tools],
-                deps=tools if self._is_own else self._deps,
-                usage_limits=_METER_DECIDES,
-                infer_name=False,
-            )
+            with counting_with(lambda model: self._sub_agents.metered(model, turn.meter)):
+                result = await self._agent.run(
+                    message_history=await self._history(turn),
+                    model=MeteredModel(self.model, self.pricing, self._settings, turn.meter),
+                    instructions=turn.instructions,
+                    toolsets=[] if self._is_own else [tools],
+                    capabilities=[ReplyScreen(turn, tools), *self._for_an_existing_agent(turn)],
+                    deps=tools if self._is_own else self._deps,
+                    usage_limits=_METER_DECIDES,
+                    infer_name=False,
+                )
         except Finished as finished:
+            self._messages[turn.meter] = finished.messages
             return finished.reply
         except AgentRunError as error:
             raise _failure(error) from error
-        output = result.output
-        return tools.silence or without_mark(
-            output if isinstance(output, str) else to_json(output).decode()
+        self._messages[turn.meter] = result.all_messages()
+        if not isinstance(result.output, str):
+            return tools.silence or to_json(result.output).decode()
+        return tools.silence or marked_if_cut_off(result.output, result.response)
+
+    def _for_an_existing_agent(self, turn: Turn) -> list[Any]:
+        limits = self._settings.turn_timeout_seconds, self._settings.tool_timeout_seconds
+        return (
+            [] if self._is_own else [ContainOwnTools(turn, ToolTimer(*limits)), CountEveryModel()]
         )
+
+    async def _history(self, turn: Turn) -> list[ModelMessage]:
+        so_far = self._messages.get(turn.meter) if turn.correction else None
+        so_far = so_far or [*await self._system_prompts(), *conversation.opening(turn)]
+        return conversation.corrected(so_far, turn, turn.correction) if turn.correction else so_far
 
     async def _system_prompts(self) -> list[ModelMessage]:
         """pydantic-ai leaves an agent's own system prompts out of a run that has a history."""
         parts = await self._agent.system_prompt_parts(deps=self._deps, model=self.model)
         return [ModelRequest(parts)] if parts else []
-
-
-def _conversation(turn: Turn) -> list[ModelMessage]:
-    """History first and what changes last, so that providers can cache the start."""
-    # Some servers' chat templates insist that roles alternate, and that the user starts.
-    messages: list[ModelMessage] = []
-    heard: list[str] = []
-    for line in turn.history:
-        if line.source == "agent" and heard:
-            messages += [_said("\n".join(heard)), ModelResponse([TextPart(own_words(line.text))])]
-            heard = []
-        else:
-            heard.append(render(line, turn.zone))
-    inputs = [render(line, turn.zone) for line in turn.inputs]
-    messages.append(_said("\n".join([*heard, turn.briefing, *inputs])))
-    if turn.correction:
-        messages += _first_try(turn)
-        messages.append(_said(system_line(turn.now, turn.zone, turn.correction.note)))
-    return messages
-
-
-def _first_try(turn: Turn) -> list[ModelMessage]:
-    messages: list[ModelMessage] = []
-    for number, call in enumerate(turn.calls):
-        id = f"call{number:05}"
-        messages.append(ModelResponse([ToolCallPart(call.name, dict(call.arguments), id)]))
-        messages.append(ModelRequest([ToolReturnPart(call.name, result_for_model(call), id)]))
-    draft = turn.correction.draft if turn.correction else None
-    text = draft if isinstance(draft, str) else "(I chose to stay silent.)"
-    return [*messages, ModelResponse([TextPart(text)])]
-
-
-def _said(text: str) -> ModelRequest:
-    return ModelRequest([UserPromptPart(text)])
 
 
 def _failure(error: AgentRunError) -> AgentFailed:

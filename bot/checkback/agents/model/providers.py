@@ -36,9 +36,8 @@ def _hosted(name: str) -> Model:
 
 
 def _on_own_server(name: str, settings: Settings) -> Model:
-    from pydantic_ai.models.openai import OpenAIChatModel
-    from pydantic_ai.providers.openai import OpenAIProvider
+    from checkback.agents.model.chat_server import ChatServerModel
 
     # Without a key of its own, the client would send OPENAI_API_KEY to this server.
     key = reveal(settings.model_api_key) or "none"
-    return OpenAIChatModel(name, provider=OpenAIProvider(settings.model_base_url, key))
+    return ChatServerModel(name, str(settings.model_base_url), key)

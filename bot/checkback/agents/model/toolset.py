@@ -10,23 +10,9 @@ from pydantic_ai.tools import ToolDefinition
 from pydantic_ai.toolsets import AbstractToolset, DynamicToolset, ToolsetTool
 from pydantic_core import SchemaValidator, core_schema
 
-from checkback.core.turn import Silence, ToolCall, ToolSpec, Turn
+from checkback.agents.silence import NOTHING_POSTED, STAY_SILENT, silence_from
+from checkback.core.turn import Silence, ToolSpec, Turn
 
-STAY_SILENT = ToolSpec(
-    "stay_silent",
-    "End this turn without posting anything. Use it when there is nothing that the thread needs "
-    "to hear.",
-    {
-        "type": "object",
-        "properties": {
-            "reason": {
-                "type": "string",
-                "description": "What you found. Your next turn sees it, to compare with.",
-            }
-        },
-        "additionalProperties": False,
-    },
-)
 # The tools check their own arguments, in words that a model can act on.
 _ANY_OBJECT = SchemaValidator(core_schema.dict_schema())
 
@@ -50,16 +36,16 @@ class TurnToolset(AbstractToolset[Any]):
         self, name: str, tool_args: dict[str, Any], ctx: RunContext[Any], tool: ToolsetTool[Any]
     ) -> str:
         if name == STAY_SILENT.name:
-            self.silence = Silence(str(tool_args.get("reason") or ""))
-            return "Nothing will be posted."
+            self.silence = silence_from(tool_args)
+            return NOTHING_POSTED
         call = await self._turn.call(name, tool_args)
-        return result_for_model(call)
+        return call.result if call.ok else f"Error: {call.result}"
 
     def only_silence(self, calls: Sequence[ToolCallPart]) -> Silence | None:
         """If that is all that they ask for, the run can end without another step."""
         if self._turn.human_initiated or [call.tool_name for call in calls] != [STAY_SILENT.name]:
             return None
-        return Silence(str(calls[0].args_as_dict().get("reason") or ""))
+        return silence_from(calls[0].args_as_dict())
 
     def _offer(self, spec: ToolSpec) -> ToolsetTool[Any]:
         definition = ToolDefinition(
@@ -85,7 +71,3 @@ class OnlyTheTurnsTools(AbstractCapability[TurnToolset]):
         self, toolset: AbstractToolset[TurnToolset]
     ) -> AbstractToolset[TurnToolset]:
         return DynamicToolset(lambda context: context.deps, per_run_step=False)
-
-
-def result_for_model(call: ToolCall) -> str:
-    return call.result if call.ok else f"Error: {call.result}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from math import ceil
 
-from checkback.core.turn import Usage
+from checkback.core.turn import CapReached, Usage
 from checkback.monitoring.alerts import Alerts
 from checkback.monitoring.daily_spend import WARN_AT, DailySpend
 from checkback.policy.policy import Policy
@@ -17,7 +17,7 @@ _UNLIMITED = 2**62
 _WAIT_FOR_RESERVATIONS = timedelta(minutes=5)
 
 
-class OverCap(Exception):
+class OverCap(CapReached):
     """The next request could pass this cap, so it was not made."""
 
     def __init__(self, cap: Reason, may_clear: bool = False) -> None:

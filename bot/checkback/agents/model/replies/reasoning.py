@@ -1,0 +1,46 @@
+"""Taking a model's reasoning out of its text, in each of the ways that models mark it."""
+
+import re
+
+from checkback.agents.model.replies.quoting import outside_quotes
+
+_TAG = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|scratchpad)"
+_OPENS = (
+    rf"<{_TAG}>|\[THINK\]|◁think▷|<\|(?:begin_of_thought|START_THINKING)\|>|<\|channel>thought"
+    r"|(?:<\|start\|>assistant)?<\|channel\|>analysis<\|message\|>"
+)
+_CLOSES = (
+    rf"</{_TAG}>|\[/THINK\]|◁/think▷|<\|(?:end_of_thought|END_THINKING)\|>|<channel\|>"
+    r"|(?:<\|end\|>)?(?:<\|start\|>assistant)?<\|channel\|>final<\|message\|>|assistantfinal"
+)
+_MARK = outside_quotes(f"(?P<opens>{_OPENS})|{_CLOSES}")
+_CLOSING = re.compile(rf"(?:{_CLOSES})(?<!`</think>)|</think>(?!`)", re.IGNORECASE)
+_AROUND_THE_ANSWER = re.compile(
+    r"\A(?:<answer>|<\|(?:begin_of_solution|START_RESPONSE)\|>)"
+    r"|(?:</answer>|<\|(?:end_of_solution|END_RESPONSE|return|end)\|>)\Z"
+)
+_SENTENCE_STARTS = re.compile(r"(?:\A|\n|[.!?])[ \t]*\Z")
+_SENTENCE_GOES_ON = re.compile(r"[ \t]+[a-z(]|[.,;:!?)]|\s*\Z")
+
+
+def without_reasoning(text: str) -> str:
+    """A mark that the answer quotes, or names in the middle of a sentence, stays."""
+    kept, position, named, reasoned = "", 0, False, False
+    while mark := _MARK.search(text, position):
+        kept, position = kept + text[position : mark.start()], mark.end()
+        if not mark["found"]:
+            kept += mark[0]
+        elif mark["opens"] and _SENTENCE_STARTS.search(kept[-80:]):
+            closing = _CLOSING.search(text, position)
+            position, reasoned = closing.end() if closing else len(text), True
+        elif mark["opens"] or named or _is_named(kept, text, position):
+            kept, named = kept + mark[0], bool(mark["opens"])
+        else:  # the chat template opened the reasoning, so the reply has only its end
+            kept, reasoned = "", True
+    kept += text[position:]
+    return _AROUND_THE_ANSWER.sub("", kept.strip()).strip() if reasoned else text
+
+
+def _is_named(before: str, text: str, after: int) -> bool:
+    mid_sentence = before.endswith((" ", "(")) and not _SENTENCE_STARTS.search(before[-80:])
+    return mid_sentence and bool(_SENTENCE_GOES_ON.match(text, after))
