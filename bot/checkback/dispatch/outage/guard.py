@@ -122,7 +122,7 @@ class TurnGuard:
         if fault.retry_after and not failed_before_a_pass:
             await self._health.go_down(fault)
             return Down(fault.cause)
-        state = await self._health.probe_now()
+        state = await self._health.probe_now(state)
         if state.down:
             return Down(state.cause)
         await self._remember(now, state.passes - 1, state.failures)

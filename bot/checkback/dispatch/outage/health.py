@@ -71,9 +71,9 @@ class ModelHealth:
         await self._tell(state)
         return state
 
-    async def probe_now(self) -> ModelState:
-        """For a turn that needs to know. If a probe is on its way, its result counts."""
-        models, before = self._store.models, await self.read()
+    async def probe_now(self, before: ModelState) -> ModelState:
+        """For a turn that needs to know. Any probe that ends after `before` was read will do."""
+        models = self._store.models
         # Someone may be waiting to be told, but a model that is merely slow must be able to pass.
         seconds = min(max(_QUICK_PROBE_SECONDS, 2 * before.probe_seconds), self._timeout_seconds)
         while True:

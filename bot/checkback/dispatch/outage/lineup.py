@@ -60,8 +60,9 @@ class Lineup:
     async def probe_now(self, agent: str) -> None:
         """Each of its models, unless that has asked to be left alone."""
         for choice in self._choices[agent]:
-            if not choice.health.last_seen.seconds_to_wait(self._watchers.store.clock.now()):
-                await choice.health.probe_now()
+            state = choice.health.last_seen
+            if not state.seconds_to_wait(self._watchers.store.clock.now()):
+                await choice.health.probe_now(state)
 
     async def look_after(self, id: str) -> None:
         """What the worker calls when a model's probe is due."""
