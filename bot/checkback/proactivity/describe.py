@@ -18,7 +18,6 @@ from checkback_channels.values import FollowUpCard
 from checkback_scheduler import FollowUp, remaining_slots
 
 _MOST_SLOTS_COUNTED = 2000
-_ONLY_IF_NEWS = "only if there is news"
 _YEAR_GOES_WITHOUT_SAYING = timedelta(days=180)
 
 
@@ -53,15 +52,15 @@ def ending(repeat: FollowUp, policy: Policy, turns_used: int = 0) -> str:
 def timing(follow_up: FollowUp, policy: Policy, turns_used: int = 0) -> str:
     """The part of the summary that is not the due time."""
     if follow_up.repeats:
-        return _in_full(follow_up, _end(follow_up, policy, turns_used), policy)
+        rhythm = _in_full(follow_up, _end(follow_up, policy, turns_used), policy)
+        return _joined(rhythm, _condition(follow_up))
     if wording.is_waiting(follow_up):
         return f"until then, {wording.activity(follow_up)}"
-    return "" if follow_up.watch is None else wording.activity(follow_up)
+    return _condition(follow_up) if follow_up.watch is None else wording.activity(follow_up)
 
 
 def card(follow_up: FollowUp, policy: Policy, turns_used: int = 0) -> FollowUpCard:
-    condition = _ONLY_IF_NEWS if follow_up.only_if_news and not follow_up.post_as_is else ""
-    due, brief = when(follow_up), ""
+    due, condition, brief = when(follow_up), _condition(follow_up), ""
     if follow_up.repeats:
         end = _end(follow_up, policy, turns_used)
         summary = _joined(due, _in_full(follow_up, end, policy), condition)
@@ -73,7 +72,7 @@ def card(follow_up: FollowUp, policy: Policy, turns_used: int = 0) -> FollowUpCa
         beside_time = f"until then, {activity}"
         brief = f"{activity}, until {_moment(follow_up, follow_up.due_at)} {_place(follow_up)}"
     else:
-        beside_time = timing(follow_up, policy)
+        beside_time = "" if follow_up.watch is None else wording.activity(follow_up)
         summary = _joined(due, beside_time, condition)
     return FollowUpCard(
         follow_up.id,
@@ -87,6 +86,11 @@ def card(follow_up: FollowUp, policy: Policy, turns_used: int = 0) -> FollowUpCa
         condition=condition,
         brief=brief[:1].upper() + brief[1:],
     )
+
+
+def _condition(follow_up: FollowUp) -> str:
+    """A plain reminder is posted whatever it was told."""
+    return "only if there is news" if follow_up.only_if_news and not follow_up.post_as_is else ""
 
 
 def _end(repeat: FollowUp, policy: Policy, turns_used: int) -> _End:

@@ -27,6 +27,7 @@ async def test_a_confirmation_fits_two_lines_on_a_phone(start, browser):
         line = page.locator(".confirmed span").nth(number)
         await expect(line).to_contain_text("only if there is news")
         assert round(await line.evaluate(LINES)) <= 2
+    await expect(page.locator(".follow-up").first).to_contain_text("only if there is news")
 
 
 async def test_a_reminder_is_shown_as_it_was_typed(start, browser):
