@@ -1,65 +1,57 @@
 """How a promise to come back is made in English."""
 
-from checkback.dispatch.turn.promises.language import CLOCK, START, Language
+from checkback.dispatch.turn.promises.english_hints import ADVERBS, FOLLOW_UP, HINTS
+from checkback.dispatch.turn.promises.language import CLOCK, Language, Signs
 
 _WILL = (
-    r"(?:(?:i|we)(?:'ll| will| shall|(?:'m| am|'re| are) (?:going to|gonna|set to|scheduled to)"
-    rf"| (?:plan|intend|promise) to)|{START}(?:(?:ok|okay|sure|and) )?(?:will|going to|gonna)) "
-    r"(?:(?:\w+ly|also|then|just|still|now|go ahead and|\w+ sure to|try to|take care of) ){0,3}"
+    r"(?:i(?:'ll| will| shall|(?:'m| am) (?:going to|gonna|set to|scheduled to)| promise to)"
+    rf"|^(?:(?:ok|okay|sure|sure thing|got it),? )?(?:will|gonna)) {ADVERBS}"
+)
+_NOT_IN_THIS_REPLY = (
+    r"(?! that\b(?! (?:one|in|at|on)\b)|[^.,]{0,50}\b(?:now|below|at the end|in (?:step|section"
+    r"|part|a (?:second|moment))|further down)\b|[^.]{0,40}:)"
 )
 _RETURN = (
-    r"(?:check|report|circle|loop|come|get|be|write|swing|pop)(?:ing)? (?:right )?back"
-    r"(?! to (?:work|the|th\w+ point)| up)|check in(?! the \w+ (?:file|code))|revisit"
-    r"|(?:be )?follow(?:ing)?[ -]up|touch base|be in touch|reach out|return with|track (?:it|this)"
-    r"|(?:remind|ping|nudge|alert|dm|poke|buzz|wake|message|reminding) (?:you|u)(?! that)|notify"
-    r"|update (?:you|(?:the|this) thread)|let (?:[\w@']+ ){1,2}know(?! that| (?:right )?now)"
-    r"|(?:re-?check|(?:check|look)(?: \w+){0,2} again)(?! (?:right )?now)|keep looking"
-    r"|(?:be )?keep(?:ing)? (?:(?:an?|my) (?:close )?eye|tabs|watch"
-    r"|(?:\w+ ){1,2}(?:posted|updated|informed|in the loop))|stay on (?:top|it|this)"
-    r"|(?:keep|continue|be|start)(?: on| to)? (?:check|watch|monitor|poll|track|try|retry)(?:ing)?"
-    r"|monitor|watch(?! my| out)|poll|(?:send|give|drop|shoot|post|set|schedule)(?: you| up)?"
-    r" (?:an?|the|another)(?: \w+)? (?:reminder|nudge|ping|shout|heads[- ]up|line|update|follow-up)"
+    r"(?:(?:check|report|circle|loop|come|get|be|write|swing|pop)(?:ing)? (?:right )?back"
+    r"(?! to (?!you|this thread)| up)|check in(?! the \w+ (?:file|code))"
+    r"|(?:be )?follow(?:ing)?[ -]up|touch base|be in touch|return with|track (?:it|this)"
+    r"|(?:remind|ping|nudge|alert|dm|poke|buzz|wake|message|reminding) (?:you|u)|notify"
+    r"|update (?:you|(?:the|this) thread)|let (?:you|u) know"
+    r"|re-?check|(?:check|look)(?: \w+){0,2} again|keep looking"
+    r"|(?:be )?keep(?:ing)? (?:(?:an?|my) (?:close )?eye (?!out)|tabs|watch"
+    r"|(?:\w+ ){1,2}(?:posted|updated|informed|in the loop))"
+    r"|(?:keep|continue|be|start)(?: on| to)? (?:check|watch|monitor|poll|track|retry)(?:ing)?"
+    r"|monitor|watch(?! my| out| for)|poll|(?:send|give|drop|shoot|post|set|schedule)(?: you| up)?"
+    r" (?:an?|the|another)(?: \w+)? (?:reminder|nudge|ping|shout|heads[- ]up|update|follow-up))"
+    rf"{_NOT_IN_THIS_REPLY}"
 )
-_NO_RETURN = (
-    r"not|never|no|stop|cancel|need|assume|leave|have to|be (?:here|around|happy|glad|honest|able"
-    r"|unable|off)(?! at)|keep (?:that|this|it) (?:in|short)|note|explain|describe|use|skip|admit"
-    r"|ignore|bet|guess|treat|take (?:that|it|your)|stay (?:quiet|silent|out)|walk|show|focus|only"
-    r"|hold off|remove|drop (?:it|the|that)|delete|refrain|avoid|forget|lose|wait for you\w*|list"
-    r"|let you|draft|keep the|put it|give you an example|start (?:by|with)|go with|call (?:it|this)"
-    r"|\w+ly|also|then|just|still"
+_LOOK_OR_TELL = (
+    r"(?:check|look|(?:take|have) (?:a|another) (?:\w+ )?(?:look|peek)|try(?! to| not)|retry|re-?run"
+    r"|verify|revisit|post|report|tell you|send|remind|ping|flag|chase|return|reach out|come back"
+    r"|let \w+ know|pick (?:this|it) (?:back )?up|give it|wait (?!for you))"
+    rf"{_NOT_IN_THIS_REPLY}"
 )
-_FOLLOW_UP = r"(?:reminder|follow[- ]?up|check-(?:in|back)|re-?check|watch|timer|nudge|ping)s?"
 ENGLISH = Language(
-    promise=(
-        rf"{_WILL}(?:{_RETURN})|i(?:'ll|'m on it| will) (?!not)[^.]{{0,80}}?\b(?:and|then) "
-        rf"(?:will )?(?:{_RETURN}|tell you (?:when|if))|i'll wait (?:for"
-        rf"|until) (?!you)[^.]{{1,60}} (?:and|then)"
-        r"|i(?:'ve| have)? (?:just |now |also |gone ahead and )?(?:set|(?:re)?scheduled|created"
-        r"|queued|added|booked|put|armed|moved|got|snoozed)(?: up| in| myself| you)? (?:\w+ )"
-        rf"(?:[\w-]+ ){{0,2}}{_FOLLOW_UP}(?! (?:to|in) the (?:code|doc)| earlier| yesterday| last)"
-        rf"|(?:i(?:'ve| have)? |{START})scheduled an? (?:[\w-]+ ){{0,2}}(?:check|{_FOLLOW_UP})"
-        rf"|{_FOLLOW_UP}(?:'s| is| are| has been| have been)?(?: now| all)? (?:set|(?:re)?scheduled"
-        r"|created|booked|armed|in place|moved)(?! by| earlier| yesterday)"
+    promise=Signs(
+        rf"{_WILL}{_RETURN}|(?:i'll|i'm on it|i will|let me(?! know)) (?!not|never|no |stop)"
+        rf"(?:[^.]{{0,80}}? )?(?:and|then) (?:will )?(?:{_RETURN}|tell you (?:when|if))"
+        rf"|let me (?:get back to you|(?:report|circle|check) back){_NOT_IN_THIS_REPLY}"
         r"|i(?:'m| am)(?: now| still| already)? (?:watching|monitoring|polling|keeping (?:an eye"
-        r"|tabs|watch))|(?:you'll|you will|expect to) (?:hear from me|be (?:the first to|reminded))"
-        r"|(?:you'll|you will|i'll make sure you) (?:get|receive|see|have) an? (?:reminder|nudge"
-        r"|ping|heads[- ]up|\w+ (?:from me|here|in this thread))|stay tuned"
-        r"|(?:^|i'm |i am )(?:setting|scheduling)(?: up)? (?:an?|the) (?:reminder|follow-up)(?= for"
-        r"| to)|i(?:'ve| have) started (?:watching|monitoring)|count on me to (?:remind|check"
-        r"|follow)|will (?:arrive|be (?:posted|sent|notified|pinged)) (?:here|in this thread)"
-        r"|you'll be (?:notified|pinged) (?:here|in this thread)|look out for my|on my schedule for"
-        r"|expect (?:an?|my) (?:\w+ ){1,2}(?:from me|here)|(?:more|updates?) to (?:come|follow)"
-        r"|next (?:check|update|look|reminder)(?:-in)?(?::| is| will be)? (?:at|in|on|tomorrow)"
+        r"|tabs|watch))|(?<!last )(?:you'll|you will|expect to) hear (?:back )?from me"
+        r"|(?:you'll|you will) (?:get|receive) an? \w+ from me|count on me to (?:remind|check|follow)",
+        rf"{_WILL}{_LOOK_OR_TELL}|let me (?:(?:check|look|try)(?: \w+)? again|take another)"
+        r"|^(?:re-?)?checking (?:again|back)(?= in| at| tomorrow)(?![^.]{0,60}(?::|\b(?:is|was|as"
+        r"|would|will|might|may|should|can|won't)\b))|expect an? \w+ from me",
     ),
-    act=(
-        rf"{_WILL}(?!(?:{_NO_RETURN}|you|the|it|this|that)\b)\w+(?!:| you that)"
-        rf"|let me (?:{_RETURN}|(?:check|look|try)(?: \w+)? again|take another)"
-        rf"|{START}(?:(?:re-?)?checking|reminding you|watching|polling|retrying|back(?= in| at)"
-        r"|(?:talk to|see) you|(?:re)?scheduled(?= for)|expect an? (?:update|reminder|ping))"
-        r"(?! [^,]{0,60}\b(?:is|was|would|will|might|may|should|can|helps|show\w+|as promised)\b)"
-        r"|i(?:'m| am) (?:checking|looking) (?:back|again)"
-        r"|i(?:'ve| have) (?:(?:scheduled|set) myself|made a note to|scheduled (?:it|this) to)"
+    claim=Signs(
+        r"i(?:'ve| have)? (?:just |now |also |gone ahead and )?(?:set|(?:re)?scheduled|created"
+        r"|queued|added|booked|put|armed|moved|got|snoozed)(?: up| in| myself| you)? (?!no )\w+ "
+        rf"(?:[\w-]+ ){{0,2}}{FOLLOW_UP}(?! (?:to|in) the (?:code|doc)| earlier| yesterday| last)"
+        rf"|{FOLLOW_UP}(?:'s| is| are| has been| have been)?(?: now| all)? (?:set|(?:re)?scheduled"
+        r"|created|booked|armed|in place|moved)(?! by| earlier| yesterday)"
+        r"|(?:you'll|you will) (?:be (?:the first to|reminded)|(?:get|receive) a reminder(?! from))"
     ),
+    hint=HINTS,
     later=(
         r"(?:in|after|within|wait|give (?:it|me)) (?:[\w~.-]+ ){0,4}(?:sec(?:ond)?s?|min(?:ute)?s?"
         r"|hours?|days?|weeks?|months?|bit|while|morning|afternoon|evening)|in \d\d?[mhd]?|later"
@@ -69,6 +61,7 @@ ENGLISH = Language(
         r"|(?:every|each) (?:[\w-]+ ){0,2}(?:minute|hour|day|weekday|morning|week)s?|hourly|daily"
         r"|once(?! more| again|\W*$)|when(?! to)|until|the (?:moment|minute|second) (?:it|the)"
         r"|after (?:the|it|lunch)|periodically|if (?:anything|something|it (?:changes|fails|goes))"
+        r"|overnight|eod|tmrw|momentarily|o'clock|(?:minutes?|hours?|days?) (?:before|from now)"
         r"|on (?:the \d+\w\w|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w* \d+)"
     ),
     offer=(
@@ -86,5 +79,11 @@ ENGLISH = Language(
         r"|claim|pretend|assume|sure|tell you)(?: that)?|(?:said|says|wrote|writes|replied|saying"
         r"|like|told you)(?: that)?[,:]?|no|not an?|whether|(?:if|when|once)(?: an?| the)?"
         r"|you (?:have|had)(?: an?)?|earlier,?|yesterday,?|(?:reply|say|draft|example|template):) "
+    ),
+    hearsay=(
+        r"sa(?:y|ys|id|ying)|wr(?:ote|ites?)|repl(?:y|ies|ied)|t(?:old|ells?)|ask(?:s|ed)|answered"
+        r"|add(?:s|ed)|comment\w*|mention\w*|promised|according|per|quot\w+|words?|phrase\w*|means?"
+        r"|translat\w+|reads?|like|such as|example|e\.g|instead of|sentence|line|he|she|they|their"
+        r"|his|her|imagine|suppose|pretend|whether|think|claim\w*|famous\w*"
     ),
 )

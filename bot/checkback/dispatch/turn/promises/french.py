@@ -1,25 +1,36 @@
 """How a promise to come back is made in French."""
 
-from checkback.dispatch.turn.promises.language import CLOCK, Language
+from checkback.dispatch.turn.promises.language import CLOCK, Language, Signs
 
 _JE = r"(?:je |j')(?:(?:te|vous|le|la|les|y|en|me) |[tlm]'){0,2}"
 _JE_VAIS = rf"{_JE}(?:vais (?:(?:te|vous|le|la|les|y|en) |[tl]'){{0,2}})?"
 FRENCH = Language(
-    promise=(
+    promise=Signs(
         rf"{_JE_VAIS}(?:(?:tiens|tiendrai|tenir) (?:au courant|informée?s?)|recontacte(?:r|rai)?"
         r"|(?:préviens|préviendrai|prévenir|avertis|avertirai|informerai|notifierai)(?! que)"
         r"|(?:reviens|revenir) vers|reviendrai|rappellerai|relancerai|surveille(?:r|rai)?"
         r"|(?:fais|ferai|faire) (?:signe|savoir|un retour)|garde(?:r|rai)? (?:un |l')(?:œil|oeil)"
         r"|revérifierai|redis|redirai|continue(?:r|rai)? [àd]e? (?:surveiller|vérifier))"
-        rf"|{_JE}enverrai un rappel"
-        r"|j'ai (?:bien )?(?:programmé|planifié|créé|mis(?: en place)?) un (?:rappel|suivi)"
-        r"|rappel (?:est |a été )?(?:bien )?(?:programmé|planifié|créé|enregistré)"
-        r"|(?:recevrez|recevras|aurez|auras) (?:un rappel|de mes nouvelles)"
-    ),
-    act=(
+        rf"|{_JE}enverrai un rappel|(?:recevrez|recevras|aurez|auras) de mes nouvelles",
         rf"{_JE_VAIS}(?:(?:re|ré)?(?:vérifie|regarde|essaie|essaye|lance|jette|passe)(?:r|rai)?"
         r"|rappele?r|rappelle(?! que)|reviens|revenir|dis|dirai|envoie|enverrai|écris|écrirai"
-        r"|ferai)"
+        r"|ferai)",
+    ),
+    claim=Signs(
+        r"j'ai (?:bien )?(?:programmé|planifié|créé|ajouté|mis(?: en place)?) une? (?:rappel|suivi"
+        r"|alerte|vérification)|(?:rappel|suivi|minuteur|alerte) (?:(?!n'|ne |pas )[\w:]+ ){0,6}"
+        r"(?:(?:programmé|planifié|créé|enregistré|activé|réglé|ajouté)e?|en place)"
+        r"|(?:recevrez|recevras|aurez|auras) un rappel"
+    ),
+    hint=Signs(
+        rf"{_JE}(?:\w+rai|vais(?! (?:\w+ )?(?:expliquer|résumer|être))|occupe|charge|renseigne"
+        r"|reste (?:dessus|sur|attenti\w+|à l'affût)|suis (?:ça|cela|dessus|le dossier))"
+        r"|c'est (?:bien )?(?:programmé|planifié|calé)|(?:serez|seras) (?:prévenu|averti|notifié"
+        r"|informé)e?s?|compte[sz]? sur moi|à tout à l'heure|un instant|laisse[sz]?-moi \w+er"
+        r"|(?:recevrez|recevras|aurez|auras) [^.]{0,40}(?:ici|de ma part)",
+        rf"{_JE}(?!ne |n'|ai |peux|pourr|vois|pense|crois|suis|\w+ais|(?:te|vous|le|la|me) |[tlm]'"
+        r"|rappelle que|conseille|recommande)\w+|on (?:se |en )?(?:reparle|refait|fait le point)"
+        r"|c'est noté|prochaine? (?:vérification|point|contrôle)",
     ),
     later=(
         r"(?:dans|d'ici) (?:[\w'-]+ ){1,3}(?:minutes?|min|heures?|demi-heure|jours?|semaines?)"
@@ -32,4 +43,5 @@ FRENCH = Language(
         r"|(?:dis|dites|envoie|envoyez|donne|donnez)-moi"
     ),
     denial=r"(?:aucun|pas de|comme promis,?|a dit ?:?|a écrit ?:?|promettre que) ",
+    hearsay=r"dit|écrit|répond\w*|selon|signifie|veut dire|exemple|dire|traduit",
 )

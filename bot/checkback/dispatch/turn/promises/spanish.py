@@ -1,26 +1,38 @@
 """How a promise to come back is made in Spanish."""
 
-from checkback.dispatch.turn.promises.language import CLOCK, Language
+from checkback.dispatch.turn.promises.language import CLOCK, Language, Signs
 
 _LE = r"(?:(?:te|le|les|os|se|lo|la) ){1,2}"
 SPANISH = Language(
-    promise=(
+    promise=Signs(
         rf"{_LE}(?:aviso|informo|notifico)(?! (?:de )?que)|avisaré|notificaré|informaré"
         rf"|{_LE}recordaré"
         r"|(?:mantendré|mantengo) (?:al tanto|informad[oa]s?)|(?:estaré|quedo|estoy) (?:al )?"
         r"(?:pendiente|atent[oa])(?! (?:a|de) (?:tu|su|cualquier))|vigil(?:o|aré)"
         r"|haré (?:un )?seguimiento|(?:estaré|seguiré|estoy|sigo) (?:vigilando|revisando|monitor\w+"
         r"|comprobando)|volveré a|haré saber|voy a (?:avisar|recordar[tl]|recordár|vigilar"
-        r"|monitor)\w*|(?:he (?:programado|creado|puesto|configurado)|programé"
-        r"|puse) un (?:recordatorio|aviso|seguimiento)|recordatorio (?:está |queda "
-        r"|quedó )?(?:programado|creado|configurado|listo)"
-        r"|(?:recibirás?|enviaré) un (?:recordatorio|aviso)"
-        r"|tendrás? noticias mías|me pondré en contacto"
-    ),
-    act=(
+        r"|monitor)\w*|enviaré un (?:recordatorio|aviso)"
+        r"|tendrás? noticias mías|me pondré en contacto",
         r"(?:revisa|comproba|verifica|mira|intenta|consulta|escribi|envia|manda|conta|di|volve)ré"
         rf"|{_LE}(?:recuerdo(?! que)|reviso|compruebo|miro|escribo|digo|cuento|envío|mando)"
-        r"|vuelvo|reviso|compruebo|voy a (?:revisar|comprobar|verificar|mirar|volver)\w*"
+        r"|vuelvo|reviso|compruebo|voy a (?:revisar|comprobar|verificar|mirar|volver)\w*",
+    ),
+    claim=Signs(
+        r"(?:he (?:programado|creado|puesto|configurado|agendado)|programé|puse|creé|agendé) una?"
+        r" (?:recordatorio|aviso|seguimiento|alerta|alarma|revisión)|(?:recordatorio|alarma"
+        r"|seguimiento|temporizador) (?:(?!no )[\w:]+ ){0,6}(?:(?:programad|cread|configurad|list"
+        r"|guardad|activad|activ|agendad|puest)[oa]|creó|programó)"
+        r"|recibirás? un (?:recordatorio|aviso)"
+    ),
+    hint=Signs(
+        r"(?!(?:explicar|usar|ser|necesitar|asumir|resumir|mostrar)é)\w+(?:[aei]r|dr)é(?<!préféré)"
+        r"(?<!considéré)(?<!généré)(?<!réparé)(?<!préparé)(?<!expiré)(?<!déclaré)"
+        r"|voy a (?!explicar|resumir|ser)\w+|me (?:encargo|ocupo|quedo pendiente)|déjame \w+r\w*"
+        r"|cuenta conmigo|(?:queda|quedó|está|ya está) (?:programad|agendad)[oa](?=\W*$)"
+        r"|(?:recibirás?|llegará|tendrás?) [^.]{0,40}(?:aquí|de mi parte)|un momento\W*$"
+        r"|(?:te|le) llegará un (?:aviso|recordatorio)|sigo (?:pendiente|atent[oa])",
+        rf"{_LE}(?!recuerdo que|recomiendo|sugiero|dijo|mismo|[uú]ltimo)\w+o(?<!ado)(?<!ido)|anotado"
+        r"|apuntado|agendado|hablamos|nos vemos|próxima (?:revisión|comprobación)",
     ),
     later=(
         r"(?:en|dentro de) (?:\w+ ){1,3}(?:minutos?|horas?|días?|semanas?|rato)|mañana|más tarde"
@@ -32,4 +44,5 @@ SPANISH = Language(
         r"|cuando me \w+"
     ),
     denial=r"(?:no|nunca|ningún|dijo:?|escribió:?|prometí,?|prometer que) (?:[tls][eoa] ){0,2}",
+    hearsay=r"dijo|dice|escribió|respondió|según|significa|ejemplo|decir|traduce",
 )
