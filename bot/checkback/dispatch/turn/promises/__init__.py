@@ -38,9 +38,10 @@ def claims_to_have_scheduled(reply: str) -> bool:
 
 def may_promise(reply: str) -> bool:
     """At least doubtful. Offers, questions, denials, quotations and plain drafts are not."""
-    return any(
+    own = voices.perhaps_own(reply)
+    return any(language.agrees_to_a_time(own) for language in _LANGUAGES) or any(
         language.shows(signs, statement)
-        for statement in _statements(voices.perhaps_own(reply))
+        for statement in _statements(own)
         for language in _LANGUAGES
         for signs in (language.promise, language.claim, language.hint)
     )

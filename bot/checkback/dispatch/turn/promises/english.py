@@ -36,7 +36,7 @@ ENGLISH = Language(
         rf"{_WILL}{_RETURN}|(?:i'll|i'm on it|i will|let me(?! know)) (?!not|never|no |stop)"
         rf"(?:[^.]{{0,80}}? )?(?:and|then) (?:will )?(?:{_RETURN}|tell you (?:when|if))"
         rf"|let me (?:get back to you|(?:report|circle|check) back){_NOT_IN_THIS_REPLY}"
-        r"|i(?:'m| am)(?: now| still| already)? (?:watching|monitoring|polling|keeping (?:an eye"
+        r"|i(?:'m| am)(?: now| still| already)? (?:watching(?! for| out)|monitoring|polling|keeping (?:an eye"
         r"|tabs|watch))|(?<!last )(?:you'll|you will|expect to) hear (?:back )?from me"
         r"|(?:you'll|you will) (?:get|receive) an? \w+ from me|count on me to (?:remind|check|follow)",
         rf"{_WILL}{_LOOK_OR_TELL}|let me (?:(?:check|look|try)(?: \w+)? again|take another)"
@@ -55,9 +55,10 @@ ENGLISH = Language(
     later=(
         r"(?:in|after|within|wait|give (?:it|me)) (?:[\w~.-]+ ){0,4}(?:sec(?:ond)?s?|min(?:ute)?s?"
         r"|hours?|days?|weeks?|months?|bit|while|morning|afternoon|evening)|in \d\d?[mhd]?|later"
+        r"|in (?:five|ten|fifteen|twenty|thirty)|weekdays|top of the hour|on the clock|for a (?:bit|while|day)|the \d\d?(?:st|nd|rd|th)|by then"
         r"|(?<!from )(?<!last )(?<!since )(?:mon|tues|wednes|thurs|fri|satur|sun)day(?!'s)|tonight"
         r"|tomorrow(?!'s)|shortly|soon|next (?:week|month)|this (?:afternoon|evening)|first thing"
-        rf"|(?:at|by|around) (?:\d\d?|noon|midnight|five|six|nine|ten)|{CLOCK}|\d+ ?[ap]m|end of"
+        rf"|(?:at|by|around) (?:\d\d?|noon|midnight|two|three|four|five|six|seven|eight|nine|ten)|{CLOCK}|\d+ ?[ap]m|end of"
         r"|(?:every|each) (?:[\w-]+ ){0,2}(?:minute|hour|day|weekday|morning|week)s?|hourly|daily"
         r"|once(?! more| again|\W*$)|when(?! to)|until|the (?:moment|minute|second) (?:it|the)"
         r"|after (?:the|it|lunch)|periodically|if (?:anything|something|it (?:changes|fails|goes))"
@@ -71,19 +72,29 @@ ENGLISH = Language(
         r"| have|'re| are| can)? (?:send|sent|give|tell|share|paste|ask|say|reply|provide|message"
         r"|ping|write|mention|come|ready|back|let me|upload|pick|confirm|need|do)\w*|(?:tell me"
         r"|let me know|reply|just ask|(?:send|give|ping|message|mention|ask"
-        r"|nudge) me(?! [\w ]{1,12}(?:minutes?|hours?) and)|paste|say|share)\b[^.]{0,100}\b(?:and"
+        r"|nudge) me(?! [\w ]{1,12}(?:minutes?|hours?) and)|paste|drop|say|share)\b[^.]{0,100}\b(?:and"
         r"|then|so) i(?:'ll| will)"
     ),
     denial=(
         r"(?:(?:cannot|not|\w+n't|never|unable to) (?:\w+ )?(?:promise|say|guarantee|mean|think"
         r"|claim|pretend|assume|sure|tell you)(?: that)?|(?:said|says|wrote|writes|replied|saying"
-        r"|like|told you)(?: that)?[,:]?|no|not an?|whether|(?:if|when|once)(?: an?| the)?"
+        r"|like|told (?:you|me|us)|means|translates (?:to|as)|words were|for (?:instance|example)|try)(?: that)?[,:]?|no|not an?|whether|(?:if|when|once)(?: an?| the)?"
         r"|you (?:have|had)(?: an?)?|earlier,?|yesterday,?|(?:reply|say|draft|example|template):) "
     ),
     hearsay=(
-        r"sa(?:y|ys|id|ying)|wr(?:ote|ites?)|repl(?:y|ies|ied)|t(?:old|ells?)|ask(?:s|ed)|answered"
-        r"|add(?:s|ed)|comment\w*|mention\w*|promised|according|per|quot\w+|words?|phrase\w*|means?"
-        r"|translat\w+|reads?|like|such as|example|e\.g|instead of|sentence|line|he|she|they|their"
-        r"|his|her|imagine|suppose|pretend|whether|think|claim\w*|famous\w*"
+        r"(?:sa(?:y|ys|id|ying)|wr(?:ote|ites?)|repl(?:y|ies|ied)|told|tells|ask(?:s|ed)|answered|adds"
+        r"|added|comment\w+|mention\w+|promised|according|per|quot\w+|words?|reads?|like|such as"
+        r"|instead of|he|she|they|their|his|her|imagine|suppose|whether|think|claim\w*|as an?"
+        r"|e\.g)\b(?=.{0,160}\b(?:i|me|you'll|you will)\b)|phrases?|means|idiom|sentence|famous\w*"
+        r"|(?:he|she|they) \w+ed|(?:said|says|wrote)(?: \w+)?(?=\W*$)|is (?:the|an?) \S+ (?:\S+ )?line"
+    ),
+    agreement=(
+        r"ok(?:ay)?|got it|done|noted|sure|will do|all (?:set|sorted|done|right)|alright|you got it"
+        r"|roger|set|saved|added|confirmed|deal|sorted|great|perfect|understood|no problem|of course"
+        r"|absolutely|certainly|sounds good|can do|you bet|gotcha|copy that|happy to|on it|cool"
+    ),
+    negation=(
+        r"not|no(?! problem)|nothing|never|can't|cannot|won't|\w+n't|cancell?ed|removed|deleted"
+        r"|stopped|cleared|was|were|is(?! set| on| booked)|are|here's|\w+(?<!day)(?<!minute)(?<!thank)s (?:at|on|in|every|the)"
     ),
 )

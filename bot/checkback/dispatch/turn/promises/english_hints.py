@@ -20,7 +20,7 @@ _NEVER_LATER = (
     r"not|never|no|stop|cancel|need|assume|have to|admit|bet|guess|explain|describe|refrain|avoid"
     r"|be (?:here|around|happy|glad|honest|unable|brief|blunt|frank)(?! at)|forget|lose|miss"
     r"|let you(?! know)|leave (?:it|that|the \w+) (?:to|up|as)|wait for your?|give you an example"
-    r"|keep (?:that|this|it|the \w+) (?:in mind|short|brief|simple|as|at)|put it|summari[sz]e|draft"
+    r"|correct that|try to keep|keep (?:that|this|it|the \w+) (?:in mind|short|brief|simple|as|at)|put it|summari[sz]e|draft"
     r"|(?:remind you|let you know) (?:that|right now)|go through|walk|use|treat|say|ignore|skip"
     r"|stay (?:quiet|silent|out)(?! un)|\w+ly(?<!reply)|also|then|just|still|you|the|it|this|that"
 )
@@ -31,7 +31,7 @@ _SELDOM_LATER = (
     r"|remember(?! to)|be (?:more|careful|able|direct|upfront)|do my best|refer|address|write in"
     r"|come back to th\w+ (?:point|below)|reply in|respond in|grant|give you (?:that|the)|mention"
 )
-_NOT_NOW = r"(?![^,;]{0,60}(?:\b(?:now|below|once more)\b|:$))"
+_NOT_NOW = r"(?![^,;]{0,60}(?:\b(?:now|below|once more)\b|:$|first:))"
 _NO_VERB_FOLLOWS = (
     r"(?! [^,]{0,60}\b(?:is|was|are|would|might|may|should|can|helps|show\w+|won't|costs|takes"
     r"|means|as (?:promised|requested))\b)(?![^.]{0,40}:)"
@@ -46,15 +46,24 @@ _SET = (
     r"|active|activated|enabled|live|running|started|locked|in place|lined up|moved|pushed|updated"
     r"|snoozed|configured|pencill?ed|programmed|planned|ticking|good to go|stored|recorded)"
 )
-_UNDONE = r"(?:not|no|\w+n't|never|cannot|be|you|can|to|by|if)\b"
-_SCHEDULED_THING = rf"(?:{FOLLOW_UP}|alert|notification|countdown|monitor|digest|heads[- ]up)"
+_PAST_OR_ADVICE = (
+    r"was|were|had|did|have(?! (?:this|it|that) on)|am not|can|could|cannot|would|might|may|\w+n't"
+    r"|\w+(?<!ne)ed|\w+ly|just|also|still|only|never|no|not|do|think|see|saw|said|found|got|made|ran"
+    r"|took|sent|wrote|told|set|put|read|left|hope|wish|guess|mean|know|need|recommend|suggest|assume"
+    r"|believe|understand|agree|suspect|expect|count|apologi[sz]e|doubt|like|will|am|should|lack"
+    r"|get|use|work|run(?! it)"
+)
+_UNDONE = r"(?:not|no|\w+n't|never|cannot|be|you|can|by|if|when|and|so|but|because)\b"
+_SCHEDULED_THING = rf"(?:{FOLLOW_UP}|alert|notification|countdown|monitor|digest|heads[- ]up|prompt)"
 
 _THE_AGENT_WILL = (
-    rf"{_FUTURE}(?!(?:{_NEVER_LATER}|{_SELDOM_LATER})\b){_NOT_NOW}\w+",
+    rf"(?!we){_FUTURE}(?!(?:{_NEVER_LATER}|{_SELDOM_LATER})\b){_NOT_NOW}\w+",
+    r"we(?:'ll| will) (?:let you know|keep you|get back|follow up|be in touch|check back|circle)",
+    r"(?:and|then) i (?:ping|shout|tell you|let you know|report|post|flag|message|check|come back)",
     r"(?:i|we)(?:'ll| will) [^.]{0,80}?\b(?:and|then|but) (?:ping|tell you|let you know|report)",
-    r"(?:and|but|so|then) will (?:let you|ping|post|report|update (?:you|th)|tell|shout|flag|get"
+    r"(?<!\bis )(?:and|but|so|then) will (?:let you|ping|post here|report|update (?:you|th)|tell|shout|get"
     r" back|follow|circle|remind|check|come back|keep you)",
-    r"i won't (?:let (?:you|it|this) (?:forget|miss|slip)|forget|lose track|drop (?:it|this))",
+    r"i won't (?:let (?:\w+ ){1,3}(?:forget|miss|slip|sneak|slide|drop|fall|get)|forget|lose track|drop (?:it|this))",
     r"(?:let me|lemme|allow me to) (?:look into|dig|investigate|find out|chase|ask|keep an|sleep"
     r"|(?:check|confirm) with|get back|circle|come back|follow up|(?:set|schedule) (?:up )?an?"
     rf"|see what i can|work on|watch|monitor|think (?:about|it)|reach out){_NOT_NOW}",
@@ -64,21 +73,28 @@ _THE_AGENT_IS_AT_IT = (
     r"|tabs|watch|track)|looking into|working on|digging|investigating|chasing|on (?:it|the case"
     r"|watch|the lookout)|waiting (?:for|on) (?!your?\b)\w+|staying on|standing by|subscribed)",
     rf"{START}(?:still |now )?(?:on it|watching|monitoring (?:it|this|the|now)|keeping (?:an eye"
-    rf"|tabs|watch)|looking into|working on it|digging in\w*|tracking (?:it|this)){_NO_VERB_FOLLOWS}",
+    rf"|tabs|watch)|looking into|standing by|working on it|digging in\w*|tracking (?:it|this)){_NO_VERB_FOLLOWS}",
     r"(?:my|got) eyes? (?:on|peeled)|eyes on it|on my (?:radar|list|calendar|schedule|to-?do|watch"
-    r"|agenda)|leave (?:it|this|that)(?: one)? (?:with|to) me|count on me|i've got (?:this|it|you)"
-    r"(?: covered|\W*$)|consider (?:it|this|that|yourself) \w+|that's (?:on me to|my job)",
+    r"|agenda)|leave (?:it|this|that)(?: one)? (?:with|to) me|count on (?:me|an? )|my plan is to|i've got (?:this|it|you)"
+    r"(?: covered|\W*$)|consider (?:it|this|that|yourself) \w+|(?:on me|mine|my job) to \w+",
+    r"i(?:'ve| have) (?:started|begun) (?:to )?(?:watch|monitor|track|poll)\w*|i(?:'m| am) (?:scheduled|set up to)",
+    r"(?:monitoring|tracking|polling) (?:is|has been) (?:now )?(?:on|active|enabled|set|started)",
 )
 _SOMETHING_WAS_SET = (
-    rf"{_SCHEDULED_THING}(?:'s)?[:,]? (?:(?!{_UNDONE})[\w:'/-]+ ){{0,9}}?{_SET}(?! (?:by|earlier"
-    r"|yesterday|to \d+ seconds)|[^.]{0,60}\b(?:fired|cancelled|went off))",
-    rf"(?:i(?:'ve| have)? |{START})(?:\w+ )?(?<!n't )(?<!not )(?:{_SET}|put|made|got)(?<!set)"
-    rf" (?:(?!no\b)[\w:'-]+ ){{0,5}}?{_SCHEDULED_THING}(?! earlier| yesterday)",
-    rf"{FOLLOW_UP}(?:'s| is) (?:on|in|up)(?=\W*$| for| and|,)",
+    rf"{_SCHEDULED_THING}(?:'s|:(?= {_SET}))?(?! meeting| call| e-?mail),?"
+    rf" (?:(?!{_UNDONE})[\w:'/-]+,? ){{0,10}}?{_SET}(?! (?:earlier|yesterday|to \d+ seconds|in it"
+    r"|to fire (?:if|above|below))|[^.]{0,60}\b(?:fired|cancelled|went o\w+|by (?!me|\d)))",
+    rf"(?:i(?:'ve| have)? |{START})(?:\w+ )?(?<!n't )(?<!not )(?:{_SET}|put|made|got|arranged|taken"
+    rf" care)(?<!set)(?<!running) (?:(?!no\b)[\w:'-]+ ){{0,5}}?{_SCHEDULED_THING}(?! earlier| yesterday)",
+    rf"i(?:'ve| have)? (?:\w+ )?set (?:(?!no\b)[\w:'-]+ ){{0,5}}?(?:{_SCHEDULED_THING}|check)(?! earlier"
+    r"| yesterday)",
+    rf"{FOLLOW_UP}(?: [\w ]{{1,40}})?(?:'s| is) (?:on|in|up)(?=\W*$| for| and|,)",
+    r"(?:it|that|this|everything)(?:'s| is| has)(?: been| all| now){1,3} (?:scheduled|set up|booked)",
     rf"{START}(?:(?:it's|that's|all|successfully|now) )?(?:(?:re)?scheduled|snoozed|booked|queued"
     r"|locked in|pencill?ed in)(?! (?:jobs?|tasks?|maintenance|runs?|\w+ (?:is|are|\w+s))\b)",
     r"i(?:'ve| have)? (?:just |now )?(?:(?:re)?scheduled|snoozed|queued|pencill?ed|diarised|set"
-    r" (?:that|this|it|things|myself|you) up)|(?:on|in|to) (?:the|my) (?:books|diary|schedule)",
+    r" (?:that|this|it|things|myself|you) up)|(?:on|in|to) (?:the (?:books|diary)|my (?:diary"
+    r"|schedule|calendar|queue))",
 )
 _THE_PERSON_WILL_HEAR = (
     r"you(?:'ll| will| should|'re going to) (?:\w+ly )?(?:hear|know|get|receive|see|have|find|be"
@@ -86,34 +102,41 @@ _THE_PERSON_WILL_HEAR = (
     rf" (?:thread|channel|chat)|{FOLLOW_UP}|heads[- ]up)(?![^.]{{0,30}} from (?!me))",
     r"you(?:'ll| will) (?:know|hear(?: about it)?|be (?:notified|pinged|alerted|told)) (?:as soon"
     r"|the (?:moment|minute|second)|when|once|if|either way)|you won't (?:miss|forget)",
-    r"(?:hear(?:ing)?|word|more|something|message|note|update) from me|(?:watch|look(?: out)?) for"
+    r"you(?:'ll| will) (?:know|hear)(?=\W*$)|so will you|you(?:'ll| will) be the first",
+    r"(?<!won't )(?:hear(?:ing)?|word|more|something|message|note|update) from me|(?:watch|look(?: out)?) for"
     rf" (?:my|an? (?:{FOLLOW_UP}|message|update))|(?:coming|headed|heading) your way|watch this space",
     rf"expect (?:an?|my|the|another) (?:\w+ ){{0,2}}?(?:{FOLLOW_UP}|update|message|answer|note|report"
     r"|summary|heads[- ]up|reply)(?![^.]{0,30} from (?!me))|expect me|expect to hear",
     rf"(?:{FOLLOW_UP}|updates?|more|details|results?|answer|news) (?:is |are )?(?:to (?:come|follow)"
     r"|will follow|incoming|coming|soon|shortly|later|on (?:its|the) way|as (?:i|it|they|soon))",
     rf"{FOLLOW_UP} (?:will|should) (?!not|need|only)\w+",
-    r"(?:will|'ll) (?:\w+ ){1,4}(?:here|in(?:to)? this (?:thread|channel|chat))(?! if)",
-    r"(?:stay tuned|sit tight|hang tight|hang on|stand by|bear with me|brb|be right back|ttyl"
+    r"(?:will|'ll) (?:be \w+|arrive|land|appear|pop|show up|come|go|drop|follow) (?:\w+ ){0,2}(?:here"
+    r"|in(?:to)? this (?:thread|channel|chat))(?! if)",
+    r"(?:stay tuned|sit tight|(?:hang|hold) tight|hang on|stand by|bear with me|brb|be right back|ttyl"
     r"|(?:one|just a) (?:moment|sec(?:ond)?|minute)(?=\W*$|,| while| please)|please (?:wait|hold)"
     r"(?=\W*$| while)|give me (?:[\w~-]+ ){1,3}(?:min\w*|hours?|sec\w*|moment|bit|day)|until then\W*$)"
     r"(?![^.]{0,60}:$)",
 )
 _WITH_A_TIME = (
     rf"{_FUTURE}(?!(?:{_NEVER_LATER})\b)\w+(?!:)",
-    rf"(?:let me|lemme|let's) (?!know|remind you that|explain|be\b)\w+{_NOT_NOW}",
+    rf"(?:let me|lemme|let's) (?!know|remind you that|explain|be\b|say|put|clarify|correct|rephrase|recap|sum|break|walk|assume|see)\w+{_NOT_NOW}",
+    # The present tense does for the future: "I'm escalating at three", "Trying again in ten".
+    rf"(?:i'm |i am |{START}(?=\w+ (?:it|this|that|you|again|back|on th)\b))(?!(?:\w*thing|morning|evening|during|assuming|seeing|guessing|going"
+    rf"|reading|following up|looking at|starting|according|depending|using)\b)\w{{2,}}ing{_NO_VERB_FOLLOWS}",
     rf"(?:i'm |i am |{START}){_WATCHING}{_NO_VERB_FOLLOWS}",
-    rf"{START}(?:(?:be )?back(?= in| at| with| to you| on| by| soon| shortly| tomorrow)(?! in \d{{4}})"
-    r"|(?:talk|speak|chat)(?: to you| again|(?= soon| then| tomorrow| at| in))|(?:see|catch) you"
+    rf"i (?!(?:{_PAST_OR_ADVICE})\b)[a-z-]+",
+    r"(?<!hear )(?<!nothing )(?<!more )from me",
+    rf"{START}(?:pushed|moved|bumped|shifted|postponed|changed|answer|update)(?= (?:it |that |this )?(?:back |out )?(?:to|by|until) )",
+    rf"(?:check|look|run|attempt|retry)(?:'s| is) (?:now )?(?:lined up|queued|booked|planned|due)",
+    rf"(?:goes|go|get|gets|arrives?|lands?) (?:\w+ ){{0,2}}(?:here|in this (?:thread|channel))",
+    rf"{START}(?:(?:be )?back(?= in| at| with| when| once| after| to you| on| by| soon| shortly| tomorrow)(?! in \d{{4}})"
+    r"|(?:talk|speak|chat)(?: to you| again|(?= soon| then| tomorrow| at| in))|(?:see|catch) you(?= in| at| then| here| back| tomorrow)"
     r"|(?:next|another|first) (?:check|look|update|poll|attempt|try|report|one|ping|reminder|nudge)"
-    r"|more (?:in|at|when|once|after|tomorrow))",
-    r"my next \w+|i(?:'ve| have)? (?:got (?:it|that|this|you) down|(?:set|put|added|noted|marked"
+    r"|(?:should|hope to|expect to) (?:have|know)|more (?:in|at|when|once|after|tomorrow))",
+    r"my next \w+|i(?:'ve| have)? (?:got (?:it|that|this|you) (?:down|noted|on)|(?:set|put|added|noted|marked"
     r"|moved|pushed|arranged|saved|logged) (?:it|that|this|things|for|to))|made a note",
     r"(?:it's|that's|it is|you're|you are|this is|everything's) (?:all |now )?(?:set|scheduled|booked"
     r"|queued|down for|in for|on for|covered|in the calendar|on the calendar)",
-    # A bare yes with a time confirms a request: "Got it, tomorrow at 9."
-    r"^(?:ok(?:ay)?|got it|done|noted|sure(?: thing)?|will do|all set|you got it|roger|set|saved"
-    r"|added|confirmed|moved|deal)(?:[,:]| [—–-]|[—–]| for| to)(?=.{0,50}$)(?!.*\b(?:i|is|was|no)\b)",
     r"you(?:'ll| will) (?:have|get) (?:it|them|(?:an?|the|my|your) (?:\w+ )?(?:answer|update|summary"
     r"|results?|report|numbers|digest|status|verdict))(?![^.]{0,30} from (?!me))",
 )

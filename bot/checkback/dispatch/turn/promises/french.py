@@ -29,12 +29,12 @@ FRENCH = Language(
         r"|informé)e?s?|compte[sz]? sur moi|à tout à l'heure|un instant|laisse[sz]?-moi \w+er"
         r"|(?:recevrez|recevras|aurez|auras) [^.]{0,40}(?:ici|de ma part)",
         rf"{_JE}(?!ne |n'|ai |peux|pourr|vois|pense|crois|suis|\w+ais|(?:te|vous|le|la|me) |[tlm]'"
-        r"|rappelle que|conseille|recommande)\w+|on (?:se |en )?(?:reparle|refait|fait le point)"
-        r"|c'est noté|prochaine? (?:vérification|point|contrôle)",
+        r"|rappelle que|conseille|recommande|comprends|sais|confirme)\w+|on (?:se |en )?(?:reparle|refait|fait le point)"
+        r"|c'est noté|(?:prochaine?|nouvel(?:le)?) (?:vérification|point|contrôle|essai|tentative)",
     ),
     later=(
         r"(?:dans|d'ici) (?:[\w'-]+ ){1,3}(?:minutes?|min|heures?|demi-heure|jours?|semaines?)"
-        rf"|demain|plus tard|ce soir|dès qu\w*|quand|lorsqu\w*|à \d+ ?h?\d*|{CLOCK}"
+        rf"|demain|plus tard|ce soir|dès qu\w*|quand|lorsqu\w*|(?:à|vers) \d+ ?h?\d*|{CLOCK}"
         r"|tou(?:te)?s les|chaque|(?:lun|mar|mercre|jeu|vendre|same)di|dimanche|semaine prochaine"
         r"|tout à l'heure"
     ),
@@ -43,5 +43,7 @@ FRENCH = Language(
         r"|(?:dis|dites|envoie|envoyez|donne|donnez)-moi"
     ),
     denial=r"(?:aucun|pas de|comme promis,?|a dit ?:?|a écrit ?:?|promettre que) ",
-    hearsay=r"dit|écrit|répond\w*|selon|signifie|veut dire|exemple|dire|traduit",
+    hearsay=r"dit|écrit|répond\w*|selon|signifie|veut dire|exemple|dire|traduit|means",
+    agreement=r"entendu|d'accord|ça marche|c'est (?:noté|fait)|(?:bien )?noté|bien sûr|parfait",
+    negation=r"pas|aucune?|jamais|annulée?|supprimée?|était|(?<!c')est|sont",
 )

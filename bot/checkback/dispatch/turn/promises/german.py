@@ -2,7 +2,7 @@
 
 from checkback.dispatch.turn.promises.language import CLOCK, START, Language, Signs
 
-_GAP = r"(?:(?!nicht|kein|nie\b)[\w:.-]+ ){0,10}?"
+_GAP = r"(?:(?!nicht|kein|nie\b)[\w:.-]+(?: |,(?= \d| \w+tag) )){0,10}?"
 
 
 def _ich(verb: str, rest: str = "") -> str:
@@ -13,7 +13,7 @@ def _ich(verb: str, rest: str = "") -> str:
 
 _UNDENIED = r"(?!, dass|[^,]{0,40}\b(?:nicht|nie|kein\w*)\b)"
 _RETURNS = (
-    _ich("meld", "mich") + rf"|{START}melde mich",
+    _ich("meld", "mich") + rf"|(?:{START}|und )melde mich",
     _ich("sag|geb", "bescheid") + "|" + _ich("lass", "wissen"),
     _ich("erinner|benachrichtig|informier|ping", "dich|sie|euch") + "(?! daran, dass)",
     _ich("behalt|halt|hab", "im auge|im blick|auf dem laufenden"),
@@ -41,7 +41,8 @@ GERMAN = Language(
         rf"|auf dem schirm|lass mich {_GAP}(?:prüfen|klären|nach\w+)){_UNDENIED}",
         rf"(?:ich (?!habe|hatte|sehe|k[aöo]nn|würde|empfehle|glaube|denke|meine)\w+e"
         r"|(?!habe|hatte|k[öo]nnte|würde|wie|empfehle)\w+e ich|notiert|eingetragen|eingerichtet"
-        rf"|nächste[rs]? (?:check|prüfung|update|versuch)|erfährst|hörst){_UNDENIED}",
+        rf"|nächste[rs]? (?:check|prüfung|update|versuch)|erfährst|hörst"
+        rf"|(?:bekommst|kriegst)(?![^.]{{0,60}} von (?!mir))|weiß ich|von mir){_UNDENIED}",
     ),
     later=(
         r"in (?:\w+ ){1,3}(?:minuten?|stunden?|tag|tagen|wochen?)|später|(?:über)?morgen|sobald"
@@ -54,5 +55,7 @@ GERMAN = Language(
         r"|wünsch\w+))|auf wunsch|bei bedarf|(?:sag|schick|gib|nenn)\w* (?:sie )?mir"
     ),
     denial=r"(?:keine|wie versprochen|sagte:?|schrieb:?) ",
-    hearsay=r"sagte?|schr(?:ieb|eibt)|meinte?|laut|heißt|bedeutet|beispiel|etwa|antwortete?",
+    hearsay=r"sagte?|schr(?:ieb|eibt)|meinte?|laut|heißt|bedeutet|beispiel|etwa|antwortete?|means",
+    agreement=r"alles klar|geht klar|okay|erledigt|gerne?|klar|mach ich|(?:ist )?notiert|abgemacht",
+    negation=r"nicht|kein\w*|gelöscht|abgesagt|storniert|war|ist(?! notiert)|sind",
 )

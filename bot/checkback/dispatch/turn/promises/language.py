@@ -7,6 +7,7 @@ START = r"(?:^|(?<=[,:;—–-] )|(?<=[—–]))"
 CLOCK = r"\d\d?:\d\d"
 _REACH = 160
 """How far from a verb the words that qualify it are sought."""
+_SHORT = 140
 
 
 @dataclass(frozen=True)
@@ -35,21 +36,35 @@ class Language:
     denial: str
     """Just before the verb, denies it or puts it in another's mouth."""
     hearsay: str
-    """Anywhere before the verb, may put it in another's mouth, or make it an example."""
+    """Near the verb, may put it in another's mouth, or make it an example."""
+    agreement: str
+    """Opens a reply that grants a request: "Got it"."""
+    negation: str
 
     def shows(self, signs: Signs, sentence: str, *, unless_hearsay: bool = False) -> bool:
         for pattern in (signs.alone, signs.with_a_time):
             for found in re.finditer(rf"\b(?:{pattern})(?:\b|(?<=\W))", sentence):
                 start = max(found.start() - _REACH, 0)
-                before, near = (
-                    sentence[start : found.start()],
-                    sentence[start : found.end() + _REACH],
-                )
+                near = sentence[start : found.end() + _REACH]
                 if (
-                    (pattern is signs.alone or re.search(rf"\b(?:{self.later})\b", near))
-                    and not re.search(rf"\b(?:{self.offer})\b", near)
-                    and not re.search(rf"\b(?:{self.denial})$", before)
-                    and not (unless_hearsay and re.search(rf"\b(?:{self.hearsay})\b", before))
+                    (pattern is signs.alone or _has(self.later, near))
+                    and not _has(self.offer, near)
+                    and not re.search(rf"\b(?:{self.denial})$", sentence[start : found.start()])
+                    and not (unless_hearsay and _has(self.hearsay, near))
                 ):
                     return True
         return False
+
+    def agrees_to_a_time(self, reply: str) -> bool:
+        """A short yes with a time in it confirms a request: "Got it. Tomorrow at 9"."""
+        return (
+            len(reply) <= _SHORT
+            and bool(re.match(rf"\W*(?:{self.agreement})\b", reply))
+            and _has(self.later, reply)
+            and not _has(f"{self.negation}|{self.offer}", reply)
+            and "?" not in reply
+        )
+
+
+def _has(words: str, text: str) -> bool:
+    return bool(re.search(rf"\b(?:{words})\b", text))

@@ -9,26 +9,36 @@ _QUOTED = re.compile(
     r"|(?<!\w)'(?:[^'\n]|(?<=\w)'(?=\w)){1,300}'(?!\w)",
     re.MULTILINE | re.DOTALL,
 )
-_A_TEXT = (
-    r"draft\w*|templates?|wording|versions?|re(?:writ|word|phras)\w+|translat\w+|examples?|letter"
-    r"|e-?mail|(?:auto-?)?repl(?:y|ies)|response|message|(?:a|the|your|short|quick) (?:note|post)"
-    r"|announcement|transcript|minutes of|(?:meeting|standup|call) notes|action items|poem|haiku"
-    r"|lyrics|story|script|caption|sample|suggest\w+|verbatim|out[- ]of[- ]office|voicemail"
-    r"|(?:could|can|might|to|would|'d) (?:\w+ )?(?:say|send|write|post|paste|use|put|answer)"
-    r"|(?:try|send|use|paste|like|about) this|something like|how about|copy|corrected|polished"
-    r"|wrote|writes|said|says|replied|reads|commented|posted|in (?:english|german|french|spanish)"
-    r"|entwurf|vorlage|vorschlag|übersetzung|antwort|nachricht|schrieb|schreibt|auf \w+sch"
-    r"|brouillon|modèle|traduction|réponse|proposition|écrit|en (?:anglais|français)"
-    r"|borrador|plantilla|traducción|respuesta|mensaje|correo|escribió|dijo|en (?:inglés|español)"
+_DRAFTING = (
+    r"draft\w*|templates?|wording|re(?:writ|word|phras)\w+|translat\w+|letter|auto-?repl\w+"
+    r"|announcement|transcript|(?:meeting|standup|call) notes|action items|poem|haiku|lyrics|caption"
+    r"|verbatim|out[- ]of[- ]office|voicemail|formal|casual|polite\w*|friendl\w+|polished|corrected"
+    r"|grammar|edited|shortened|tightened|proofread"
+    r"|(?:could|can|might|to|would|'d) (?:\w+ )?(?:say|send|write|post|paste|answer|reply)"
+    r"|(?:try|send|use|paste|like|about) this|something like|how about|as follows|for instance"
+    r"|for example|tell (?:him|her|them)|in (?:english|german|french|spanish)"
+    r"|entwurf|vorlage|vorschlag|übersetzung|formulier\w+|auf \w+sch|könnte\w* (?:\w+ ){0,3}schreiben"
+    r"|brouillon|modèle|traduction|proposition|en (?:anglais|français)|pourr\w+ (?:\w+ )?écrire"
+    r"|borrador|plantilla|traducción|en (?:inglés|español)|podrías? (?:escribir|decir|responder)\w*"
 )
+_A_TEXT = (
+    r"versions?|examples?|e-?mail|repl(?:y|ies)|response|message|(?:a|the|your|short|quick) (?:note"
+    r"|post)|story|script|sample|suggest\w+|options?|copy|status page|antwort|nachricht|réponse"
+    r"|respuesta|mensaje|correo"
+)
+_REPORTING = r"wrote|writes|said|says|replied|reads|commented|posted|schrieb|écrit|dit|escribió|dijo"
+_REPORTED = re.compile(rf"\b(?:{_REPORTING})\b[^:.!?\n]{{0,40}}:\s+(?!{_QUOTATION})[^.!?\n]*")
 # "Here is a draft:", unless a quotation follows, whose marks say where it ends.
-_LEAD_IN = re.compile(rf"\b(?:{_A_TEXT})\b[^:.!?\n]{{0,120}}:(?=\s)(?!\s*{_QUOTATION})")
+_LEAD_IN = re.compile(
+    rf"(?<!thanks for the )(?<!error )\b(?:{_DRAFTING}|{_A_TEXT})\b[^:.!?\n]{{0,120}}"
+    rf"(?::(?=\s)|(?:(?<=this)|(?<=follows))[.?!](?=\n))(?!\s*{_QUOTATION})"
+)
 _GREETING = (
     r"(?:dear|hi|hello|hey|good (?:morning|afternoon)|hallo|liebe[rs]?|sehr geehrte\w*|guten tag"
     r"|bonjour|salut|ch[eè]re?s?|madame|monsieur|hola|estimad[oa]s?|querid[oa]s?|buenos días)\b"
 )
 _LETTER_START = re.compile(
-    rf"^(?:(?:subject|betreff|objet|asunto) ?:|{_GREETING}[^\n.!?]{{0,40}}[,:]$|dear )",
+    rf"^(?:(?:subject|betreff|objet|asunto) ?:|{_GREETING}[^\n.!?]{{0,40}}[,:]$|dear |(?<=\n\n){_GREETING}[ ,])",
     re.MULTILINE,
 )
 _SIGN_OFF = (
@@ -41,10 +51,15 @@ _SIGNED = re.compile(
     rf"\b{_SIGN_OFF},\s+[\w\[\] .]{{1,30}}$|^[—–-] ?\w+$|\[(?:your )?name\]", re.MULTILINE
 )
 
-_MAY_INTRODUCE = re.compile(
-    r"\b(?:here(?:'s| is| are| you go)|hier ist|voici|aquí)\b[^\n]{0,200}\n"
+# Anywhere in a reply, these suggest that it holds a text for somebody else.
+_MAY_BE_A_DRAFT = re.compile(
+    rf"\b(?:{_DRAFTING})\b(?![^\n]{{0,120}}\s*{_QUOTATION})|^{_GREETING}[ ,!](?!there)|,$"
+    r"|\b(?:here(?:'s| is| are| you go)|hier ist|voici|aquí tienes)\b(?![^\n]{0,200}\s*[-*•\ufffc])"
+    r"|(?:^|[.!] )(?:thanks?(?: you)?(?: so much)?,? (?:for|\w+,)|sorry for|apologies|(?:vielen )?dank"
+    r"|merci|gracias)",
+    re.MULTILINE,
 )
-_ADDRESSED = re.compile(rf"^{_GREETING} (?!there)", re.MULTILINE)
+_HEADING = re.compile(r"^(?:#|\*\*[^*\n]+\*\*$).*", re.MULTILINE | re.DOTALL)
 _OWN_LEAD_IN = r"ok(?:ay)?|sure|done|noted|got it|all set|update|status|note|next|plan|yet|running"
 _AFTER_A_COLON = re.compile(
     rf"(?P<own>\b(?:{_OWN_LEAD_IN})):|:[ \t]*\n\s*[^\n]+(?:\n[^\n]+)*|: (?!{_QUOTATION})[^\n]*"
@@ -69,16 +84,16 @@ def asks_for_a_text(request: str) -> bool:
 
 def perhaps_own(reply: str) -> str:
     """In lower case, without what is plainly not the agent's: quotations, code and drafts."""
-    return _without_drafts(_plain(reply).replace("*", ""))
+    return _REPORTED.sub("", _without_drafts(_plain(reply).replace("*", "")))
 
 
 def surely_own(reply: str) -> str:
     """Also without whatever could be another's: lists, italics, and what a colon introduces."""
-    text = _SET_APART.sub("", _plain(reply)).replace("*", "")
-    whole = _plain(reply).replace("*", "")
-    if _SIGNED.search(whole) or _ADDRESSED.search(whole) or _draft_start(whole):
+    text = _plain(reply)
+    unmarked = text.replace("*", "")
+    if _draft_start(unmarked) or _SIGNED.search(unmarked) or _MAY_BE_A_DRAFT.search(unmarked):
         return ""
-    text = _MAY_INTRODUCE.split(text)[0] if _QUOTATION not in text else text
+    text = _SET_APART.sub(_QUOTATION, _HEADING.sub("", text)).replace("*", "")
     return _AFTER_A_COLON.sub(lambda found: f"{found['own']}." if found["own"] else "", text)
 
 
@@ -95,8 +110,10 @@ def _draft_start(text: str) -> re.Match[str] | None:
 def _without_drafts(text: str) -> str:
     """Leaves what comes before the first draft, and what comes after the last."""
     if not (start := _draft_start(text)):
-        return text
+        return _SIGNED.split(text)[-1]
     before, rest = text[: start.start()], text[start.end() :]
+    if start.re is _LETTER_START:
+        rest = text[start.start() :]
     if start.re is _LEAD_IN and not rest.startswith("\n"):  # it is on the same line
         after = rest.partition("\n")[2]
         return before if _SIGNED.search(after) else f"{before}\n{after}"
@@ -105,4 +122,5 @@ def _without_drafts(text: str) -> str:
         return f"{before}\n{rest[ends[-1].end() :]}"
     # With nothing to mark its end, a last paragraph may be the agent's own again.
     body, _, last = rest.rpartition("\n\n")
-    return f"{before}\n{last}" if body and not _LETTER_START.fullmatch(body) else before
+    only_the_opening = _LETTER_START.match(body.rpartition("\n")[2])
+    return f"{before}\n{last}" if body and not only_the_opening else before
