@@ -4,13 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from checkback.agents import prompt
+from checkback.agents.reconsidering import can_reconsider
 from checkback.core.context import ToolContext
 from checkback.core.records import Records
 from checkback.core.tool import Tool
 from checkback.core.turn import AgentFunction, Correction, Reply, Silence, Turn
 from checkback.dispatch.turn.budget import Budget, TurnMeter
 from checkback.dispatch.turn.lines import history_lines, input_lines
-from checkback.dispatch.turn.promises import promises_to_return
+from checkback.dispatch.turn.promises import (
+    claims_to_have_scheduled,
+    doubt,
+    may_promise,
+    promises_to_return,
+)
 from checkback.dispatch.turn.result_builder import ResultBuilder, owes_answer, waited
 from checkback.dispatch.turn.toolbox import Toolbox
 from checkback.dispatch.turn.turn_context import Speaker
@@ -78,14 +84,23 @@ class AgentRun:
         granted = maybe_grant_schedule_follow_up_tool(tools, context.agent.id, context.policy)
         self.toolbox = Toolbox(granted, tool_context)
         self.turn = self._turn(tool_context, speaker, news, remarks)
+        self.doubted: str | None = None
+        """A doubtful reply that has gone back to the model. It stands if that request fails."""
 
     async def reply(self, agent: AgentFunction) -> str | Silence:
-        """The agent's reply. One that breaks its word goes back to it, once."""
+        """The agent's reply. One that breaks its word, or may do, goes back to it, once."""
         reply = self._understood(await agent(self.turn))
         if note := self._objection(reply):
-            again = replace(self.turn, correction=Correction(reply, note))
-            reply = self._understood(await agent(again))
-        if isinstance(reply, str) and self._objection(reply):
+            reply = self._understood(await agent(self._again(reply, note)))
+        elif isinstance(reply, str) and self._is_doubtful(reply):
+            self.doubted = reply
+            answer = doubt.rewritten(await agent(self._again(reply, doubt.QUESTION)))
+            if answer is None:
+                return reply
+            reply = self._understood(answer)
+        else:
+            return reply
+        if isinstance(reply, str) and self._insists(reply, note):
             return f"{reply}\n\n{_NOTHING_SCHEDULED}"
         return reply
 
@@ -99,13 +114,28 @@ class AgentRun:
     def _objection(self, reply: str | Silence) -> str | None:
         if isinstance(reply, Silence):
             return _ANSWER_OWED if self.owed else None
-        if self._builder.context.muted or self._will_come_back():
-            return None
-        return _UNBACKED_PROMISE if promises_to_return(reply) else None
+        return _UNBACKED_PROMISE if self._unbacked and self._promises(reply) else None
 
-    def _will_come_back(self) -> bool:
+    def _is_doubtful(self, reply: str) -> bool:
+        return self._unbacked and can_reconsider(self._builder.context.agent) and may_promise(reply)
+
+    def _insists(self, reply: str, note: str | None) -> bool:
+        """Turning "I'll remind you" into "Your reminder is set" takes nothing back."""
+        claims = note == _UNBACKED_PROMISE and claims_to_have_scheduled(reply)
+        return self._unbacked and (claims or self._promises(reply))
+
+    def _promises(self, reply: str) -> bool:
+        return promises_to_return(reply, self.turn.text if self.turn.human_initiated else "")
+
+    def _again(self, draft: str | Silence, note: str) -> Turn:
+        return replace(self.turn, correction=Correction(draft, note))
+
+    @property
+    def _unbacked(self) -> bool:
+        """The reply will be posted, and nothing will bring the agent back afterwards."""
         ending = {f.id for f in self._builder.open_follow_ups if not self._builder.next_slot(f)}
-        return any(item.id not in ending for item in self.staged.armed)
+        will_come_back = any(item.id not in ending for item in self.staged.armed)
+        return not will_come_back and not self._builder.context.muted
 
     def _understood(self, reply: Reply) -> str | Silence:
         if isinstance(reply, Silence):

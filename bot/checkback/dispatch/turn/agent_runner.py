@@ -101,11 +101,8 @@ class AgentRunner:
         remarks: list[TranscriptEntry],
         guard: TurnGuard | None = None,
     ) -> bool:
-        limiter = self._limiters[builder.context.claim.human_initiated]
         try:
-            async with limiter.run(), asyncio.timeout(self._timeout_seconds):
-                run.toolbox.timer = ToolTimer(self._timeout_seconds, self._tool_seconds)
-                reply = await run.reply(agent)
+            reply = await self._reply(run, agent)
         except DatabaseUnavailable:
             raise
         except OverCap as over:
@@ -134,6 +131,22 @@ class AgentRunner:
         else:
             endings.replied(builder, run, reply, remarks)
         return True
+
+    async def _reply(self, run: AgentRun, agent: AgentFunction) -> str | Silence:
+        limiter = self._limiters[run.turn.human_initiated]
+        try:
+            async with limiter.run(), asyncio.timeout(self._timeout_seconds):
+                run.toolbox.timer = ToolTimer(self._timeout_seconds, self._tool_seconds)
+                return await run.reply(agent)
+        except Exception as error:
+            if run.doubted is None or isinstance(error, DatabaseUnavailable):
+                raise
+            log.info(
+                "a doubtful reply stands, since asking again ended in %s",
+                type(error).__name__,
+                extra={"thread_id": run.turn.thread},
+            )
+            return run.doubted
 
     def _tools_for(self, builder: ResultBuilder, lent: list[Tool]) -> list[Tool]:
         agent = builder.context.agent

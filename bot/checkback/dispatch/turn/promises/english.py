@@ -26,7 +26,8 @@ _RETURN = (
     rf"{_NOT_IN_THIS_REPLY}"
 )
 _LOOK_OR_TELL = (
-    r"(?:check|look|(?:take|have) (?:a|another) (?:\w+ )?(?:look|peek)|try(?! to| not)|retry|re-?run"
+    r"(?:check|look|(?:take|have) (?:a|another) (?:\w+ )?(?:look"
+    r"|peek)|try(?! to| not)|retry|re-?run"
     r"|verify|revisit|post|report|tell you|send|remind|ping|flag|chase|return|reach out|come back"
     r"|let \w+ know|pick (?:this|it) (?:back )?up|give it|wait (?!for you))"
     rf"{_NOT_IN_THIS_REPLY}"
@@ -36,9 +37,11 @@ ENGLISH = Language(
         rf"{_WILL}{_RETURN}|(?:i'll|i'm on it|i will|let me(?! know)) (?!not|never|no |stop)"
         rf"(?:[^.]{{0,80}}? )?(?:and|then) (?:will )?(?:{_RETURN}|tell you (?:when|if))"
         rf"|let me (?:get back to you|(?:report|circle|check) back){_NOT_IN_THIS_REPLY}"
-        r"|i(?:'m| am)(?: now| still| already)? (?:watching(?! for| out)|monitoring|polling|keeping (?:an eye"
+        r"|i(?:'m| am)(?: now| still| already)? (?:watching(?! for"
+        r"| out)|monitoring|polling|keeping (?:an eye"
         r"|tabs|watch))|(?<!last )(?:you'll|you will|expect to) hear (?:back )?from me"
-        r"|(?:you'll|you will) (?:get|receive) an? \w+ from me|count on me to (?:remind|check|follow)",
+        r"|(?:you'll|you will) (?:get|receive) an? \w+ from me"
+        r"|count on me to (?:remind|check|follow)",
         rf"{_WILL}{_LOOK_OR_TELL}|let me (?:(?:check|look|try)(?: \w+)? again|take another)"
         r"|^(?:re-?)?checking (?:again|back)(?= in| at| tomorrow)(?![^.]{0,60}(?::|\b(?:is|was|as"
         r"|would|will|might|may|should|can|won't)\b))|expect an? \w+ from me",
@@ -47,18 +50,23 @@ ENGLISH = Language(
         r"i(?:'ve| have)? (?:just |now |also |gone ahead and )?(?:set|(?:re)?scheduled|created"
         r"|queued|added|booked|put|armed|moved|got|snoozed)(?: up| in| myself| you)? (?!no )\w+ "
         rf"(?:[\w-]+ ){{0,2}}{FOLLOW_UP}(?! (?:to|in) the (?:code|doc)| earlier| yesterday| last)"
-        rf"|{FOLLOW_UP}(?:'s| is| are| has been| have been)?(?: now| all)? (?:set|(?:re)?scheduled"
-        r"|created|booked|armed|in place|moved)(?! by| earlier| yesterday)"
+        rf"|{FOLLOW_UP}(?:'s| is| are| was| has been| have been)?(?: now"
+        r"| all| successfully)? (?:set|(?:re)?scheduled"
+        r"|created|booked|armed|in place|moved)(?! earlier"
+        r"| yesterday|[^.]{0,60}\b(?:fired|by (?!me)))"
         r"|(?:you'll|you will) (?:be (?:the first to|reminded)|(?:get|receive) a reminder(?! from))"
     ),
     hint=HINTS,
     later=(
         r"(?:in|after|within|wait|give (?:it|me)) (?:[\w~.-]+ ){0,4}(?:sec(?:ond)?s?|min(?:ute)?s?"
         r"|hours?|days?|weeks?|months?|bit|while|morning|afternoon|evening)|in \d\d?[mhd]?|later"
-        r"|in (?:five|ten|fifteen|twenty|thirty)|weekdays|top of the hour|on the clock|for a (?:bit|while|day)|the \d\d?(?:st|nd|rd|th)|by then"
+        r"|in (?:five|ten|fifteen|twenty|thirty)|weekdays|top of the hour"
+        r"|on the clock|for a (?:bit|while|day)|the \d\d?(?:st|nd|rd|th)|by then"
         r"|(?<!from )(?<!last )(?<!since )(?:mon|tues|wednes|thurs|fri|satur|sun)day(?!'s)|tonight"
-        r"|tomorrow(?!'s)|shortly|soon|next (?:week|month)|this (?:afternoon|evening)|first thing"
-        rf"|(?:at|by|around) (?:\d\d?|noon|midnight|two|three|four|five|six|seven|eight|nine|ten)|{CLOCK}|\d+ ?[ap]m|end of"
+        r"|tomorrow(?!'s)|shortly|soon|the day before|next (?:week"
+        r"|month)|this (?:afternoon|evening)|first thing"
+        r"|(?:at|by|around) (?:\d\d?|noon|midnight|two|three|four"
+        rf"|five|six|seven|eight|nine|ten)|{CLOCK}|\d+ ?[ap]m|end of"
         r"|(?:every|each) (?:[\w-]+ ){0,2}(?:minute|hour|day|weekday|morning|week)s?|hourly|daily"
         r"|once(?! more| again|\W*$)|when(?! to)|until|the (?:moment|minute|second) (?:it|the)"
         r"|after (?:the|it|lunch)|periodically|if (?:anything|something|it (?:changes|fails|goes))"
@@ -72,29 +80,36 @@ ENGLISH = Language(
         r"| have|'re| are| can)? (?:send|sent|give|tell|share|paste|ask|say|reply|provide|message"
         r"|ping|write|mention|come|ready|back|let me|upload|pick|confirm|need|do)\w*|(?:tell me"
         r"|let me know|reply|just ask|(?:send|give|ping|message|mention|ask"
-        r"|nudge) me(?! [\w ]{1,12}(?:minutes?|hours?) and)|paste|drop|say|share)\b[^.]{0,100}\b(?:and"
+        r"|nudge) me(?! [\w ]{1,12}(?:minutes?|hours?|few|bit|moment) and)"
+        r"|paste|drop|say|share)\b[^.]{0,100}\b(?:and"
         r"|then|so) i(?:'ll| will)"
     ),
     denial=(
         r"(?:(?:cannot|not|\w+n't|never|unable to) (?:\w+ )?(?:promise|say|guarantee|mean|think"
         r"|claim|pretend|assume|sure|tell you)(?: that)?|(?:said|says|wrote|writes|replied|saying"
-        r"|like|told (?:you|me|us)|means|translates (?:to|as)|words were|for (?:instance|example)|try)(?: that)?[,:]?|no|not an?|whether|(?:if|when|once)(?: an?| the)?"
+        r"|like|told (?:you|me|us)|means|translates (?:to|as)|words were|for (?:instance|example)"
+        r"|try)(?: that)?[,:]?|no|not an?|whether|(?:if"
+        r"|when|once|make sure|ensure|check that)(?: an?| the)?"
         r"|you (?:have|had)(?: an?)?|earlier,?|yesterday,?|(?:reply|say|draft|example|template):) "
     ),
     hearsay=(
-        r"(?:sa(?:y|ys|id|ying)|wr(?:ote|ites?)|repl(?:y|ies|ied)|told|tells|ask(?:s|ed)|answered|adds"
+        r"(?:sa(?:y|ys|id|ying)|wr(?:ote|ites?)|repl(?:y"
+        r"|ies|ied)|told|tells|ask(?:s|ed)|answered|adds"
         r"|added|comment\w+|mention\w+|promised|according|per|quot\w+|words?|reads?|like|such as"
         r"|instead of|he|she|they|their|his|her|imagine|suppose|whether|think|claim\w*|as an?"
         r"|e\.g)\b(?=.{0,160}\b(?:i|me|you'll|you will)\b)|phrases?|means|idiom|sentence|famous\w*"
-        r"|(?:he|she|they) \w+ed|(?:said|says|wrote)(?: \w+)?(?=\W*$)|is (?:the|an?) \S+ (?:\S+ )?line"
+        r"|(?:he|she|they) \w+ed|(?:said|says|wrote)(?: \w+)?(?=\W*$)"
+        r"|is (?:the|an?) \S+ (?:\S+ )?line"
     ),
     agreement=(
         r"ok(?:ay)?|got it|done|noted|sure|will do|all (?:set|sorted|done|right)|alright|you got it"
-        r"|roger|set|saved|added|confirmed|deal|sorted|great|perfect|understood|no problem|of course"
+        r"|roger|set|saved|added|confirmed|deal|sorted"
+        r"|great|perfect|understood|no problem|of course"
         r"|absolutely|certainly|sounds good|can do|you bet|gotcha|copy that|happy to|on it|cool"
     ),
     negation=(
         r"not|no(?! problem)|nothing|never|can't|cannot|won't|\w+n't|cancell?ed|removed|deleted"
-        r"|stopped|cleared|was|were|is(?! set| on| booked)|are|here's|\w+(?<!day)(?<!minute)(?<!thank)s (?:at|on|in|every|the)"
+        r"|stopped|cleared|was|were|is(?! set| on| booked)|are|here's"
+        r"|luck|enjoy|have a|\w+(?<!day)(?<!minute)(?<!thank)s (?:at|on|in|every|the)"
     ),
 )

@@ -20,7 +20,8 @@ _NEVER_LATER = (
     r"not|never|no|stop|cancel|need|assume|have to|admit|bet|guess|explain|describe|refrain|avoid"
     r"|be (?:here|around|happy|glad|honest|unable|brief|blunt|frank)(?! at)|forget|lose|miss"
     r"|let you(?! know)|leave (?:it|that|the \w+) (?:to|up|as)|wait for your?|give you an example"
-    r"|correct that|try to keep|keep (?:that|this|it|the \w+) (?:in mind|short|brief|simple|as|at)|put it|summari[sz]e|draft"
+    r"|correct that|try to keep|keep (?:that|this|it|the \w+) (?:in mind"
+    r"|short|brief|simple|as|at)|put it|summari[sz]e|draft"
     r"|(?:remind you|let you know) (?:that|right now)|go through|walk|use|treat|say|ignore|skip"
     r"|stay (?:quiet|silent|out)(?! un)|\w+ly(?<!reply)|also|then|just|still|you|the|it|this|that"
 )
@@ -48,22 +49,30 @@ _SET = (
 )
 _PAST_OR_ADVICE = (
     r"was|were|had|did|have(?! (?:this|it|that) on)|am not|can|could|cannot|would|might|may|\w+n't"
-    r"|\w+(?<!ne)ed|\w+ly|just|also|still|only|never|no|not|do|think|see|saw|said|found|got|made|ran"
-    r"|took|sent|wrote|told|set|put|read|left|hope|wish|guess|mean|know|need|recommend|suggest|assume"
+    r"|\w+(?<!ne)ed|\w+ly|just|also|still|only|never"
+    r"|no|not|do|think|see|saw|said|found|got|made|ran"
+    r"|took|sent|wrote|told|set|put|read|left|hope"
+    r"|wish|guess|mean|know|need|recommend|suggest|assume"
     r"|believe|understand|agree|suspect|expect|count|apologi[sz]e|doubt|like|will|am|should|lack"
     r"|get|use|work|run(?! it)"
 )
 _UNDONE = r"(?:not|no|\w+n't|never|cannot|be|you|can|by|if|when|and|so|but|because)\b"
-_SCHEDULED_THING = rf"(?:{FOLLOW_UP}|alert|notification|countdown|monitor|digest|heads[- ]up|prompt)"
+_SCHEDULED_THING = (
+    rf"(?:{FOLLOW_UP}|alert|notification|countdown|monitor|digest|heads[- ]up|prompt)"
+)
 
 _THE_AGENT_WILL = (
     rf"(?!we){_FUTURE}(?!(?:{_NEVER_LATER}|{_SELDOM_LATER})\b){_NOT_NOW}\w+",
+    r"(?:i|i've|i'm) [^.]{1,100}?(?:\b(?:and|but|so|then)|,) will (?!not|need|be\b)\w+",
+    r"(?:won't|will not) (?:fall through|slip|be forgotten|get lost)|tell you what i (?:see|find)",
     r"we(?:'ll| will) (?:let you know|keep you|get back|follow up|be in touch|check back|circle)",
     r"(?:and|then) i (?:ping|shout|tell you|let you know|report|post|flag|message|check|come back)",
     r"(?:i|we)(?:'ll| will) [^.]{0,80}?\b(?:and|then|but) (?:ping|tell you|let you know|report)",
-    r"(?<!\bis )(?:and|but|so|then) will (?:let you|ping|post here|report|update (?:you|th)|tell|shout|get"
+    r"(?<!\bis )(?:and|but|so|then) will (?:let you"
+    r"|ping|post here|report|update (?:you|th)|tell|shout|get"
     r" back|follow|circle|remind|check|come back|keep you)",
-    r"i won't (?:let (?:\w+ ){1,3}(?:forget|miss|slip|sneak|slide|drop|fall|get)|forget|lose track|drop (?:it|this))",
+    r"i won't (?:let (?:\w+ ){1,3}(?:forget|miss|slip|sneak"
+    r"|slide|drop|fall|get)|forget|lose track|drop (?:it|this))",
     r"(?:let me|lemme|allow me to) (?:look into|dig|investigate|find out|chase|ask|keep an|sleep"
     r"|(?:check|confirm) with|get back|circle|come back|follow up|(?:set|schedule) (?:up )?an?"
     rf"|see what i can|work on|watch|monitor|think (?:about|it)|reach out){_NOT_NOW}",
@@ -73,23 +82,31 @@ _THE_AGENT_IS_AT_IT = (
     r"|tabs|watch|track)|looking into|working on|digging|investigating|chasing|on (?:it|the case"
     r"|watch|the lookout)|waiting (?:for|on) (?!your?\b)\w+|staying on|standing by|subscribed)",
     rf"{START}(?:still |now )?(?:on it|watching|monitoring (?:it|this|the|now)|keeping (?:an eye"
-    rf"|tabs|watch)|looking into|standing by|working on it|digging in\w*|tracking (?:it|this)){_NO_VERB_FOLLOWS}",
+    r"|tabs|watch)|looking into|standing by|working on it"
+    rf"|digging in\w*|tracking (?:it|this)){_NO_VERB_FOLLOWS}",
     r"(?:my|got) eyes? (?:on|peeled)|eyes on it|on my (?:radar|list|calendar|schedule|to-?do|watch"
-    r"|agenda)|leave (?:it|this|that)(?: one)? (?:with|to) me|count on (?:me|an? )|my plan is to|i've got (?:this|it|you)"
-    r"(?: covered|\W*$)|consider (?:it|this|that|yourself) \w+|(?:on me|mine|my job) to \w+",
-    r"i(?:'ve| have) (?:started|begun) (?:to )?(?:watch|monitor|track|poll)\w*|i(?:'m| am) (?:scheduled|set up to)",
+    r"|agenda)|leave (?:it|this|that)(?: one)? (?:with|to) me"
+    r"|count on (?:me|an? )|my plan is to|i've got (?:this|it|you)"
+    r"(?: covered|\W*$)|consider (?:it|this|that|yourself) \w+"
+    r"|on the schedule|(?:on me|mine|my job) to \w+",
+    r"i(?:'ve| have) (?:started|begun) (?:to )?(?:watch"
+    r"|monitor|track|poll)\w*|i(?:'m| am) (?:scheduled|set up to)",
     r"(?:monitoring|tracking|polling) (?:is|has been) (?:now )?(?:on|active|enabled|set|started)",
 )
 _SOMETHING_WAS_SET = (
     rf"{_SCHEDULED_THING}(?:'s|:(?= {_SET}))?(?! meeting| call| e-?mail),?"
     rf" (?:(?!{_UNDONE})[\w:'/-]+,? ){{0,10}}?{_SET}(?! (?:earlier|yesterday|to \d+ seconds|in it"
     r"|to fire (?:if|above|below))|[^.]{0,60}\b(?:fired|cancelled|went o\w+|by (?!me|\d)))",
-    rf"(?:i(?:'ve| have)? |{START})(?:\w+ )?(?<!n't )(?<!not )(?:{_SET}|put|made|got|arranged|taken"
-    rf" care)(?<!set)(?<!running) (?:(?!no\b)[\w:'-]+ ){{0,5}}?{_SCHEDULED_THING}(?! earlier| yesterday)",
-    rf"i(?:'ve| have)? (?:\w+ )?set (?:(?!no\b)[\w:'-]+ ){{0,5}}?(?:{_SCHEDULED_THING}|check)(?! earlier"
+    rf"(?:i(?:'ve| have)? |{START})(?:\w+ )?(?<!n't )(?<!not )(?<!to )(?:{_SET}"
+    r"|put|made(?! sure)|got|arranged|taken"
+    rf" care)(?<!set)(?<!running) (?:(?!no\b)[\w:'-]+ ){{0,5}}?{_SCHEDULED_THING}(?! earlier"
+    r"| yesterday)",
+    r"i(?:'ve| have)? (?:just |now |also )?(?:set|enabled|turned on) (?:"
+    rf"(?!no\b)[\w:'-]+ ){{0,5}}?(?:{_SCHEDULED_THING}|checks?)(?! earlier"
     r"| yesterday)",
     rf"{FOLLOW_UP}(?: [\w ]{{1,40}})?(?:'s| is) (?:on|in|up)(?=\W*$| for| and|,)",
-    r"(?:it|that|this|everything)(?:'s| is| has)(?: been| all| now){1,3} (?:scheduled|set up|booked)",
+    r"(?:it|that|this|everything)(?:'s| is| has)(?: been"
+    r"| all| now){1,3} (?:scheduled|set up|booked)",
     rf"{START}(?:(?:it's|that's|all|successfully|now) )?(?:(?:re)?scheduled|snoozed|booked|queued"
     r"|locked in|pencill?ed in)(?! (?:jobs?|tasks?|maintenance|runs?|\w+ (?:is|are|\w+s))\b)",
     r"i(?:'ve| have)? (?:just |now )?(?:(?:re)?scheduled|snoozed|queued|pencill?ed|diarised|set"
@@ -103,41 +120,60 @@ _THE_PERSON_WILL_HEAR = (
     r"you(?:'ll| will) (?:know|hear(?: about it)?|be (?:notified|pinged|alerted|told)) (?:as soon"
     r"|the (?:moment|minute|second)|when|once|if|either way)|you won't (?:miss|forget)",
     r"you(?:'ll| will) (?:know|hear)(?=\W*$)|so will you|you(?:'ll| will) be the first",
-    r"(?<!won't )(?:hear(?:ing)?|word|more|something|message|note|update) from me|(?:watch|look(?: out)?) for"
-    rf" (?:my|an? (?:{FOLLOW_UP}|message|update))|(?:coming|headed|heading) your way|watch this space",
-    rf"expect (?:an?|my|the|another) (?:\w+ ){{0,2}}?(?:{FOLLOW_UP}|update|message|answer|note|report"
+    r"(?<!won't )(?:hear(?:ing)?|word|more|something|message"
+    r"|note|update) from me|(?:watch|look(?: out)?) for"
+    rf" (?:my|an? (?:{FOLLOW_UP}|message|update))|(?:coming"
+    r"|headed|heading) your way|watch this space",
+    rf"expect (?:an?|my|the|another) (?:\w+ ){{0,2}}?(?:{FOLLOW_UP}"
+    r"|update|message|answer|note|report"
     r"|summary|heads[- ]up|reply)(?![^.]{0,30} from (?!me))|expect me|expect to hear",
-    rf"(?:{FOLLOW_UP}|updates?|more|details|results?|answer|news) (?:is |are )?(?:to (?:come|follow)"
+    rf"(?:{FOLLOW_UP}|updates?|more|details|results?"
+    r"|answer|news) (?:is |are )?(?:to (?:come|follow)"
     r"|will follow|incoming|coming|soon|shortly|later|on (?:its|the) way|as (?:i|it|they|soon))",
     rf"{FOLLOW_UP} (?:will|should) (?!not|need|only)\w+",
-    r"(?:will|'ll) (?:be \w+|arrive|land|appear|pop|show up|come|go|drop|follow) (?:\w+ ){0,2}(?:here"
+    r"(?:will|'ll) (?:be \w+|arrive|land|appear|pop"
+    r"|show up|come|go|drop|follow) (?:\w+ ){0,2}(?:here"
     r"|in(?:to)? this (?:thread|channel|chat))(?! if)",
-    r"(?:stay tuned|sit tight|(?:hang|hold) tight|hang on|stand by|bear with me|brb|be right back|ttyl"
+    r"(?:stay tuned|sit tight|(?:hang|hold) tight|hang on"
+    r"|stand by|bear with me|brb|be right back|ttyl"
     r"|(?:one|just a) (?:moment|sec(?:ond)?|minute)(?=\W*$|,| while| please)|please (?:wait|hold)"
-    r"(?=\W*$| while)|give me (?:[\w~-]+ ){1,3}(?:min\w*|hours?|sec\w*|moment|bit|day)|until then\W*$)"
+    r"(?=\W*$| while)|give me (?:[\w~-]+ ){1,3}(?:min\w*"
+    r"|hours?|sec\w*|moment|bit|day|few)|until then\W*$)"
     r"(?![^.]{0,60}:$)",
 )
 _WITH_A_TIME = (
     rf"{_FUTURE}(?!(?:{_NEVER_LATER})\b)\w+(?!:)",
-    rf"(?:let me|lemme|let's) (?!know|remind you that|explain|be\b|say|put|clarify|correct|rephrase|recap|sum|break|walk|assume|see)\w+{_NOT_NOW}",
+    r"(?:let me|lemme|let's) (?!know|remind you that|explain|be\b|say"
+    rf"|put|start|clarify|correct|rephrase|recap|sum|break|walk|assume|see)\w+{_NOT_NOW}",
     # The present tense does for the future: "I'm escalating at three", "Trying again in ten".
-    rf"(?:i'm |i am |{START}(?=\w+ (?:it|this|that|you|again|back|on th)\b))(?!(?:\w*thing|morning|evening|during|assuming|seeing|guessing|going"
-    rf"|reading|following up|looking at|starting|according|depending|using)\b)\w{{2,}}ing{_NO_VERB_FOLLOWS}",
+    rf"(?:i'm |i am |{START}(?=\w+ (?:it|this|that|you|again|back|on th)\b))(?!(?:\w*thing"
+    r"|morning|evening|during|assuming|seeing|guessing|going"
+    r"|reading|following up|looking at|starting|according"
+    rf"|depending|using)\b)\w{{2,}}ing{_NO_VERB_FOLLOWS}",
     rf"(?:i'm |i am |{START}){_WATCHING}{_NO_VERB_FOLLOWS}",
     rf"i (?!(?:{_PAST_OR_ADVICE})\b)[a-z-]+",
     r"(?<!hear )(?<!nothing )(?<!more )from me",
-    rf"{START}(?:pushed|moved|bumped|shifted|postponed|changed|answer|update)(?= (?:it |that |this )?(?:back |out )?(?:to|by|until) )",
-    rf"(?:check|look|run|attempt|retry)(?:'s| is) (?:now )?(?:lined up|queued|booked|planned|due)",
-    rf"(?:goes|go|get|gets|arrives?|lands?) (?:\w+ ){{0,2}}(?:here|in this (?:thread|channel))",
-    rf"{START}(?:(?:be )?back(?= in| at| with| when| once| after| to you| on| by| soon| shortly| tomorrow)(?! in \d{{4}})"
-    r"|(?:talk|speak|chat)(?: to you| again|(?= soon| then| tomorrow| at| in))|(?:see|catch) you(?= in| at| then| here| back| tomorrow)"
+    rf"{START}(?:pushed|moved|bumped|shifted|postponed|changed|answer"
+    r"|update)(?= (?:it |that |this )?(?:back |out )?(?:to|by|until) )",
+    r"(?:check|look|run|attempt|retry)(?:'s| is) (?:now )?(?:lined up|queued|booked|planned|due)",
+    r"(?:goes|go|get|gets|arrives?|lands?) (?:\w+ ){0,2}(?:here|(?:in|to) this (?:thread|channel))",
+    r"(?:an?|your|the|my) (?:\w+ )?(?:reminder|nudge|heads[- ]up) (?:goes"
+    r"|comes|fires|lands|arrives|is due|is coming|is waiting)",
+    r"i(?:'ve| have) (?:gone ahead|lined|enabled|arranged|planned|booked|noted)",
+    rf"{START}(?:(?:be )?back(?= in| at| with| when| once| after"
+    r"| to you| on| by| soon| shortly| tomorrow)(?! in \d{4})"
+    r"|(?:talk|speak|chat)(?: to you| again|(?= soon| then| tomorrow"
+    r"| at| in))|(?:see|catch) you(?= in| at| then| here| back| tomorrow)"
     r"|(?:next|another|first) (?:check|look|update|poll|attempt|try|report|one|ping|reminder|nudge)"
     r"|(?:should|hope to|expect to) (?:have|know)|more (?:in|at|when|once|after|tomorrow))",
-    r"my next \w+|i(?:'ve| have)? (?:got (?:it|that|this|you) (?:down|noted|on)|(?:set|put|added|noted|marked"
+    r"my next \w+|i(?:'ve| have)? (?:got (?:it|that|this"
+    r"|you) (?:down|noted|on)|(?:set|put|added|noted|marked"
     r"|moved|pushed|arranged|saved|logged) (?:it|that|this|things|for|to))|made a note",
-    r"(?:it's|that's|it is|you're|you are|this is|everything's) (?:all |now )?(?:set|scheduled|booked"
+    r"(?:it|that|this|you|everything)(?:'s|'re| is| are) (?:all "
+    r"|now )?(?:set|in place|sorted|scheduled|booked"
     r"|queued|down for|in for|on for|covered|in the calendar|on the calendar)",
-    r"you(?:'ll| will) (?:have|get) (?:it|them|(?:an?|the|my|your) (?:\w+ )?(?:answer|update|summary"
+    r"you(?:'ll| will) (?:have|get) (?:it|them|(?:an?"
+    r"|the|my|your) (?:\w+ )?(?:answer|update|summary"
     r"|results?|report|numbers|digest|status|verdict))(?![^.]{0,30} from (?!me))",
 )
 HINTS = Signs(

@@ -28,8 +28,10 @@ FRENCH = Language(
         r"|c'est (?:bien )?(?:programmé|planifié|calé)|(?:serez|seras) (?:prévenu|averti|notifié"
         r"|informé)e?s?|compte[sz]? sur moi|à tout à l'heure|un instant|laisse[sz]?-moi \w+er"
         r"|(?:recevrez|recevras|aurez|auras) [^.]{0,40}(?:ici|de ma part)",
-        rf"{_JE}(?!ne |n'|ai |peux|pourr|vois|pense|crois|suis|\w+ais|(?:te|vous|le|la|me) |[tlm]'"
-        r"|rappelle que|conseille|recommande|comprends|sais|confirme)\w+|on (?:se |en )?(?:reparle|refait|fait le point)"
+        rf"{_JE}(?!ne |n'|ai |peux|pourr|vois|pense|crois"
+        r"|suis|(?!(?:re)?fais)\w+ais|(?:te|vous|le|la|me) |[tlm]'"
+        r"|rappelle que|conseille|recommande|comprends|sais|confirme)\w+"
+        r"|on (?:se |en )?(?:reparle|refait|fait le point)"
         r"|c'est noté|(?:prochaine?|nouvel(?:le)?) (?:vérification|point|contrôle|essai|tentative)",
     ),
     later=(

@@ -30,7 +30,7 @@ GERMAN = Language(
     promise=Signs(f"(?:{'|'.join(_RETURNS)}){_UNDENIED}", _ich(_LOOKS) + _UNDENIED),
     claim=Signs(
         rf"{_REMINDER} {_GAP}(?:gesetzt|eingerichtet|gestellt|geplant|erstellt|steht|angelegt|aktiv"
-        r"|gespeichert|läuft|eingetragen)"
+        r"|gespeichert|läuft|kommt|eingetragen)"
     ),
     hint=Signs(
         rf"(?:{_ich('werd|kümmer|bleib|meld|klär')}|{_ich('geh', 'nach')}|{_ich('bin', 'dran')}"

@@ -25,18 +25,23 @@ SPANISH = Language(
         r"|recibirás? un (?:recordatorio|aviso)"
     ),
     hint=Signs(
-        r"(?!(?:explicar|usar|ser|necesitar|asumir|resumir|mostrar|mir|esper|prepar|gener|repar|compar"
+        r"(?!(?:explicar|usar|ser|necesitar|asumir|resumir"
+        r"|mostrar|mir|esper|prepar|gener|repar|compar"
         r"|declar|expir|consid[eé]r|ignor|asegur)é)\w{2,}(?:[aei]r|ndr)é|haré|diré|daré"
         r"|voy a (?!explicar|resumir|ser)\w+|me (?:encargo|ocupo|quedo pendiente)|déjame \w+r\w*"
-        r"|te lo recuerdo|cuenta conmigo|(?:dejo|dejé) (?:programad|agendad)[oa]|(?:queda|quedó|está|ya está) (?:programad|agendad)[oa](?=\W*$)"
+        r"|te lo recuerdo|y te (?:digo|cuento|comento|confirmo|escribo)|cuenta conmigo|(?:dejo"
+        r"|dejé) (?:programad|agendad)[oa]|(?:queda|quedó"
+        r"|está|ya está) (?:programad|agendad)[oa](?=\W*$)"
         r"|(?:recibirás?|llegará|tendrás?) [^.]{0,40}(?:aquí|de mi parte)|un momento\W*$"
         r"|(?:te|le) llegará un (?:aviso|recordatorio)|sigo (?:pendiente|atent[oa])",
-        rf"{_LE}(?!recuerdo que|explico|siento|recomiendo|sugiero|dijo|mismo|[uú]ltimo)\w+o(?<!ado)(?<!ido)|anotado"
+        rf"{_LE}(?!recuerdo que|explico|siento|recomiendo|sugiero"
+        r"|dijo|mismo|[uú]ltimo)\w+o(?<!ado)(?<!ido)|anotado"
         r"|sabrás?|te doy|apuntado|agendado|hablamos|nos vemos|próxima (?:revisión|comprobación)",
     ),
     later=(
         r"(?:en|dentro de) (?:\w+ ){1,3}(?:minutos?|horas?|días?|semanas?|rato)|mañana|más tarde"
-        rf"|luego|esta (?:tarde|noche)|cuando|apenas|en cuanto|tan pronto|a las? \w+|{CLOCK}|cada|lunes"
+        r"|luego|esta (?:tarde|noche)|cuando|apenas|en cuanto"
+        rf"|tan pronto|a las? \w+|{CLOCK}|cada|lunes"
         r"|martes|miércoles|jueves|viernes|sábado|domingo|próxima semana"
     ),
     offer=(

@@ -11,13 +11,15 @@ _QUOTED = re.compile(
 )
 _DRAFTING = (
     r"draft\w*|templates?|wording|re(?:writ|word|phras)\w+|translat\w+|letter|auto-?repl\w+"
-    r"|announcement|transcript|(?:meeting|standup|call) notes|action items|poem|haiku|lyrics|caption"
+    r"|announcement|transcript|(?:meeting|standup"
+    r"|call) notes|action items|poem|haiku|lyrics|caption"
     r"|verbatim|out[- ]of[- ]office|voicemail|formal|casual|polite\w*|friendl\w+|polished|corrected"
     r"|grammar|edited|shortened|tightened|proofread"
     r"|(?:could|can|might|to|would|'d) (?:\w+ )?(?:say|send|write|post|paste|answer|reply)"
     r"|(?:try|send|use|paste|like|about) this|something like|how about|as follows|for instance"
     r"|for example|tell (?:him|her|them)|in (?:english|german|french|spanish)"
-    r"|entwurf|vorlage|vorschlag|übersetzung|formulier\w+|auf \w+sch|könnte\w* (?:\w+ ){0,3}schreiben"
+    r"|entwurf|vorlage|vorschlag|übersetzung|formulier\w+"
+    r"|auf \w+sch|könnte\w* (?:\w+ ){0,3}schreiben"
     r"|brouillon|modèle|traduction|proposition|en (?:anglais|français)|pourr\w+ (?:\w+ )?écrire"
     r"|borrador|plantilla|traducción|en (?:inglés|español)|podrías? (?:escribir|decir|responder)\w*"
 )
@@ -26,7 +28,9 @@ _A_TEXT = (
     r"|post)|story|script|sample|suggest\w+|options?|copy|status page|antwort|nachricht|réponse"
     r"|respuesta|mensaje|correo"
 )
-_REPORTING = r"wrote|writes|said|says|replied|reads|commented|posted|schrieb|écrit|dit|escribió|dijo"
+_REPORTING = (
+    r"wrote|writes|said|says|replied|reads|commented|posted|schrieb|écrit|dit|escribió|dijo"
+)
 _REPORTED = re.compile(rf"\b(?:{_REPORTING})\b[^:.!?\n]{{0,40}}:\s+(?!{_QUOTATION})[^.!?\n]*")
 # "Here is a draft:", unless a quotation follows, whose marks say where it ends.
 _LEAD_IN = re.compile(
@@ -38,7 +42,8 @@ _GREETING = (
     r"|bonjour|salut|ch[eè]re?s?|madame|monsieur|hola|estimad[oa]s?|querid[oa]s?|buenos días)\b"
 )
 _LETTER_START = re.compile(
-    rf"^(?:(?:subject|betreff|objet|asunto) ?:|{_GREETING}[^\n.!?]{{0,40}}[,:]$|dear |(?<=\n\n){_GREETING}[ ,])",
+    rf"^(?:(?:subject|betreff|objet|asunto) ?:|{_GREETING}[^\n.!?]{{0,40}}[,:]$"
+    rf"|dear |(?<=\n\n){_GREETING}[ ,])",
     re.MULTILINE,
 )
 _SIGN_OFF = (
@@ -55,7 +60,8 @@ _SIGNED = re.compile(
 _MAY_BE_A_DRAFT = re.compile(
     rf"\b(?:{_DRAFTING})\b(?![^\n]{{0,120}}\s*{_QUOTATION})|^{_GREETING}[ ,!](?!there)|,$"
     r"|\b(?:here(?:'s| is| are| you go)|hier ist|voici|aquí tienes)\b(?![^\n]{0,200}\s*[-*•\ufffc])"
-    r"|(?:^|[.!] )(?:thanks?(?: you)?(?: so much)?,? (?:for|\w+,)|sorry for|apologies|(?:vielen )?dank"
+    r"|(?:^|[.!] )(?:thanks?(?: you)?(?: so much)?,? (?:for"
+    r"|\w+,)|sorry for|apologies|(?:vielen )?dank"
     r"|merci|gracias)",
     re.MULTILINE,
 )
