@@ -91,7 +91,8 @@ class FakeModel:
         request = Request(await http.json())
         request.headers = http.headers
         self.requests.append(request)
-        answer = self.script.popleft() if self.script else self.otherwise
+        scripted = self.script and not request.is_probe  # a script is for a turn's own requests
+        answer = self.script.popleft() if scripted else self.otherwise
         if callable(answer):
             answer = answer(request)
         if inspect.isawaitable(answer):

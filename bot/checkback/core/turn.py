@@ -79,10 +79,6 @@ class AgentFailed(Exception):
     """The model gave no usable answer. The message is for admins, never for the thread."""
 
 
-class OutOfQuota(AgentFailed):
-    """The provider will refuse every request until someone pays or time passes."""
-
-
 class CapReached(Exception):
     """The next request could pass a spending cap, so it was not made."""
 

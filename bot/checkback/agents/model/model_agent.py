@@ -4,13 +4,14 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import pydantic_ai
-from pydantic_ai.exceptions import AgentRunError, ModelHTTPError, ModelQuotaExceededError
+from pydantic_ai.exceptions import AgentRunError, ModelHTTPError
 from pydantic_ai.messages import ModelMessage, ModelRequest
 from pydantic_ai.usage import UsageLimits
 from pydantic_core import to_json
 
 from checkback.agents.counting import counting_with
 from checkback.agents.model import conversation
+from checkback.agents.model.guarded import guarded, ping
 from checkback.agents.model.metered import MeteredModel
 from checkback.agents.model.own_tools import ContainOwnTools
 from checkback.agents.model.pricing import Pricing
@@ -20,7 +21,8 @@ from checkback.agents.model.sub_agents import CountEveryModel, SubAgentModels
 from checkback.agents.model.toolset import OnlyTheTurnsTools, TurnToolset
 from checkback.core.agent import Agent
 from checkback.core.containment import ToolTimer
-from checkback.core.turn import AgentFailed, Meter, OutOfQuota, Reply, Turn
+from checkback.core.outage import Fault, RequestGuard
+from checkback.core.turn import AgentFailed, Meter, Reply, Turn, Usage
 from checkback.settings import Settings
 
 # Other providers cache by themselves, and ignore these.
@@ -47,13 +49,21 @@ class ModelAgent:
         # For a correction to continue. A turn's runs share a meter, which ends with the turn.
         self._messages: WeakKeyDictionary[Meter, list[ModelMessage]] = WeakKeyDictionary()
 
-    async def __call__(self, turn: Turn) -> Reply:
+    @property
+    def model_name(self) -> str:
+        return self.model.model_name
+
+    async def ping(self, seconds: float) -> tuple[Fault | None, Usage]:
+        return await ping(self.model, self.pricing, seconds)
+
+    async def __call__(self, turn: Turn, guard: RequestGuard | None = None) -> Reply:
         tools = TurnToolset(turn)
+        metered = MeteredModel(self.model, self.pricing, self._settings, turn.meter)
         try:
             with counting_with(lambda model: self._sub_agents.metered(model, turn.meter)):
                 result = await self._agent.run(
                     message_history=await self._history(turn),
-                    model=MeteredModel(self.model, self.pricing, self._settings, turn.meter),
+                    model=guarded(metered, guard),
                     instructions=turn.instructions,
                     toolsets=[] if self._is_own else [tools],
                     capabilities=[ReplyScreen(turn, tools), *self._for_an_existing_agent(turn)],
@@ -92,7 +102,4 @@ def _failure(error: AgentRunError) -> AgentFailed:
     """Names the kind of fault only: a provider's message can quote the prompt."""
     if not isinstance(error, ModelHTTPError):
         return AgentFailed(type(error).__name__)
-    out_of_quota = isinstance(error, ModelQuotaExceededError) or (
-        error.status_code in (402, 429) and "quota" in str(error.body).lower()
-    )
-    return (OutOfQuota if out_of_quota else AgentFailed)(f"the model answered {error.status_code}")
+    return AgentFailed(f"the model answered {error.status_code}")

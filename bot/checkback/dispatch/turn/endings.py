@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from checkback.core.turn import AgentFailed, OutOfQuota, Silence
+from checkback.core.turn import AgentFailed, Silence
 from checkback.dispatch.turn.agent_run import AgentRun
 from checkback.dispatch.turn.budget import OverCap
 from checkback.dispatch.turn.lines import entry_of
@@ -87,12 +87,7 @@ def errored(
     allowed = _ATTEMPTS_WHILE_A_PERSON_WAITS if claim.human_initiated else MAX_ATTEMPTS
     # This run lived, so the processes that died before it did not use up the model's tries.
     tries = max(claim.attempts - claim.thread.crashes, 1)
-    if isinstance(error, OutOfQuota) and not claim.human_initiated:
-        text = "My model is out of quota, so what is due here is delayed until it is back."
-        builder.notice(text, builder.open, once=Reason.MODEL_QUOTA)
-        wait = waited_so_far(builder.context.claim, timedelta(minutes=1), timedelta(hours=1))
-        builder.hold(builder.open, Reason.MODEL_QUOTA, builder.now + wait)
-    elif tries < allowed:
+    if tries < allowed:
         at = max(builder.now + backoff(tries), not_before or builder.now)
         for item in list[Any](builder.open):
             counted = replace(item, attempts=min(item.attempts, tries))

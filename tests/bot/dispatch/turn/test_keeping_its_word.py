@@ -1,6 +1,7 @@
 import asyncio
 
 from tests.support.fake_model import Fail, schedule, silent
+from tests.support.outages import real_requests, unless_probed
 from tests.support.steps import active, ask, state, texts
 
 PROMISE = "I'll check back in ten minutes."
@@ -61,15 +62,15 @@ async def test_policy_can_turn_notices_off(start, model):
     assert await bed.advance(minutes=5) == []
 
 
-async def test_a_failing_model_is_retried_then_the_person_gets_a_plain_message(bed, model):
-    model.otherwise = Fail(500, "secret_internal_detail")
+async def test_a_failing_input_is_retried_then_the_person_gets_a_plain_message(bed, model):
+    model.otherwise = unless_probed(Fail(500, "secret_internal_detail"))
     await bed.say("Hello")
     [notice] = await bed.advance(minutes=1)
     assert (
         notice.text
         == "Sorry, I could not answer: something went wrong on my side. Please try again."
     )
-    assert len(model.requests) == 3
+    assert len(real_requests(model)) == 3
     model.otherwise = "Back."
     assert texts(await bed.say("And now?")) == ["Back."]
 
@@ -83,7 +84,7 @@ async def test_a_model_that_hangs_is_retried(start, model):
 
 async def test_a_final_failure_gives_one_notice(bed, model):
     row = await ask(bed, model, delay_minutes=5)
-    model.otherwise = Fail(500, "secret_internal_detail")
+    model.otherwise = unless_probed(Fail(500, "secret_internal_detail"))
     [notice] = await bed.advance(days=1)
     assert row.id in notice.text
     assert "secret" not in notice.text
@@ -92,17 +93,17 @@ async def test_a_final_failure_gives_one_notice(bed, model):
 
 async def test_a_repeat_outlives_a_failure_and_says_so_once(bed, model):
     await ask(bed, model, every_minutes=60)
-    model.otherwise = Fail()
+    model.otherwise = unless_probed(Fail())
     assert len(await bed.advance(hours=3, minutes=30)) == 1
     model.otherwise = "Back."
     assert texts(await bed.advance(hours=1)) == ["Back."]
 
 
-async def test_hours_without_quota_back_off_and_tell_the_thread_once(bed, model):
+async def test_hours_without_quota_hold_work_and_tell_the_thread_once(bed, model):
     row = await ask(bed, model, delay_minutes=5)
     model.otherwise = Fail(429, "insufficient_quota")
     assert len(await bed.advance(hours=8)) == 1
-    assert len(model.requests) < 20
+    assert len(real_requests(model)) == 3  # two of them set the follow-up
     assert await state(bed, row) == ("held", "model_quota")
     model.otherwise = "At last."
     assert texts(await bed.advance(hours=1)) == ["At last."]
