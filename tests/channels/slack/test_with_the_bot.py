@@ -4,7 +4,19 @@ import asyncio
 
 import pytest
 
-from tests.channels.slack.support import LISTED_ADMIN, only_follow_up, pings, texts, thread_of
+from checkback import Agent, Bot
+from checkback.testing import Testbed
+from tests.channels.slack.conftest import POLICY
+from tests.channels.slack.support import (
+    LISTED_ADMIN,
+    channel_for,
+    only_follow_up,
+    pings,
+    serving,
+    texts,
+    thread_of,
+)
+from tests.support.channels import webhook_app
 from tests.support.fake_slack import Fault, rate_limit
 from tests.support.fake_slack_rules import BOT_TOKEN
 from tests.support.fake_slack_workspace import (
@@ -17,6 +29,9 @@ from tests.support.fake_slack_workspace import (
     SAM,
 )
 from tests.support.process import eventually
+from tests.support.rendering import as_read
+
+TYPED = "edit __init__.py and compute 2*3*4"
 
 
 async def work_until(bed, condition):
@@ -150,3 +165,35 @@ async def test_code_can_schedule_in_a_thread_that_was_never_seen(slack, bed, tur
     await bed.advance(minutes=5)
     assert texts(slack, root) == ["The deploy is green."] and malformed.reason == "unknown_thread"
     assert [line.text for line in turns[0].history] == ["Deploy 7 is starting"]
+
+
+async def remind(turn):
+    wanted = {"instruction": turn.text, "cron": "0 9 * * 1-4", "post_as_is": True}
+    await turn.call("schedule_follow_up", wanted)
+    return "Noted."
+
+
+@pytest.fixture
+async def reminding(slack):
+    channel = channel_for(slack)
+    bot = Bot([Agent(run=remind)], channels=[channel])
+    async with (
+        Testbed(bot, policy=POLICY, keep_channels=True) as bed,
+        serving(slack, webhook_app(channel)),
+    ):
+        yield bed
+
+
+async def test_a_reminder_arrives_as_it_was_typed(slack, reminding):
+    await slack.mention(TYPED)
+    await reminding.advance(days=1)
+    post = slack.posts[-1]
+    assert as_read(post["blocks"][0]["text"]) == post["text"] == f"<@{DANA}> {TYPED}"
+
+
+async def test_a_confirmation_says_the_rhythm_and_the_end_beside_the_time(slack, reminding):
+    await slack.mention(TYPED)
+    await reminding.settle()
+    [item] = await reminding.bot.follow_ups.list()
+    line = slack.posts[0]["blocks"][1]["elements"][0]["text"]
+    assert line.endswith(f"> · every Mon-Thu until Thu 1 Apr · `{item.id}`")
