@@ -52,6 +52,15 @@ class ChannelSettings(Section):
         return None
 
     @classmethod
+    def destination_fix(cls, pattern: str) -> str | None:
+        """What an admin likely meant, if `<channel_name>:<rest>` can match no destination.
+
+        None if its form is right. The rest may be a glob. Judge by the form alone: whether the
+        place exists is for `Channel.resolve`.
+        """
+        return None
+
+    @classmethod
     def policy_warning(cls, patterns: Sequence[str]) -> str | None:
         """For `doctor`: what an admin may not expect of allowing only these, on this channel."""
         return None

@@ -43,7 +43,10 @@ def policy(
             changes = direct | await _destinations(bot, allow or [], disallow or [])
             changes |= _agents(bot, allow_agent or [], disallow_agent or [])
             if changes:
-                await bot.policy.update(changes, actor=ACTOR, if_version=bot.policy.version)
+                version = bot.policy.version
+                await bot.policy.update(changes, actor=ACTOR, if_version=version, warn=False)
+            for doubt in bot.policy.doubts:
+                typer.echo(f"Warning: {doubt}", err=True)
             return bot.policy.current
 
     values = asyncio.run(run()).model_dump()
@@ -68,7 +71,7 @@ async def _destinations(bot: Bot, allow: list[str], disallow: list[str]) -> dict
         return {}
     current = bot.policy.current.allowed_destinations
     added = [await bot.policy.resolve(name) for name in allow]
-    removed = [await bot.policy.resolve(name) for name in disallow]
+    removed = [await bot.policy.resolve_listed(name) for name in disallow]
     for name in set(removed) - set(current):
         raise PolicyError(f"{name} is not in allowed_destinations: {', '.join(current)}")
     return {"allowed_destinations": [n for n in dict.fromkeys(current + added) if n not in removed]}

@@ -66,6 +66,7 @@ class BotHost:
                 destination=destination,
                 limit=_MOST_LISTED,
             )
+        broken = [f"{name}: {text}" for name, text in self._alerts.problems.items()]
         return Overview(
             admin,
             [describe.card(item, policy) for item in found],
@@ -73,7 +74,7 @@ class BotHost:
             policy.paused,
             [(id, policy.allows_agent(id)) for id in self._agent_ids],
             policy.allowed_destinations,
-            [f"{name}: {text}" for name, text in self._alerts.problems.items() if admin],
+            [*broken, *map(str, self._policy.doubts)] if admin else [],
         )
 
     async def remember(self, key: str, value: Json) -> None:

@@ -1,18 +1,23 @@
 """This replica's copy of the policy, and changing it for all of them."""
 
+import logging
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from pydantic import ValidationError
 
+from checkback.policy.destinations import DESTINATION_LISTS, DestinationRules, Doubt
 from checkback.policy.policy import Policy
 from checkback.settings import files
-from checkback.settings.built_in_channels import BUILT_IN
-from checkback.text import either, suggest
+from checkback.text import suggest
 from checkback_channels.protocol import Channel
 from checkback_scheduler import AuditEntry, Store, Versioned
 
+log = logging.getLogger(__name__)
+
 Changes = Mapping[str, Any]
+
+_MOST_MISTAKES = 10
 
 
 class PolicyError(ValueError):
@@ -32,8 +37,14 @@ class PolicyStore:
         self._store = store
         self._agent_ids = agent_ids
         self._channels = channels
+        self.destinations = DestinationRules(channels)
         self.current = Policy()
         self.version = 0
+
+    @property
+    def doubts(self) -> list[Doubt]:
+        """The stored destinations that seem to match nothing."""
+        return self.destinations.doubts(self.current)
 
     def adopt(self, stored: Versioned | None) -> None:
         if stored and stored.version > self.version:
@@ -51,8 +62,12 @@ class PolicyStore:
         *,
         actor: str = "code",
         if_version: int | None = None,
+        warn: bool = True,
     ) -> Policy:
-        """Change some keys. A function is given the latest policy, under its lock."""
+        """Change some keys. A function is given the latest policy, under its lock.
+
+        The `doubts` about the lists that it changes are logged, unless `warn` is off.
+        """
         if not callable(changes):
             changes = await self._with_ids(changes)
         async with self._store.state.edit("policy") as stored:
@@ -66,7 +81,14 @@ class PolicyStore:
             stored.action = AuditEntry(self._store.clock.now(), actor, "policy", "", detail)
         await self.refresh()
         await self._store.release_holds(self.version)
+        for doubt in self.doubts:
+            if warn and doubt.key in detail:
+                log.warning("%s", doubt)
         return self.current
+
+    async def checked(self, key: str, value: Any) -> Any:
+        """The value as `update` would store it. Raises PolicyError, and changes nothing."""
+        return self._validate(await self._with_ids({key: value}))[key]
 
     async def resolve(self, destination: str) -> str:
         """Turn a spelling such as `#deploys` into the destination that it names."""
@@ -78,36 +100,47 @@ class PolicyStore:
                 raise PolicyError(str(error)) from None
         return destination
 
+    async def resolve_listed(self, destination: str) -> str:
+        """For taking one off the allowlist, where a mistake stands as it was typed."""
+        listed = destination in self.current.allowed_destinations
+        return destination if listed else await self.resolve(destination)
+
     async def _with_ids(self, changes: Changes) -> Changes:
         resolved = dict(changes)
-        for key in ("allowed_destinations", "quiet_hours_exempt"):
+        for key in DESTINATION_LISTS:
             if isinstance(names := changes.get(key), list):
-                resolved[key] = [await self.resolve(n) if isinstance(n, str) else n for n in names]
+                # One that is stored is not looked up again: a place that is gone must stop no edit.
+                stored = getattr(self.current, key)
+                resolved[key] = [
+                    await self.resolve(n) if isinstance(n, str) and n not in stored else n
+                    for n in names
+                ]
         return resolved
 
     def _validate(self, changes: Changes) -> dict[str, Any]:
         try:
             valid = Policy.model_validate(changes).model_dump(exclude_unset=True)
         except ValidationError as error:
+            self._refuse_mistakes(changes)  # its words have the likely fix
             raise PolicyError(files.explain(error, Policy)) from None
         for id in valid.get("allowed_agent_ids", ()):
             if id not in self._agent_ids and id not in self.current.allowed_agent_ids:
                 hint = suggest(id, self._agent_ids)
                 raise PolicyError(f"allowed_agent_ids: there is no agent {id!r}. {hint}")
-        for name in {*valid.get("allowed_destinations", ())} - {*self.current.allowed_destinations}:
-            if ":" not in name and "*" not in name:
-                self._check_bare_destination(name)
+        self._refuse_mistakes(valid)
         return valid
 
-    def _check_bare_destination(self, name: str) -> None:
-        """Only a channel that is one destination as a whole is named without a colon."""
-        if (built_in := BUILT_IN.get(name)) and name not in built_in.example_destinations:
-            meant = [f"{name}:*"]
-        elif built_in or name in self._channels:
-            return
-        else:
-            meant = [found for c in BUILT_IN.values() if (found := c.destination_meant(name))]
-        raise PolicyError(f"allowed_destinations: unknown {name!r}. Did you mean {either(meant)}?")
+    def _refuse_mistakes(self, changes: Changes) -> None:
+        """Only new entries, so that a stored mistake stops no other change."""
+        doubts = [
+            self.destinations.doubt(key, name)
+            for key in DESTINATION_LISTS
+            if isinstance(names := changes.get(key), list)
+            for name in names
+            if isinstance(name, str) and name not in getattr(self.current, key)
+        ]
+        if mistakes := [str(doubt) for doubt in doubts if doubt and doubt.is_mistake]:
+            raise PolicyError(" ".join(mistakes[:_MOST_MISTAKES]))
 
 
 def ticked_agents(ids: Collection[str]) -> Changes:

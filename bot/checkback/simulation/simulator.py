@@ -9,6 +9,7 @@ from typing import Any
 from checkback.apps.importing import NoSuchBot, import_bot
 from checkback.bot import Bot
 from checkback.policy.store import PolicyError
+from checkback.settings.built_in_channels import BUILT_IN
 from checkback.simulation.report import Report
 from checkback.simulation.scenario import SOMEONE, ModelChoice, Scenario
 from checkback.simulation.simulated_bot import staged_copy
@@ -61,6 +62,8 @@ class Simulation:
         self._bot = staged_copy(
             bot, scenario, choice, self._world, self._clock, self._timeline.posted
         )
+        # Every platform is pretended here, whether or not the scenario has a thread on it.
+        self._bot.policy.destinations.trust([*BUILT_IN, *(c.name for c in bot.channels)])
 
     async def run(self) -> Report:
         worker = Stepper(await self._bot._start(work=False))

@@ -10,6 +10,7 @@ from typing import Any, Self
 from checkback.apps.isolation import isolated_copy
 from checkback.bot import Bot
 from checkback.core.agent import Agent
+from checkback.policy.destinations import is_own
 from checkback.testing.faults import Faults
 from checkback.testing.memory_channel import MemoryChannel
 from checkback_channels.values import Message, Post
@@ -67,6 +68,8 @@ class Testbed:
                 self.bot._assemble(database=ScratchDatabase())
             self.worker = await self.bot._start(work=False)
             exits.push_async_callback(self.bot.stop)
+            own = [channel.name for channel in self._original.channels if is_own(channel)]
+            self.bot.policy.destinations.trust(own)
             await self.bot.policy.update(self._policy)
             self._exits = exits.pop_all()
         return self

@@ -1,5 +1,6 @@
 """Linear's settings, and how it plugs into the bot."""
 
+import re
 from collections.abc import Mapping
 from typing import ClassVar
 
@@ -65,3 +66,16 @@ class LinearSettings(ChannelSettings):
     @classmethod
     def destination_meant(cls, word: str) -> str:
         return f"linear:{word.upper()}"
+
+    @classmethod
+    def destination_fix(cls, pattern: str) -> str | None:
+        from checkback_channels.linear.issues import TEAM_KEY
+
+        rest = pattern.partition(":")[2]
+        as_key = re.sub(r"\[.+?\]|[*?]", "A", rest) if "*" in rest else rest
+        if TEAM_KEY.fullmatch(as_key):
+            return None
+        key = re.search(r"[A-Z0-9*]+", rest.upper())  # ENG-123 is an issue of the team ENG
+        if key and TEAM_KEY.fullmatch(key[0].replace("*", "A")):
+            return f"linear:{key[0]}"
+        return "a team's key, as in linear:ENG"

@@ -1,5 +1,6 @@
 """Slack's settings, and how it plugs into the bot."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar
 
@@ -8,8 +9,11 @@ from pydantic import SecretStr
 from checkback_channels.protocol import Channel
 from checkback_channels.registration import ChannelSettings
 from checkback_channels.sections import HttpUrl, reveal
+from checkback_channels.values import Destination, matches
 
 _DIRECT_MESSAGES = "slack:dm"
+# A word for direct messages, a DM's or a user's id, or a handle.
+_LIKE_DIRECT = r"(?i)(dm|im)s?\*?|direct(.?messages?)?|[DUW][0-9][A-Z0-9]*|[DUW]\*|@.*"
 
 
 class SlackSettings(ChannelSettings):
@@ -62,6 +66,21 @@ class SlackSettings(ChannelSettings):
     @classmethod
     def destination_meant(cls, word: str) -> str:
         return f"#{word}"
+
+    @classmethod
+    def destination_fix(cls, pattern: str) -> str | None:
+        rest = pattern.partition(":")[2]
+        id_form = r"[CG*?\[][A-Z0-9_*?\[\]!-]*" if "*" in rest else r"[CG][A-Z0-9_]+"
+        if re.fullmatch(id_form, rest) or matches([pattern], Destination(_DIRECT_MESSAGES)):
+            return None
+        place = re.split(r"[:,]", rest)[0].strip()  # a thread's id has its root after the channel
+        if re.fullmatch(_LIKE_DIRECT, place):
+            return _DIRECT_MESSAGES
+        if found := re.fullmatch(r"(?i)#?([CG](?:[0-9][A-Z0-9*]*|\*))", place):
+            return f"slack:{found[1].upper()}"
+        if "*" in place or not place:
+            return "slack:*"
+        return f"#{place.lstrip('#').lower()}, or that channel's id"
 
     @classmethod
     def policy_warning(cls, patterns: Sequence[str]) -> str | None:

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 
 from checkback.cli.doctor import activity
 from checkback.cli.doctor.finding import Finding, fault, ok, warning
+from checkback.policy.destinations import Doubt
 from checkback.policy.policy import Policy
 from checkback.runtime import Runtime
 from checkback.settings.built_in_channels import BUILT_IN
@@ -25,6 +26,7 @@ async def examine(runtime: Runtime, in_use: bool) -> list[Finding]:
         *_switches(policy),
         *_agents(policy, runtime.router.agents),
         *_destinations(policy, runtime.channels),
+        *map(_doubtful, runtime.policy.doubts),
     ]
     found += _zero_limits(policy)
     if all(finding.level != "FAULT" for finding in found):
@@ -74,6 +76,13 @@ def _destinations(policy: Policy, channels: Collection[str]) -> Iterator[Finding
             yield report(_SUBJECT, f"follow-ups are allowed nowhere in {name}", fix)
         elif built_in and (surprise := built_in.policy_warning(patterns)):
             yield warning(_SUBJECT, surprise, fix)
+
+
+def _doubtful(doubt: Doubt) -> Finding:
+    remove = f"--disallow {shlex.quote(doubt.entry)}"
+    option = remove if doubt.key == "allowed_destinations" else f"--set {doubt.key}=…"
+    fix = f"Remove it with `checkback policy {option}`, or pass --app if your code has the channel."
+    return warning(_SUBJECT, str(doubt), fix)
 
 
 def _zero_limits(policy: Policy) -> Iterator[Finding]:

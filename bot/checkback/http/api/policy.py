@@ -9,6 +9,8 @@ from checkback.policy.store import PolicyConflict, PolicyError
 
 routes = Endpoints()
 
+_MOST_WARNINGS = 10
+
 
 class PolicyChange(Policy):
     """Any of the policy's keys. Those left out stay as they are."""
@@ -20,9 +22,13 @@ class PolicyChange(Policy):
 
 @routes.add("GET", "/api/admin/policy", "admin")
 async def get_policy(call: Call) -> Policy:
-    """The policy. The `ETag` header holds its version."""
+    """The policy. The `ETag` header holds its version, and `Checkback-Warning` any doubts."""
     policy = await call.runtime.policy.refresh()
     call.headers["ETag"] = f'"{call.runtime.policy.version}"'
+    if doubts := call.runtime.policy.doubts[:_MOST_WARNINGS]:
+        # A header, since clients send the body back as a change.
+        words = " ".join(map(str, doubts))
+        call.headers["Checkback-Warning"] = words.encode("unicode_escape").decode()[:4000]
     return policy
 
 

@@ -64,9 +64,15 @@ class Slash:
 
     async def _change_places(self, actor: Actor, verb: str, words: list[str], channel: str) -> str:
         # Looking a name up would tell anyone which private channels exist.
-        may_look = (await self._api.host.overview(actor)).admin
+        overview = await self._api.host.overview(actor)
+        listed = overview.allowed_destinations  # a mistake among them is removed as it stands
         try:
-            names = [await self._destination(word, channel) if may_look else word for word in words]
+            names = [
+                await self._destination(word, channel)
+                if overview.admin and word not in listed
+                else word
+                for word in words
+            ]
         except LookupError as error:
             return escape(str(error))
         change = ChangePolicy(allow=names) if verb == "allow" else ChangePolicy(disallow=names)
