@@ -114,7 +114,7 @@ class Actions:
 
     async def _change_policy(self, actor: Actor, asked: ChangePolicy) -> ControlResult:
         allow = [await self._policy.resolve(name) for name in asked.allow]
-        disallow = [await self._policy.resolve(name) for name in asked.disallow]
+        disallow = [await self._policy.resolve_listed(name) for name in asked.disallow]
 
         def changes(policy: Policy) -> dict[str, Any]:
             wanted: dict[str, Any] = {} if asked.enabled is None else {"enabled": asked.enabled}
@@ -129,6 +129,11 @@ class Actions:
         policy = await self._policy.update(changes, actor=actor.person)
         places = ", ".join(policy.allowed_destinations) or "nowhere"
         text = f"Follow-ups are {'on' if policy.enabled else 'off'}, and allowed in: {places}."
+        # Before the list, which a platform may cut short.
+        notes = [doubt.words for doubt in self._policy.doubts if doubt.entry in allow]
+        if asked.agent_ids is not None and not asked.agent_ids:
+            notes.append("No agent was ticked, which switches follow-ups off.")
+        text = " ".join([*dict.fromkeys(notes), text])
         return ControlResult(True, text, changed=self._policy.version != before)
 
     async def _allow_here(self, actor: Actor, asked: AllowHere) -> ControlResult:

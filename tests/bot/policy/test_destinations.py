@@ -3,7 +3,7 @@ import pytest
 from checkback import Bot, Settings
 from checkback.policy.destinations import DESTINATION_LISTS, DestinationRules
 from checkback.policy.policy import Policy
-from checkback.testing import MemoryChannel, Testbed
+from checkback.testing import MemoryChannel, Testbed, simulate
 from checkback_channels.web import WebChannel
 
 ALLOWED = "allowed_destinations"
@@ -81,3 +81,14 @@ async def test_a_stored_mistake_loads_is_pointed_out_and_stops_no_other_change(b
 
     assert policy.allowed_destinations == ["slak:dm", "web"]
     assert [doubt.entry for doubt in bed.bot.policy.doubts] == ["slak:dm"]
+
+
+async def test_a_scenario_names_pretended_places_freely():
+    scenario = {
+        "start": "2027-03-02 09:00",
+        "threads": {"ops": "slack:ops"},
+        "policy": {ALLOWED: ["slack:ops", "linear:design"]},
+        "person_messages": [{"at": "0m", "text": "remind me in 5 minutes to go", "thread": "ops"}],
+    }
+    report = await simulate(scenario)
+    assert [f"{e.at:%H:%M}" for e in report.timeline if e.kind == "post"] == ["09:00", "09:05"]

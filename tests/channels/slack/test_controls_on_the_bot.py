@@ -138,3 +138,25 @@ async def test_the_command_lists_and_changes_by_name(slack, bed, root):
     assert "Follow-ups are off" in await slack.command("off", ADMIN)
     await bed.bot.policy.update({"allowed_destinations": ["#incident"]})
     assert list(bed.bot.policy.current.allowed_destinations) == [f"slack:{PRIVATE}"]
+
+
+async def test_the_command_refuses_a_mistaken_destination_and_warns_of_an_unknown_one(slack, bed):
+    before = bed.bot.policy.current
+    for typed, fix in [("slak:dm", "slack:dm"), ("slack:DM", "slack:dm"), ("slack:ops", "#ops")]:
+        assert f"Did you mean {fix}" in await slack.command(f"allow {typed}", ADMIN)
+    assert bed.bot.policy.current == before
+    assert "matches nothing, unless" in await slack.command("allow forum:a", ADMIN)
+    assert "forum:a" in bed.bot.policy.current.allowed_destinations
+
+
+async def test_a_stored_mistake_is_shown_to_admins_and_can_be_removed(slack, bed):
+    async with bed.bot.runtime.store.state.edit("policy") as stored:
+        stored.value["allowed_destinations"] = ["slack:#gone", "slack:#incident", "slak:dm"]
+    assert "Did you mean" not in shown(await slack.open_home(DANA))
+    home = await slack.open_home(ADMIN)
+    assert "Did you mean slack:dm?" in shown(home)
+
+    await slack.click(home, "Remove", ADMIN)
+    await slack.command("disallow slack:#incident slak:dm", ADMIN)
+
+    assert bed.bot.policy.current.allowed_destinations == []

@@ -10,6 +10,7 @@ from checkback.http.console.frame import path_to
 from checkback.monitoring import outages, words
 from checkback.monitoring.daily_spend import Meter
 from checkback.monitoring.privacy import screen_reason
+from checkback.policy.destinations import Doubt
 from checkback.policy.policy import Policy
 from checkback_scheduler import ModelState
 from checkback_scheduler.reports.backlog import STUCK_AFTER_SECONDS, Backlog
@@ -44,7 +45,7 @@ def of_models(models: Sequence[ModelState], now: datetime) -> Iterator[Concern]:
             yield Concern("warn", title, detail)
 
 
-def of_policy(policy: Policy) -> Iterator[Concern]:
+def of_policy(policy: Policy, doubts: Sequence[Doubt]) -> Iterator[Concern]:
     fix = (path_to("policy"), "Open the policy")
     if not policy.enabled:
         detail = "Agents answer people, but cannot come back later."
@@ -53,6 +54,9 @@ def of_policy(policy: Policy) -> Iterator[Concern]:
         yield Concern("warn", "All unprompted work is paused", "What comes due is held.", *fix)
     if not policy.allowed_destinations:
         yield Concern("warn", "No destination is allowed", "What comes due is blocked.", *fix)
+    if mistakes := [doubt for doubt in doubts if doubt.is_mistake]:
+        title = f"{some(len(mistakes), 'mistaken destination')} in the policy"
+        yield Concern("warn", title, mistakes[0].words, *fix)
 
 
 def of_backlog(backlog: Backlog, now: datetime) -> Iterator[Concern]:

@@ -20,9 +20,6 @@ _DONE = {
     "retry": "The post is back in the outbox. It is sent unless it is already in the thread.",
     "revive": "Revived.",
     "forget": "Forgotten.",
-    "saved": "Saved. Every replica follows within a second.",
-    "no_agents": "Saved. No agent was ticked, so follow-ups are now switched off.",
-    "unchanged": "Nothing was changed.",
 }
 
 

@@ -56,7 +56,7 @@ async def overview_page(call: Call, query: Charted) -> web.Response:
         *attention.of_backlog(waiting, now),
         *attention.of_troubles(await trouble.troubles(database, now - _DAY)),
         *attention.of_turns(await usage.outcomes(database, now - _HOUR)),
-        *attention.of_policy(policy),
+        *attention.of_policy(policy, call.runtime.policy.doubts),
         *attention.of_spend(meters),
     ]
     due_next = await backlog.due_next(database, _DUE_NEXT)

@@ -1,4 +1,4 @@
-// Every page works without this. It keeps the first page fresh, and helps with the policy form.
+// Every page works without this. It keeps the first page fresh.
 
 const REFRESH_MS = 15_000;
 
@@ -25,25 +25,10 @@ async function refresh() {
   document.getElementById("stale").hidden = Boolean(fresh);
 }
 
-function followAgents(form, changed) {
-  const agents = [...form.querySelectorAll("[name=allowed_agent_ids]")];
-  if (changed === form.elements.new_agents && changed.checked) {
-    for (const agent of agents) agent.checked = true;
-  } else if (agents.includes(changed) && !changed.checked) {
-    form.elements.new_agents.checked = false;
-    if (!agents.some((agent) => agent.checked)) form.elements.enabled.checked = false;
-  }
-}
-
 if (document.getElementById("live")) {
   setInterval(refresh, REFRESH_MS);
   document.addEventListener("visibilitychange", refresh);
 }
-
-document.getElementById("policy")?.addEventListener("input", (event) => {
-  followAgents(event.currentTarget, event.target);
-  document.getElementById("unsaved").hidden = false;
-});
 
 // A reload should not announce the last change again.
 const here = new URL(location.href);

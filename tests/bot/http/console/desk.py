@@ -18,6 +18,7 @@ TOKEN = "admin-token-" + "a" * 32
 PREFIX = "/bots/checkback"
 PUBLIC, PRIVATE = "team:deploys:1", "team:dm:1"
 ADA = "team:ada"
+_TICKED = ("checkbox", "radio")
 LABELS = {"c1": "#sales", "c2": "#Équipe"}
 
 
@@ -62,7 +63,7 @@ class Page(HTMLParser):
             self._fields = self.forms.setdefault(given["action"], {})
         elif tag == "textarea":
             self._area = self._fields[given["name"]] = [""]
-        elif tag == "input" and (given.get("type") != "checkbox" or "checked" in given):
+        elif tag == "input" and (given.get("type") not in _TICKED or "checked" in given):
             self._fields.setdefault(given["name"], []).append(given.get("value", ""))
 
     def handle_data(self, data):

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from checkback.policy.policy import Policy
@@ -69,6 +71,8 @@ async def test_ticking_every_agent_admits_later_ones_only_if_asked(desk, form):
     [
         ("allowed_agent_ids", "suport", "no agent 'suport'. Did you mean support?"),
         ("allowed_destinations", "web\r\nNot_one", "Allowed destinations:"),
+        ("allowed_destinations", "slak:dm", "Did you mean slack:dm?"),
+        ("quiet_hours_exempt", "liner:ENG", "Did you mean linear:ENG?"),
         ("quiet_hours", "at night", "Default quiet hours: write quiet hours as 22:00-07:00"),
         ("max_dollars_per_day", "nan", "Dollars per day:"),
         ("max_tokens_per_day", "", "Tokens per day: give a whole number."),
@@ -112,3 +116,79 @@ async def test_a_form_without_its_version_is_refused(desk, form):
     after = await desk.submit(form, "/policy", version=[], paused="on")
 
     assert (after.status, desk.bot.policy.current.paused) == (400, False)
+
+
+async def test_two_admins_lists_are_merged(desk, form):
+    await desk.submit(form, "/policy", allowed_destinations="team:*\r\nteam:a")
+
+    after = await desk.submit(form, "/policy", allowed_destinations="web\r\nteam:*\r\nteam:b")
+
+    assert desk.bot.policy.current.allowed_destinations == ["team:*", "team:b", "team:a"]
+    assert "together with what someone else changed" in after.text
+
+
+async def test_lists_stay_merged_through_an_error_and_a_conflict(desk, form):
+    await desk.bot.policy.update({"mention_groups": ["S1"], "paused": True})
+    wrong = await desk.submit(form, "/policy", mention_groups="S2", max_key_chars="x")
+    await desk.bot.policy.update({"mention_groups": ["S1", "S3"], "notices": False})
+
+    conflict = await desk.submit(wrong, "/policy", max_key_chars="50")
+    await desk.submit(conflict, "/policy")
+
+    assert (wrong.status, conflict.status) == (400, 409)
+    assert desk.bot.policy.current.mention_groups == ["S2", "S1", "S3"]
+
+
+@pytest.mark.parametrize(("whose", "cap"), [("theirs", 5), ("mine", 900)])
+async def test_a_value_that_both_changed_is_overwritten_only_by_choice(desk, form, whose, cap):
+    await desk.bot.policy.update({"max_dollars_per_day": 5})
+    conflict = await desk.submit(form, "/policy", max_dollars_per_day="900", paused="on")
+
+    again = await desk.submit(conflict, "/policy")
+    assert (again.status, desk.bot.policy.current.max_dollars_per_day) == (409, 5)
+
+    await desk.submit(again, "/policy", **{"choice.max_dollars_per_day": f"{whose}:5"})
+    policy = desk.bot.policy.current
+    assert (policy.max_dollars_per_day, policy.paused) == (cap, True)
+
+
+async def test_a_choice_covers_only_the_value_that_was_shown(desk, form):
+    await desk.bot.policy.update({"max_dollars_per_day": 5})
+    conflict = await desk.submit(form, "/policy", max_dollars_per_day="900")
+    await desk.bot.policy.update({"max_dollars_per_day": 1})
+
+    after = await desk.submit(conflict, "/policy", **{"choice.max_dollars_per_day": "mine:5"})
+
+    assert (after.status, desk.bot.policy.current.max_dollars_per_day) == (409, 1)
+
+
+async def test_a_form_that_is_posted_twice_is_one_save(desk, form):
+    version = desk.bot.policy.version
+    edits = {"quiet_hours": "22-7", "allowed_destinations": "team:a", "allowed_agent_ids": []}
+
+    pages = await asyncio.gather(*(desk.submit(form, "/policy", **edits) for _ in range(2)))
+    pages.append(await desk.submit(form, "/policy", **edits))
+
+    assert [(page.status, "Saved." in page.text) for page in pages] == [(200, True)] * 3
+    assert desk.bot.policy.version == version + 1
+
+
+async def test_a_save_says_so_if_follow_ups_are_still_off(desk, form):
+    off = await desk.submit(form, "/policy", allowed_agent_ids=[])
+
+    after = await desk.submit(off, "/policy", allowed_agent_ids=["support"])
+
+    assert "Follow-ups are switched off." in after.text
+
+
+async def test_a_stored_mistake_is_pointed_out_and_an_unknown_prefix_is_warned_of(desk):
+    async with desk.store.state.edit("policy") as stored:
+        stored.value["allowed_destinations"] = ["slak:dm"]
+    form = await desk.open("/admin/policy")
+    assert "1 mistaken destination" in (await desk.open("/admin")).text
+
+    after = await desk.submit(form, "/policy", allowed_destinations="slak:dm\r\nforum:a")
+
+    assert desk.bot.policy.current.allowed_destinations == ["slak:dm", "forum:a"]
+    assert "Did you mean slack:dm?" in after.text
+    assert "'forum:a' matches nothing, unless" in after.text
