@@ -78,6 +78,7 @@ class AgentRunner:
         choice = await outage_holds.choose_or_hold(builder, self._lineup)
         if not builder.open:
             return False
+        builder.model = choice.run.model_name if choice else None
         lent, advice = await self._mcp.tools_for(builder.context.agent.id)
         if advice:
             news = replace(news, guidance=f"{news.guidance}\n{advice}".strip())
@@ -88,10 +89,7 @@ class AgentRunner:
         if choice is None:
             return await self._run(builder, run, self._lineup.functions[run.turn.agent_id], remarks)
         guard = TurnGuard(choice.health, self._store, builder.context.claim)
-        finished = await self._run(builder, run, partial(choice.run, guard=guard), remarks, guard)
-        if record := builder.result.record:
-            builder.result.record = replace(record, model=choice.run.model_name)
-        return finished
+        return await self._run(builder, run, partial(choice.run, guard=guard), remarks, guard)
 
     async def _run(
         self,

@@ -45,6 +45,8 @@ class ResultBuilder:
         self.now = context.claim.now
         self.open: list[Input] = context.claim.inputs
         """The inputs whose fate is not decided yet."""
+        self.model: str | None = None
+        """The model that this turn asks."""
         self.result = TurnResult(
             thread_changes={
                 "destination": context.destination.name,
@@ -135,6 +137,7 @@ class ResultBuilder:
             person=_latest_person(behind),
             inputs=[*earlier, *(item.id for item in behind)],
             late_seconds=(self.now - min(due)).total_seconds() if due else None,
+            model=self.model,
             **details,
         )
 
@@ -150,6 +153,7 @@ class ResultBuilder:
             agent=self.context.agent.id,
             person=_latest_person(self.open),
             inputs=[item.id for item in self.open],
+            model=self.model,
         )
 
     def agents_behind(self, items: Sequence[Input]) -> set[str]:
