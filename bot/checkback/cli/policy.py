@@ -9,7 +9,7 @@ import typer
 from checkback.bot import Bot
 from checkback.cli.loading import ACTOR, App, Config, Dev, opened
 from checkback.policy.policy import Policy
-from checkback.policy.store import PolicyError, ticked_agents
+from checkback.policy.store import MistakenDestination, PolicyError, ticked_agents
 from checkback.settings.built_in_channels import EXAMPLE_SPELLINGS
 
 Names = list[str] | None
@@ -49,7 +49,11 @@ def policy(
                 typer.echo(f"Warning: {doubt}", err=True)
             return bot.policy.current
 
-    values = asyncio.run(run()).model_dump()
+    try:
+        values = asyncio.run(run()).model_dump()
+    except MistakenDestination as error:
+        hint = "" if app else " If it is on a channel of your own, pass --app."
+        raise PolicyError(f"{error}{hint}") from None
     lines = (f"{key} = {json.dumps(value)}" for key, value in values.items())
     typer.echo(json.dumps(values, indent=2) if as_json else "\n".join(lines))
 

@@ -55,6 +55,12 @@ class DestinationRules:
         if fix := self._likely_fix(entry):
             words = f"{shown} matches nothing. Did you mean {shorten(fix, 100)}?"
             return Doubt(key, entry, words, is_mistake=True)
+        for name, built_in in BUILT_IN.items():
+            sign = (built_in.example_spelling or "")[:1]
+            if sign and not sign.isalnum() and entry.startswith(sign):
+                example = built_in.example_destinations[-1]
+                words = f"{shown} cannot be looked up without {name}. Use its id, as in {example}."
+                return Doubt(key, entry, words, is_mistake=True)
         known = {*_BUILT_IN_NAMES, *self._channels, *self._absent}
         if not prefix[:1].isalpha() or any(fnmatchcase(name, prefix) for name in known):
             return None  # what starts with no name is a glob, or `Policy` refuses it

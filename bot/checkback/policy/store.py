@@ -24,6 +24,10 @@ class PolicyError(ValueError):
     """The change is not valid. Nothing was changed."""
 
 
+class MistakenDestination(PolicyError):
+    """A new destination could match nothing on the channels that are known here."""
+
+
 class PolicyConflict(PolicyError):
     """Someone else changed the policy since it was read."""
 
@@ -140,7 +144,7 @@ class PolicyStore:
             if isinstance(name, str) and name not in getattr(self.current, key)
         ]
         if mistakes := [str(doubt) for doubt in doubts if doubt and doubt.is_mistake]:
-            raise PolicyError(" ".join(mistakes[:_MOST_MISTAKES]))
+            raise MistakenDestination(" ".join(mistakes[:_MOST_MISTAKES]))
 
 
 def ticked_agents(ids: Collection[str]) -> Changes:

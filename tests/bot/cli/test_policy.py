@@ -11,6 +11,7 @@ from checkback.testing import Testbed
 async def test_a_mistaken_destination_is_refused_with_its_fix(checkback, option):
     result = await checkback("policy", *option)
     assert result.exit_code and "Did you mean slack:dm?" in str(result.exception)
+    assert "pass --app" in str(result.exception)
 
 
 async def test_an_unknown_prefix_is_saved_with_a_warning_beside_the_json(checkback):

@@ -41,6 +41,11 @@ def test_what_can_match_raises_no_doubt(entry):
     assert RULES.doubt(ALLOWED, entry) is None
 
 
+async def test_a_name_that_no_channel_can_look_up_is_told_to_use_an_id(bed):
+    with pytest.raises(ValueError, match=r"without slack\. Use its id, as in slack:C0123"):
+        await bed.bot.policy.update({ALLOWED: ["#deploys"]})
+
+
 def test_the_lists_that_are_checked_are_all_that_hold_destinations():
     fields = Policy.model_fields
     alike = {key for key in fields if fields[key].annotation == fields[ALLOWED].annotation}

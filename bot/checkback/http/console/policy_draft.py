@@ -120,7 +120,8 @@ class Draft:
         return values, stored | {name: self._seen[name] for name in self.clashes(policy)}
 
     async def _checked_lines(self, store: PolicyStore, name: str) -> list[str]:
-        lines, seen = [], self._seen_lines(name)
+        seen = self._seen_lines(name)
+        lines: list[str] = []
         for line in self._lines(name):
             try:
                 lines += [line] if line in seen else await store.checked(name, [line])
@@ -132,7 +133,8 @@ class Draft:
 
     def _lines(self, name: str) -> list[str]:
         """A line that was shown stays whole. A typed one may hold several entries."""
-        seen, lines = self._seen_lines(name), []
+        seen = self._seen_lines(name)
+        lines: list[str] = []
         for line in self._posted[name].splitlines():
             lines += [line] if line in seen else FIELDS[name].read(line)
         return list(dict.fromkeys(lines))

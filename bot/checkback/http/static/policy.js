@@ -41,6 +41,8 @@ form.addEventListener("input", ({ target }) => {
   save.disabled = false;
 });
 
+document.getElementById("refusal")?.scrollIntoView();
+
 // The second click of a double click can land on this page, or on the one that answers the first.
 form.addEventListener("submit", restSave);
 if (form.hasAttribute("data-answer")) restSave();
