@@ -1,6 +1,9 @@
 """What `checkback init` writes. A line that starts with `#` and no space is a setting."""
 
 from checkback.settings.built_in_channels import BUILT_IN, EXAMPLE_DESTINATIONS, EXAMPLE_PERSON
+from checkback_channels.values import is_direct
+
+_A_ROOM = next(name for name in EXAMPLE_DESTINATIONS if ":" in name and not is_direct(name))
 
 CONFIG = f"""\
 # Checkback's settings. Remove the # before a line to use it, then restart.
@@ -40,7 +43,7 @@ CONFIG = f"""\
 
 # Which agent answers where. The first match wins.
 #[[routes]]
-#destination = "{EXAMPLE_DESTINATIONS[-1]}"
+#destination = "{_A_ROOM}"
 #agent = "deploys"
 
 # Agents fetch only public addresses, and the hosts listed here.

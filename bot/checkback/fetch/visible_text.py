@@ -30,7 +30,9 @@ _SPACED = {"button", "label", "td", "th"}
 
 def decode(raw: bytes, charset: str | None) -> str:
     """As browsers do: by the byte order mark, else the header, else the meta tag, else a guess."""
-    return html_to_unicode(charset and f"text/html; charset={charset}", raw)[1]
+    # Servers say ASCII of what is UTF-8, and browsers would garble it.
+    named = charset and "ascii" not in charset.lower()
+    return html_to_unicode(f"text/html; charset={charset}" if named else None, raw)[1]
 
 
 def visible_text(page: str) -> str:

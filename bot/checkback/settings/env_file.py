@@ -9,6 +9,9 @@ from dotenv import dotenv_values
 
 from checkback.settings.files.text import fault, read_text
 
+_NAME = re.compile(r"^[^#=]*\w(?='?\s*=)")
+_MARK = re.compile(r"@line(\d+)@")
+
 
 def env_file_beside(config: Path) -> Path:
     return config.parent / ".env"
@@ -19,16 +22,22 @@ def read_env_file(path: Path) -> dict[str, str]:
     if not path.is_file():  # some people give a virtual environment this name
         return {}
     text = read_text(path)
-    values = dotenv_values(stream=io.StringIO(text), interpolate=False)
-    _refuse_skipped_lines(path, text, values)
-    return {name: value.strip() for name, value in values.items() if value and value.strip()}
+    _refuse_skipped_lines(path, text)
+    return {name: value.strip() for name, value in _parse(text).items() if value and value.strip()}
 
 
-def _refuse_skipped_lines(path: Path, text: str, values: Mapping[str, str | None]) -> None:
-    """The library skips what it cannot read, and the bot would start without that secret."""
-    for number, line in enumerate(text.split("\n"), start=1):
-        entry = re.match(r"\s*(?:export\s+)?([\w. -]*\w)\s*=", line)
-        if not entry or entry[1] in values:
-            continue
-        if not any(f"\n{entry[0]}" in (value or "") for value in values.values()):  # of many lines
-            raise fault(path, number, "Write NAME=value, and close any quotes.")
+def _parse(text: str) -> Mapping[str, str | None]:
+    return dotenv_values(stream=io.StringIO(text), interpolate=False)
+
+
+def _refuse_skipped_lines(path: Path, text: str) -> None:
+    """The library skips what it cannot read, which would leave a secret unset, or an old one set.
+
+    So each name is marked with its line's number, and every mark must come through.
+    """
+    lines = enumerate(text.split("\n"), start=1)
+    marked = "\n".join(_NAME.sub(rf"\g<0>@line{number}@", line) for number, line in lines)
+    read = set(_MARK.findall(str(_parse(marked))))
+    for number in _MARK.findall(marked):
+        if number not in read:
+            raise fault(path, int(number), "Write NAME=value, and close any quotes.")

@@ -15,6 +15,7 @@ _KEPT_CHARS = 8_000
 # Past the kept text, a checksum for each block still shows where a change begins.
 _BLOCK_CHARS = 400
 _MARKED_CHARS = 100_000
+_NOT_ASCII = re.compile("[^!-~]")
 _LIKE_A_PATTERN = re.compile(r"\.[*+]|\\[bdsw.]|\(\?|\([^)]*\|[^(]*\)")
 
 
@@ -65,6 +66,14 @@ def snapshot(sight: Sight) -> Json:
 
 def differs(first: Json, sight: Sight) -> bool:
     return (first["status"], first["digest"]) != (sight.status, _digest(sight.text))
+
+
+def was_only_misread(first: Json, sight: Sight) -> bool:
+    """Whether the snapshot differs only in letters that could not be decoded when it was taken."""
+    old, new = (_NOT_ASCII.sub("", text) for text in (first["start"], sight.text))
+    same = new == old if first["length"] <= _KEPT_CHARS else new.startswith(old)
+    mended = "\ufffd" in first["start"] and "\ufffd" not in sight.text
+    return same and mended and first["status"] == sight.status
 
 
 def start_of_change(first: Json, text: str) -> int:

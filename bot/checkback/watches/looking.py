@@ -19,6 +19,8 @@ def after_seeing(watch: Watch, sight: Sight) -> Watch:
     if not watch.words:
         if not comparing.differs(watch.first, sight):
             return replace(working, found=sight.quote())
+        if comparing.was_only_misread(watch.first, sight):
+            return replace(working, first=comparing.snapshot(sight), found=sight.quote())
         at = comparing.start_of_change(watch.first, sight.text)
         before = comparing.quote_first(watch.first, at)
         return replace(working, outcome="changed", before=before, found=sight.quote(at))

@@ -74,6 +74,8 @@ def test_the_env_file_is_over_the_config_and_under_the_environment(tmp_path, mon
     ("text", "place"),
     [
         ('A=1\n\nCHECKBACK_SECRET="hunter2', r"\.env, line 3"),
+        ('CHECKBACK_SECRET=old\nCHECKBACK_SECRET="hunter2', r"\.env, line 2"),
+        ("> CHECKBACK_SECRET=hunter2", r"\.env, line 1"),
         ("CHECKBACK_TIMEZONE=Mars/Olympus", r"\.env: CHECKBACK_TIMEZONE"),
     ],
 )

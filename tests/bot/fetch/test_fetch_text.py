@@ -32,6 +32,7 @@ def test_a_page_of_broken_markup_has_no_text(piece):
         ("é€".encode(), None),
         ("é€".encode(), "nonsense"),
         ("é€".encode(), "punycode"),
+        ("é€".encode(), "US-ASCII"),
         ("é€".encode("utf-8-sig"), "latin-1"),
         ("é€".encode("utf-16"), None),
         ("é€".encode("cp1252"), "ISO-8859-1"),

@@ -96,6 +96,7 @@ def test_files_load_however_they_were_saved(load, encoding, newline):
         ("a: 日本語のコメント", "utf-8"),
         ("a: Привет", "utf-16-le"),
         ("a: b", "utf-16-be"),
+        ("a: Café pages say <meta charset=windows-1252> here", "utf-8"),
     ],
 )
 def test_a_short_file_is_not_misread_and_a_guess_is_told(load, caplog, text, encoding):
@@ -121,6 +122,16 @@ def test_the_field_decides_what_unquoted_text_means(load):
 
 def test_aliases_and_merges_work(load):
     assert load("yml", "a: &a {x: 1, y: 2}\nb: {y: 3, <<: *a}")["b"] == {"x": 1, "y": 3}
+
+
+def test_a_key_is_text_even_where_the_same_node_is_a_number(load):
+    assert load("yml", "a: &n 1\n*n : x") == {"a": 1, "1": "x"}
+
+
+def test_a_value_of_the_wrong_shape_gets_the_way_to_write_it(complaint):
+    assert "[[two]]" in complaint("toml", '[agents]\nid = "a"')
+    assert complaint("toml", "agents = [1]").endswith("valid dictionary. Write its keys under it.")
+    assert complaint("toml", "country = 49").endswith("Put it in quotes.")
 
 
 def test_an_empty_file_has_no_keys(load):

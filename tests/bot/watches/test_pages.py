@@ -131,3 +131,12 @@ async def test_the_rule_based_agent_watches_a_page(site, wish):
         site.text = "Shipped"
         [post] = await bed.advance(minutes=3)
         assert post.text.startswith(f"I was watching {site.url}: ") and "Shipped" in post.text
+
+
+async def test_a_page_that_was_stored_garbled_has_not_changed_by_being_read_properly(bed, site):
+    site.text = "Gr\ufffd\ufffde M: sold out"  # as the first release read Windows-1252
+    await bed.watch(url=site.url)
+    site.text = "Größe M: sold out"
+    assert await bed.wait(minutes=3) == []
+    site.text = "Große M: sold out"
+    assert "it changed" in (await bed.wait(minutes=1))[0]

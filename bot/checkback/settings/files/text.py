@@ -60,7 +60,7 @@ def decode(path: str | Path) -> tuple[str, bool]:
     # The library ranks readings as prose, and then misreads short files of keys and values. So it
     # is asked for all of them, and the one that is most nearly ASCII is taken.
     readings = charset_normalizer.from_bytes(
-        _read_bytes(path), cp_isolation=_ENCODINGS, threshold=99
+        _read_bytes(path), cp_isolation=_ENCODINGS, threshold=99, preemptive_behaviour=False
     )
     if not readings:
         raise fault(path, None, "This is not readable text. Save the file as UTF-8.")

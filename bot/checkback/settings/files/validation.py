@@ -15,6 +15,12 @@ from checkback.text import strike
 Model = TypeVar("Model", bound=BaseModel)
 
 _MOST_FAULTS = 10
+# For the errors whose cause is how the file is written, which pydantic cannot know.
+_FIXES = {
+    "list_type": " Put even one item in [brackets], and a repeated table's heading in [[two]].",
+    "model_type": " Write its keys under it.",
+    "string_type": " Put it in quotes.",
+}
 
 
 def validate(
@@ -55,6 +61,7 @@ def _words(detail: ErrorDetails, model: type[BaseModel]) -> str:
     words = words if words.endswith((".", "?")) else f"{words}."
     if detail["type"] == "literal_error":
         return words + _did_you_mean(str(given), re.findall("'([^']*)'", detail["ctx"]["expected"]))
+    words = re.sub(r" or instance of \w+", "", words) + _FIXES.get(detail["type"], "")
     # pydantic's own words never quote the value, but a validator's may.
     is_secret = keys and SecretStr in _types_in(beside.get(str(keys[-1])))
     return strike(words, [str(given)], "***") if is_secret else words

@@ -38,14 +38,15 @@ class _Loader(yaml.SafeLoader):
 
     def flatten_mapping(self, node: MappingNode) -> None:
         """Every key but `<<` is text, whatever it looks like."""
-        for key, _ in node.value:
-            merges = key.value == "<<" and key.tag in (_UNQUOTED, f"{_TAG}merge")
-            key.tag = _TAG + ("merge" if merges else "str")
+        for index, (key, value) in enumerate(node.value):
+            tag = "merge" if key.value == "<<" and key.tag == _UNQUOTED else "str"
+            node.value[index] = ScalarNode(_TAG + tag, key.value), value
         super().flatten_mapping(node)
 
-    def text(self, node: Node) -> str:
+    def text(self, node: ScalarNode) -> str:
         """JSON writes an emoji as two escapes, and PyYAML leaves them as two halves."""
-        return str(node.value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        text = self.construct_scalar(node)
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
     def unquoted(self, node: Node) -> object:
         if number := _NUMBER.fullmatch(node.value):
