@@ -81,7 +81,7 @@ class Changes:
     async def move(self, item: FollowUp, at: datetime, action: str = "move") -> FollowUp:
         """A repeat keeps its rhythm: only its next run moves. For a watch, it is the deadline."""
         await self.authorise(item)
-        moved, next_at = self._asked_anew(item, at), at
+        moved, next_at = self._asked_anew(item, at, snoozing=action == "snooze"), at
         if item.far_date and item.active:
             moved = replace(moved, asked_for=at)
             next_at = step_towards(at, self._edit.now, self._policy)
@@ -169,11 +169,14 @@ class Changes:
         await self._log(action, item)
         return item
 
-    def _asked_anew(self, item: FollowUp, at: datetime) -> FollowUp:
-        """Anyone may bring one forward, though code set it further ahead than they could."""
+    def _asked_anew(self, item: FollowUp, at: datetime, snoozing: bool = False) -> FollowUp:
+        """The limit counts from now, but from its present time for a snooze or a far date.
+
+        Anyone may bring one forward, though code set it further ahead than they could.
+        """
         now, requester = self._edit.now, self._requester
-        granted = item.expected_at - now if item.active else timedelta()
-        far = item.active and item.far_date is not None
+        granted = max(item.expected_at, now) - now if item.active else timedelta()
+        far = item.active and (snoozing or item.far_date is not None)
         try:
             check_delay(at - now, self._policy, trusted=requester.trusted, granted=granted, far=far)
         except ValueError as error:

@@ -73,11 +73,11 @@ async def test_how_far_follows_who_asks_by_command_and_by_button(bed, person, da
     assert await due_in(bed, item) == timedelta(days=allowed, minutes=-50)
 
 
-async def test_snoozing_again_and_again_does_not_pass_the_limit(bed):
-    item = await remind(bed)
-    for _ in range(3):
-        await bed.say("snooze 20h")
-    assert await due_in(bed, item) == timedelta(hours=20, minutes=10)
+async def test_a_person_can_snooze_what_code_set_further_ahead_than_they_could(bed):
+    await bed.say("hello")
+    added = await bed.bot.follow_ups.add("Go.", thread=HERE, delay_minutes=60 * 1440)
+    await bed.say("snooze 1d")
+    assert await due_in(bed, added.follow_up) == timedelta(days=61)
 
 
 @pytest.mark.parametrize("limit", ["max_active_per_person", "max_active_per_agent"])
