@@ -18,10 +18,12 @@ from checkback_channels.linear.channel import LinearChannel
 from checkback_channels.slack.client import limits
 from checkback_channels.web import WebChannel
 from checkback_scheduler import upkeep
+from tests.bot.http.console.agents import USED
 from tests.bot.http.site import ADMIN_TOKEN, SECRET, signed
 from tests.channels.slack.support import channel_for, thread_of
 from tests.support.fake_slack import FakeSlack
 from tests.support.fake_slack_workspace import DANA, SAM
+from tests.support.process import eventually
 
 MARK, ZONE = "zqx", "Pacific/Chatham"
 MARKED = re.compile(f"{MARK}|{ZONE}", re.IGNORECASE)
@@ -92,6 +94,8 @@ class World:
 
     async def _agent(self, turn):
         self.turns.append(turn)
+        await turn.meter.reserve(USED)
+        await turn.meter.settle(USED, USED)
         for line in turn.inputs if turn.human_initiated else ():
             for word, (tool, arguments) in {
                 "later": ("schedule_follow_up", {"delay_minutes": 10, "key": line.text}),
@@ -135,6 +139,8 @@ class World:
             await bed.settle()
         await slack.mention("later, for Sam", SAM, **under)
         await bed.settle()
+        await slack.click(slack.answers(self.root)[-1], "Run now", DANA)
+        await eventually(self._sams_has_run)
         await slack.mention(f"and one more {MARK}", DANA, **under)
         await slack.mention("in the same turn", SAM, **under)
         await bed.settle()
@@ -161,6 +167,10 @@ class World:
         for thread in (self.dm, web):
             await bot.notify(thread, f"held {MARK}", source=MARK)
         await bed.advance(minutes=1)
+
+    async def _sams_has_run(self):
+        await self.bed.settle()
+        return await self.store.follow_ups(person=f"slack:{SAM}", status="done")
 
     async def resume(self):
         await self.bot.policy.update({"paused": False})

@@ -90,7 +90,8 @@ class Actions:
                 who = one_line(actor.name) or actor.person
                 text = f"{who} {deed.format(describe.name(current))}"
                 if asked.announce:
-                    await post_notice(edit, self._channels.of(current.thread), text)
+                    channel = self._channels.of(current.thread)
+                    await post_notice(edit, channel, text, person=actor.person)
                 if not requester.is_waiting_for(current):  # an admin, away from a private thread
                     text = f"{who} {deed.format(f'`{current.id}`')}"
                 return ControlResult(True, text, describe.card(changed, policy), changed=True)
@@ -107,7 +108,9 @@ class Actions:
             commands = Commands(edit, requester, person, self._default_zone, self._policy.current)
             text = await commands.run(Command("stop"))
             channel = self._channels.of(asked.thread)
-            await post_notice(edit, channel, text, reply_to=dict(asked.reply_to or {}))
+            await post_notice(
+                edit, channel, text, person=actor.person, reply_to=dict(asked.reply_to or {})
+            )
         for item in commands.called_off:
             self._acknowledgements.show(item, working=False)
         return ControlResult(True, text, changed=True)
@@ -144,7 +147,7 @@ class Actions:
         async with self._store.edit(asked.thread) as edit:
             retried = bool(await edit.rerun(asked.turn))
             if retried:
-                await post_notice(edit, channel, text)
+                await post_notice(edit, channel, text, person=actor.person)
         return ControlResult(True, text, changed=retried)
 
 

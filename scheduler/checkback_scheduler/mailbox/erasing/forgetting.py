@@ -22,13 +22,14 @@ _FIRST = (tables.shown, transcript, outbox)
 
 
 async def preview(connection: AsyncConnection, person: str) -> dict[str, int]:
-    return await traces.count(connection, await traces.find(connection, person))
+    ids = await traces.threads_of(connection, person)
+    return await traces.count(connection, await traces.find(connection, person, ids))
 
 
 async def forget(connection: AsyncConnection, person: str, now: datetime) -> dict[str, int]:
     """Returns the same counts as `preview`."""
-    await threads.lock(connection, await traces.threads_of(connection, person))
-    found = await traces.find(connection, person)
+    locked = await threads.lock(connection, await traces.threads_of(connection, person))
+    found = await traces.find(connection, person, list(locked))
     counts = await traces.count(connection, found)
     unsent = sa.select(outbox.c.turn).where(found.rows[outbox], outbox.c.finished_at.is_(None))
     unanswered = set(await connection.scalars(unsent)) & {turn.id for turn in found.shared_turns}
@@ -39,7 +40,7 @@ async def forget(connection: AsyncConnection, person: str, now: datetime) -> dic
         await _erase_text(connection, turn, person, now)
     await _clear_threads(connection, found)
     for document in traces.CHANNEL_DOCUMENTS:
-        await _remove_name(connection, document, person)
+        await _remove_name(connection, document, found)
     blank = {"timezone": None, "quiet_hours": None, "private_thread": None}
     await people.change(connection, person, {**blank, "forgotten_at": now})
 
@@ -79,11 +80,13 @@ async def _clear_threads(connection: AsyncConnection, found: Traces) -> None:
     await connection.execute(emptied.where(one_of(c.id, found.private_threads)))
 
 
-async def _remove_name(connection: AsyncConnection, document: sa.Column[Any], person: str) -> None:
+async def _remove_name(
+    connection: AsyncConnection, document: sa.Column[Any], found: Traces
+) -> None:
     table = document.table
-    query = sa.select(table.c.id, document).where(traces.naming(document, person))
+    query = sa.select(table.c.id, document).where(found.named_in(document))
     for id, value in (await connection.execute(query)).all():
-        cleaned = _without(value, traces.keys_of(person))
+        cleaned = _without(value, traces.keys_of(found.person))
         await connection.execute(
             sa.update(table).where(table.c.id == id).values({document: cleaned})
         )

@@ -58,19 +58,23 @@ class Traces:
         """The threads whose own row has their title, zone or name."""
         c = threads.c
         has_state = one_of(c.id, self.private_threads) & (c.channel_state != {})
-        return self.titles_and_zones | has_state | naming(c.channel_state, self.person)
+        return self.titles_and_zones | has_state | self.named_in(c.channel_state)
+
+    def named_in(self, document: sa.Column[Any]) -> Condition:
+        return one_of(_thread_of(document), self.threads) & _naming(document, self.person)
 
 
-async def find(connection: AsyncConnection, person: str) -> Traces:
+async def find(connection: AsyncConnection, person: str, found: list[str]) -> Traces:
+    """`found` is from `threads_of`, the one search that reads whole tables."""
     private = list(await connection.scalars(_private_threads(person)))
-    found = await threads_of(connection, person)
     shared = await _shared_turns(connection, person, set(found) - set(private))
     rows: dict[sa.Table, Condition] = {
         t: (t.c.person == person) | one_of(t.c.thread, private) for t in _OF_THREADS
     }
     rows[tables.turns] &= ~one_of(tables.turns.c.id, [turn.id for turn in shared])
     for table, quoting in _quotations(person, shared).items():
-        rows[table] |= one_of(table.c.thread, found) & quoting
+        rows[table] |= quoting
+    rows = {table: one_of(table.c.thread, found) & theirs for table, theirs in rows.items()}
     rows[tables.records] = tables.records.c.owner == person
     rows[tables.passes] = tables.passes.c.person == person
     return Traces(person, private, found, shared, rows)
@@ -93,7 +97,7 @@ async def count(connection: AsyncConnection, traces: Traces) -> dict[str, int]:
     counts["thread_details"] = await rows_of(threads, traces.thread_details)
     for table in (inbox, outbox):
         kept = traces.rows[table].is_not(True)
-        counts["mentions"] += await rows_of(table, kept, naming(table.c.data, traces.person))
+        counts["mentions"] += await rows_of(table, kept, traces.named_in(table.c.data))
     for column in (people.c.timezone, people.c.quiet_hours):
         counts["preferences"] += await rows_of(
             people, people.c.id == traces.person, column.is_not(None)
@@ -105,7 +109,7 @@ async def threads_of(connection: AsyncConnection, person: str) -> list[str]:
     query = sa.union(
         sa.select(threads.c.id).where(threads.c.owner == person),
         *(sa.select(table.c.thread).where(table.c.person == person) for table in _OF_THREADS),
-        *(sa.select(_thread_of(c)).where(naming(c, person)) for c in CHANNEL_DOCUMENTS),
+        *(sa.select(_thread_of(c)).where(_naming(c, person)) for c in CHANNEL_DOCUMENTS),
     )
     return list(await connection.scalars(query))
 
@@ -115,7 +119,7 @@ def keys_of(person: str) -> tuple[str, str]:
     return person, person.partition(":")[2]
 
 
-def naming(document: sa.Column[Any], person: str) -> Condition:
+def _naming(document: sa.Column[Any], person: str) -> Condition:
     """Rows of their channel whose document has an entry under their id."""
     in_their_channel = _thread_of(document).startswith(
         person.partition(":")[0] + ":", autoescape=True
