@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from checkback.agents.rules import changing, instructions, scheduling
+from checkback.agents.rules import cancelling, instructions, moving, scheduling
+from checkback.agents.rules.choosing import listing
 from checkback.agents.rules.dialogue import requests_in
 from checkback.agents.rules.follow_up_tools import FollowUpTools, Refused
 from checkback.agents.rules.instructions import THIS_ISSUE
 from checkback.agents.rules.requests import LONGEST, Request
-from checkback.agents.rules.times.resolve import Unclear
+from checkback.agents.rules.times.timing import Unclear
 from checkback.agents.rules.waking import answer_wake
 from checkback.core.turn import Line, Reply, Silence, Turn
 
@@ -65,11 +66,11 @@ async def _answer(
             case "check" | "link":
                 return await scheduling.check(tools, request, earlier, person)
             case "cancel":
-                return await changing.cancel(tools, request, person)
+                return await cancelling.cancel(tools, request, earlier, person)
             case "move":
-                return await changing.move(tools, request, earlier, person)
+                return await moving.move(tools, request, earlier, person)
             case "list":
-                return changing.listing(tools)
+                return listing(tools)
     except Unclear as unclear:
         return unclear.question
     except Refused as refusal:
@@ -89,6 +90,11 @@ def _small_talk(turn: Turn, request: Request) -> str:
         return "All right, I've dropped that request."
     if request.kind == "several_links":
         return "I can check only one link in a request, so I did nothing. Send one at a time."
+    if request.kind == "unread_condition":
+        return (
+            "I couldn't read that condition, so I did nothing. I can wait for words on a page, as"
+            ' in `tell me when it says "passed"` or `only tell me if it says "failed"`.'
+        )
     apology = {
         "unknown": "I didn't understand that, so I did nothing. ",
         "too_long": f"I can't read more than {LONGEST:,} characters, so I did nothing. ",

@@ -26,11 +26,14 @@ _IS = re.compile(r"(?:\b(?:is|are|was|gets|goes|turns|becomes|has|been)|'s)(?: b
 _APPEARS = re.compile(r"(.+?) (?:appears|shows up|is (?:on|in))\b", re.IGNORECASE)
 _NEGATED = re.compile(r"\b(?:no longer|not|stops?|any ?more|unblocked)\b|n't\b", re.IGNORECASE)
 _FILLER = re.compile(r"\b(?:still|now|finally|already|no longer|not|any ?more|marked(?: as)?)\b")
+_THE_WORD = re.compile(r"^(?:the|a) (?:words?|text|phrase|string|message|status):? ", re.I)
+_ONLY = re.compile(r"\bonly\b(?: \w+){0,3} $", re.IGNORECASE)
 _ENDED = ("finished", "completed", "succeeded", "done", "failed")
 _VERBS = {
     "finish(?:es|ed)|complete[sd]|ends|is (?:over|done)|it's done": _ENDED,
     "succeeds|passes": ("succeeded", "passed", "failed"),
-    "fails|breaks": ("failed",),
+    "(?<!is )(?<!'s )(?:succeeded|passed)": ("succeeded", "passed"),
+    "fail(?:s|ed)?|breaks|broke": ("failed",),
 }
 
 
@@ -44,6 +47,8 @@ class Condition:
     """Whether it holds when the words are gone."""
     awaited: bool = True
     """False for a question to answer either way: "tell me if it is still blocked"."""
+    only: bool = False
+    """Whether even a single check stays silent otherwise: "only tell me if it failed"."""
 
     def __str__(self) -> str:
         return " or ".join(f'"{word}"' for word in self.words)
@@ -72,26 +77,36 @@ def take_condition(text: str) -> tuple[Condition | None, str]:
     before, words = text[: clause.start()], text[clause.end() :].strip()
     quoted = tuple("".join(groups) for groups in _QUOTED.findall(words))
     words = _TAIL.sub("", _QUOTED.sub("…", words)).strip()
-    awaited = clause[1].lower() not in ("if", "whether")
+    only = bool(_ONLY.search(before))
+    awaited = only or clause[1].lower() not in ("if", "whether")
     if not quoted and _CHANGE.search(words):
         happens = re.search("chang|goes|comes|updates|new", words, re.IGNORECASE)
-        return Condition(awaited=awaited or bool(happens)), before
+        return Condition(awaited=awaited or bool(happens), only=only), before
     wanted = tuple(word.replace('"', "").strip() for word in quoted or _wanted(words))
     if not any(wanted):
         return None, text
-    absent = bool(_NEGATED.search(words))
-    return Condition(tuple(filter(None, wanted)), absent, awaited), before
+    # In "says Not Found", the "not" is one of the words sought.
+    says = _SAYS.search(words)
+    absent = bool(_NEGATED.search(words[: says.start(1)] if says else words))
+    if only and wanted == ("succeeded", "passed", "failed"):
+        wanted = wanted[:2]
+    return Condition(tuple(filter(None, wanted)), absent, awaited, only), before
+
+
+def has_a_clause(text: str) -> bool:
+    return bool(_CLAUSE.search(text))
 
 
 def _wanted(clause: str) -> tuple[str, ...]:
     if appears := _APPEARS.match(clause):
-        return (appears[1],)
-    found = _SAYS.search(clause)
-    if found is None:
-        for verbs, words in _VERBS.items():
-            if re.search(rf"\b(?:{verbs})$", clause, re.IGNORECASE):
-                return words
-        found = _IS.search(clause.replace("isn't", "is not"))
+        return (_THE_WORD.sub("", appears[1]),)
+    if says := _SAYS.search(clause):
+        said = re.sub(r" (?:any ?more|now)$", "", _THE_WORD.sub("", says[1]))
+        return tuple(re.split(r" or |\|", said))
+    for verbs, words in _VERBS.items():
+        if re.search(rf"\b(?:{verbs})$", clause, re.IGNORECASE):
+            return words
+    found = _IS.search(clause.replace("isn't", "is not"))
     words_said = found[1] if found else clause if " " not in clause else ""
     plain = " ".join(_FILLER.sub("", words_said).replace("unblocked", "blocked").split())
     return tuple(re.split(r" or |\|", plain))

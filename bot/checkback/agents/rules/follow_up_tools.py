@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from checkback.agents.rules.times.resolve import Arguments
+from checkback.agents.rules.times.timing import Arguments
 from checkback.core.turn import Turn
 from checkback.times import WALL_TIME
 from checkback_scheduler import FollowUp
@@ -17,17 +17,15 @@ class Refused(Exception):
 
 @dataclass(frozen=True)
 class Booking:
-    """A tool's answer. Confirmations take their times from here."""
+    """A tool's answer. It has no times: the channel states those, from the row."""
 
-    when: str
-    ends: str
     note: str
     found: str | None
     """Set if there was nothing to wait for."""
 
     @property
     def small_print(self) -> str:
-        return (f" It ends {self.ends}." if self.ends else "") + f" {self.note}".rstrip()
+        return f" {self.note}".rstrip()
 
 
 class FollowUpTools:
@@ -45,10 +43,10 @@ class FollowUpTools:
     async def book(self, tool: str, arguments: Arguments, person: str | None) -> Booking:
         result = json.loads(await self._call(tool, arguments, "I couldn't schedule that."))
         if result["status"] == "already_true":
-            return Booking("", "", "", str(result.get("found", "")))
+            return Booking("", str(result.get("found", "")))
         if result["status"] == "scheduled":
             self.pending.append(self._staged(tool, arguments, result, person))
-        return Booking(result["when"], result.get("ends") or "", result.get("note") or "", None)
+        return Booking(result.get("note") or "", None)
 
     async def cancel(self, follow_up: FollowUp) -> None:
         await self._call("cancel_follow_up", {"id": follow_up.id}, "I couldn't cancel that.")

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from checkback.agents.rules.conditions import Condition
 from checkback.agents.rules.links import take_link
+from checkback.text import shorten
 
 REMINDER = "Reminder: "
+NO_SUBJECT = "you asked me to ping you."
 THIS_ISSUE = "this issue"
 
 _WHETHER = " and report whether it says {}."
@@ -38,6 +40,13 @@ def write(task: Task) -> str:
         return f"Check {task.target}{_CHANGED if condition else _REPORT}"
     ending = _WHETHER if not condition.awaited else _UNTIL_GONE if condition.absent else _UNTIL
     return f"Check {task.target}{ending.format(condition)}"
+
+
+def title(instruction: str) -> str:
+    """Without what to do about the result."""
+    if instruction.startswith(REMINDER):
+        return shorten(instruction.partition("\n")[0], 120)
+    return shorten(re.split(r"\. If it | and report |, and what it says|\n", instruction)[0], 120)
 
 
 def write_for_watch(url: str, condition: Condition) -> str:

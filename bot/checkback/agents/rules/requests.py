@@ -5,10 +5,12 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
-from checkback.agents.rules.conditions import Condition, take_condition
+from checkback.agents.rules.change_words import Change, read_cancel, read_move
+from checkback.agents.rules.conditions import Condition, has_a_clause, take_condition
 from checkback.agents.rules.links import take_link, unwrapped
-from checkback.agents.rules.times.answers import only_timing
-from checkback.agents.rules.times.phrases import split
+from checkback.agents.rules.times import unread
+from checkback.agents.rules.times.phrases import joined, masked, phrases, without
+from checkback.agents.rules.times.subject import split_reminder
 from checkback.agents.rules.times.timing import Timing
 
 LONGEST = 1800
@@ -25,6 +27,7 @@ Kind = Literal[
     "thanks",
     "link",
     "several_links",
+    "unread_condition",
     "too_long",
     "unknown",
 ]
@@ -40,8 +43,7 @@ class Request:
     timing: Timing = field(default_factory=Timing)
     url: str | None = None
     condition: Condition | None = None
-    shift: int = 0
-    """Minutes by which to move a follow-up."""
+    change: Change = field(default_factory=Change)
 
 
 def _pattern(words: str) -> re.Pattern[str]:
@@ -54,6 +56,7 @@ _POLITE = _pattern(
     r"|wait,)[,:!.]? )+|,? (?:please|pls|thanks|thank you|instead)\W*$"
 )
 _NEXT_REQUEST = _pattern(r"(?:[,.;]? (?:and also|and|also)|[.;]) (?=remind me\b)")
+_INSTEAD = _pattern(r"(?:[,.;]? and|[,.;])(?: just)? (?=remind me|tell me|check |watch )")
 _THANKS = _pattern(r"(?:thanks?(?: you| a lot)?|thx|ty|cheers|great|perfect|cool|ok(?:ay)?|👍)\W*")
 _HELP = _pattern(
     r"(?:|hi|hello|hey|help(?: me)?|what can you do|who are you|what are you|how do you work)\W*"
@@ -62,12 +65,6 @@ _LIST = _pattern(
     r"(?:(?:list|show)(?: me)?(?: all)?(?: my| the| your)? |(?:what|which|any|do i have)\b.{0,20})"
     r"(?:reminders|follow[- ]?ups|watches|pending|scheduled|watching)(?: \w+){0,4}\W*"
 )
-_CANCEL = _pattern(
-    r"(?:never ?mind|nvm|forget(?: about)?|scratch|cancel|call off|no need(?: to)?"
-    r"|(?:delete|remove|drop|clear|stop)(?=.*\b(?:remind|check|watch|follow)| (?:it|that)\W*$)"
-    r"|(?:don't|do not)(?: bother| worry(?: about)?|(?= remind| check)))(?!\w)(.*)"
-)
-_MOVE = _pattern(r"(move|reschedule|postpone|push|delay|change|make|snooze|shift|bring)\b(.*)")
 _REMIND = _pattern(
     r"\b(?:remind (?:me|us)|remind(?= \S)|(?:set|create|add|make|schedule|send|give)(?: up| me)?"
     r" (?:an? )?(?:reminder|timer|alarm)|^reminder|i need a reminder|(?:don't|do not) let me forget"
@@ -84,23 +81,55 @@ _CHECK = _pattern(
     r"|remind (?:me|us)(?= (?:when|once|if|as soon as) (?!i\b)))\b"
 )
 _REMIND_WHEN = _pattern(r"remind (?:me|us) (?:when|once(?! an? | per | every )|as soon as) ")
+_HAS_A_SUBJECT = _pattern(r"\bremind (?:me|us)\b.* (?:to|about|that) \S")
+_WANTS_NEWS = _pattern(r"\b(?:tell|let|ping|notify|alert|message) (?:me|us)(?: know)? if\b")
+_FULL_STOP = _pattern(r"(?<=[^\s.])[.,!?]+$|(?<=[^\s.]) [!?]+$|[ ,]+$|^[ ,.!?]+$")
+_PLAIN_QUOTES = str.maketrans("“”‘’", "\"\"''")
 _ASKS = _pattern(r"(?:what|how|about)\b|$")
 _WATCH = _pattern(r"\b(?:watch|monitor|keep an eye on|for changes)\b")
 _REPORT = _pattern(r"(?:[,;.]|\b(?:and|then|tell me|let me know|report back)\b).*")
 
 
-def understand(text: str, now: datetime) -> list[Request]:
+def understand(typed: str, now: datetime) -> list[Request]:
     """One request, or several if the message joins reminders that each have their own time."""
-    if len(text) > LONGEST:
+    if len(typed) > LONGEST:
         return [Request("too_long")]
-    text = text.translate(str.maketrans("“”‘’", "\"\"''", "\0"))
-    text = " ".join(unwrapped(text).split())
-    parts = _NEXT_REQUEST.split(text)
-    if len(parts) > 1:
-        requests = [_request(part, now) for part in parts]
-        if all(request.timing.has_start or request.timing.repeats for request in requests):
-            return requests
-    return [_request(text, now)]
+    typed = unwrapped(typed.replace("\0", ""))
+    text = " ".join(typed.translate(_PLAIN_QUOTES).split())
+    requests = [_request(part, now) for part in _parts(text, now)]
+    if requests[0].kind == "cancel" and (joint := _INSTEAD.search(text)):
+        return _instead(_request(text[: joint.start()], now), understand(text[joint.end() :], now))
+    timed = all(each.timing.has_start or each.timing.repeats for each in requests)
+    if len(requests) > 1 and not timed:
+        requests = [_request(text, now)]
+    return [replace(each, subject=_as_in(typed, each.subject)) for each in requests]
+
+
+def _instead(cancel: Request, new: list[Request]) -> list[Request]:
+    """A new time alone is a move: "never mind, remind me on Friday"."""
+    if new[0].kind == "remind" and not new[0].subject:
+        return [Request("move", cancel.subject, new[0].timing)]
+    return [cancel, *new]
+
+
+def _parts(text: str, now: datetime) -> list[str]:
+    """A second reminder may leave out its verb: "… and in 30 minutes to take it out"."""
+    for phrase in reversed(phrases(text, now)):
+        joint = re.search(r"(?i),? (?:and(?: then| also)?|then) $", text[: phrase.start])
+        goes_on = re.match(r"(?i) (?:to|about|that) ", text[phrase.stop :])
+        # A day alone or an hour alone may lean on the first: "tomorrow at 9 … and at 5pm to …".
+        timing = phrase.timing
+        whole = timing.delay or (timing.has_clock and (timing.days or timing.repeats))
+        if joint and goes_on and whole and _HAS_A_SUBJECT.search(text, 0, joint.start()):
+            text = f"{text[: joint.start()]} and remind me {text[phrase.start :]}"
+    return _NEXT_REQUEST.split(text)
+
+
+def _as_in(typed: str, subject: str) -> str:
+    """The subject with the line breaks and the quotation marks that it was typed with."""
+    words = r"\s+".join(map(re.escape, subject.split()))
+    found = re.search(words, typed.translate(_PLAIN_QUOTES))
+    return typed[found.start() : found.end()] if found else subject
 
 
 def _request(text: str, now: datetime) -> Request:
@@ -110,63 +139,61 @@ def _request(text: str, now: datetime) -> Request:
     for kind, pattern in plain:
         if pattern.fullmatch(text):
             return Request(kind)
-    if cancel := _CANCEL.match(text):
-        return Request("cancel", cancel[1].strip())
+    if cancel := read_cancel(text):
+        return Request("cancel", cancel[0], change=cancel[1])
     remind, check = _REMIND.search(text), _CHECK.search(text)
-    if not (remind and remind.start() == 0) and (move := _move(text, now)):
-        return move
+    if not (remind and remind.start() == 0) and (move := read_move(text, now)):
+        return Request("move", move[0], move[1], change=move[2])
     looks_first = check is not None and remind is not None and check.start() <= remind.start()
     if remind and not (looks_first and (take_link(text)[0] or _REMIND_WHEN.match(text))):
-        return _reminder(text, now)
+        return _reminder(text, remind, now)
     return _check(text, now)
 
 
-def _move(text: str, now: datetime) -> Request | None:
-    found = _MOVE.match(text)
-    if found is None:
-        return None
-    words = found[2].rstrip(" .!?")
-    earlier = re.search(r"\b(?:earlier|sooner|forward|up)\b", words)
-    relative = earlier or re.search(r"\b(?:by|back|later)\b", words)
-    words = re.sub(r" (?:earlier|sooner|forward|up|back|later)\b", "", words)
-    for gap in list(re.finditer(" ", words))[:12]:
-        timing = only_timing(words[gap.end() :], now)
-        if timing is None:
-            continue
-        subject = words[: gap.start()].strip()
-        length = timing.delay or timing.span
-        if length and (relative or found[1].lower() in ("postpone", "delay", "push")):
-            return Request("move", subject, shift=-length if earlier else length)
-        return Request("move", subject, timing if timing.repeats else timing.end or timing)
-    return Request("move", words.strip()) if re.fullmatch(" it| that", words) else None
-
-
-def _reminder(text: str, now: datetime) -> Request:
-    timing, rest = split(text, now, has_subject=True)
-    verb = _REMIND.search(rest)
-    before, after = (rest[: verb.start()], rest[verb.end() :]) if verb else ("", rest)
+def _reminder(text: str, verb: re.Match[str], now: datetime) -> Request:
+    timing, before, after = split_reminder(text, verb, now)
     subject = re.sub(
-        r"(?i)^(?:[\s,:-]|(?:for|again|please)\b)*(?:(?:to|that|about|of) )?", "", after
+        r"(?i)^(?:[\s,.:–—-]|(?:for|again|please|here|on|at|by)\b)*(?:(?:to|that|about|of) )?",
+        "",
+        after,
     )
-    if verb and verb[0].lower() == "remind":  # Someone else is to be reminded.
+    if verb[0].lower() == "remind":  # Someone else is to be reminded.
         subject = re.sub(r" (?:to|that|about) ", ": ", subject, count=1)
-    subject = subject.strip(" ,.!?")
+    subject = _FULL_STOP.sub("", subject).strip()
     if subject.lower() in ("", "it", "this", "that"):
         subject = re.sub(r"(?i)^[ ,]*(?:(?:and|then|please)\b[ ,]*)*", "", before).strip(" ,.;")
     return Request("remind", subject, timing)
+
+
+def _timing_of_a_check(text: str, now: datetime) -> tuple[Timing, str]:
+    found = phrases(text, now)
+    timing, left = joined(found), masked(text, found)
+    # What follows "until" or "if" is the condition's to read.
+    plain = take_condition(left)[1]
+    words = (
+        unread.beside(plain, [phrase for phrase in found if phrase.stop <= len(plain)])
+        or unread.anywhere(left)
+        or unread.at_the_end(_REPORT.sub("", plain))
+        or unread.limit_on_a_repeat(plain)
+    )
+    if words and not timing.fault:
+        timing = replace(timing, fault=unread.as_fault(words))
+    return timing, without(text, found)
 
 
 def _check(text: str, now: datetime) -> Request:
     url, rest = take_link(text)
     if url and take_link(rest)[0] not in (None, url):
         return Request("several_links")
-    timing, rest = split(rest, now)
+    timing, rest = _timing_of_a_check(rest, now)
     verb = _CHECK.search(rest)
     if verb is None:
         if url and rest.strip(" .?") == "it" and timing.given:
             return Request("check", timing=timing, url=url)
         return Request("link", url=url) if url else Request("unknown", timing=timing)
     condition, before = take_condition(rest)
+    if _has_an_unread_condition(masked(rest), condition, bool(url or timing.given)):
+        return Request("unread_condition")
     if condition is None and _WATCH.search(rest):
         sought = re.search(r"\bfor (?!(?:any )?changes|me\b)(.+)", rest)
         condition = take_condition(f"until it says {sought[1]}")[0] if sought else Condition()
@@ -177,6 +204,16 @@ def _check(text: str, now: datetime) -> Request:
         return Request("unknown")
     if verb[0].lower().startswith("tell") and not (url or condition or _ASKS.match(subject)):
         return Request("remind", subject.removeprefix("that "), timing)
-    if condition and timing.repeats and "still" not in rest.lower():
+    wants_news = condition and condition.words and not timing.has_start and _WANTS_NEWS.search(rest)
+    if condition and (timing.repeats or wants_news) and "still" not in rest.lower():
         condition = replace(condition, awaited=True)
     return Request("check", subject, timing, url, condition)
+
+
+def _has_an_unread_condition(text: str, read: Condition | None, is_a_request: bool) -> bool:
+    if re.search(r"(?i)\b(?:unless|as long as|provided|otherwise|(?:but|and|or) if)\b", text):
+        return True
+    if read is None:
+        return is_a_request and has_a_clause(text)
+    joins_another = r"(?i)\b(?:but|and (?:the|it|its|there|then(?! tell| let)))\b"
+    return bool(re.search(joins_another, text[len(take_condition(text)[1]) :]))

@@ -1,4 +1,8 @@
-"""Sets reminders, checks and watches, and confirms them."""
+"""Sets reminders, checks and watches.
+
+The reply says what will be done. When, how often and until when is left to the channel, which
+states it from the stored row.
+"""
 
 import re
 from collections.abc import Sequence
@@ -7,17 +11,15 @@ from dataclasses import replace
 from checkback.agents.rules import instructions
 from checkback.agents.rules.conditions import Condition
 from checkback.agents.rules.dialogue import latest_link
-from checkback.agents.rules.follow_up_tools import Booking, FollowUpTools
-from checkback.agents.rules.instructions import REMINDER, THIS_ISSUE, Task
+from checkback.agents.rules.follow_up_tools import FollowUpTools
+from checkback.agents.rules.instructions import NO_SUBJECT, REMINDER, THIS_ISSUE, Task
 from checkback.agents.rules.looking import look, quoted
 from checkback.agents.rules.requests import Request
-from checkback.agents.rules.times.durations import HOUR
-from checkback.agents.rules.times.resolve import Arguments, ending, resolve
-from checkback.agents.rules.times.timing import Timing
+from checkback.agents.rules.times.resolve import ending, resolve
+from checkback.agents.rules.times.timing import HOUR, Arguments, Timing
 from checkback.core.turn import Line
-from checkback.times import cron_day_name, minutes_in_words
+from checkback_channels.markdown import protect_words
 
-_NO_SUBJECT = "you asked me to ping you."
 _ISSUE_WORDS = re.compile(r"\b(?:issue|ticket|blocked|assigned|closed|in review|in progress)\b")
 
 
@@ -25,18 +27,20 @@ async def remind(
     tools: FollowUpTools, request: Request, earlier: Sequence[Line], person: str | None
 ) -> str:
     tools.require()
-    subject = request.subject or last_reminder(earlier) or _NO_SUBJECT
+    subject = request.subject or last_reminder(earlier) or NO_SUBJECT
     times = resolve(request.timing, tools.turn.now)
     arguments = {"instruction": REMINDER + subject, "post_as_is": True} | times
     booking = await tools.book("schedule_follow_up", arguments, person)
-    what = "." if subject == _NO_SUBJECT else f": {subject}."
-    return f"I'll remind you {when(times, booking)}{what}{booking.small_print}"
+    what = "." if subject == NO_SUBJECT else f": {protect_words(subject)}."
+    return f"I'll remind you{what}{booking.small_print}"
 
 
 def last_reminder(lines: Sequence[Line]) -> str | None:
     """The subject of the reminder just posted, for "remind me again" and "snooze it"."""
-    post = next((line.text for line in reversed(lines) if line.source == "agent"), "")
-    found = re.search(f"^{REMINDER}(.+)", post, re.MULTILINE)
+    posts = (line.text for line in reversed(lines) if line.source == "agent")
+    # A question about when to set it again does not hide it.
+    post = next((text for text in posts if text.startswith(REMINDER) or "?" not in text), "")
+    found = re.search(rf"(?ms)^{REMINDER}(.+?)(?: \(This was due |\n\n{REMINDER}|\Z)", post)
     return found[1] if found else None
 
 
@@ -47,17 +51,19 @@ async def check(
     timing, condition = request.timing, request.condition
     visible = task.url is not None or task.target == THIS_ISSUE
     waits = condition is not None and condition.awaited
-    if not (timing.has_start or timing.repeats or timing.vague or timing.fault):
+    if not timing.given.keys() - {"span", "end", "zone"}:
         if not visible:
             return "I can only look at links, and this thread has none. Which link should I check?"
         if not waits and not timing.given:
             return (await look(tools.turn, task)).report(task.condition)
         waits = condition is not None
+    if condition and condition.only and timing.has_start:
+        waits = False
     if waits and condition and task.url and _suits_a_watch(tools, timing, condition):
         return await _watch(tools, task.url, condition, timing, person)
     tools.require()
     if waits and condition and visible and not timing.repeats and not timing.vague:
-        timing = replace(timing, every=HOUR)
+        timing = replace(timing, every=HOUR, starting=True)
         task = replace(task, condition=replace(condition, awaited=True))
     return await _schedule_check(tools, task, timing, person, visible)
 
@@ -81,9 +87,7 @@ def _suits_a_watch(tools: FollowUpTools, timing: Timing, condition: Condition) -
     which knows "not issued" from "issued"."""
     if "watch" not in tools.turn.tools or condition.absent:
         return False
-    plain = not (
-        timing.has_start or timing.vague or timing.fault or timing.weekdays or timing.monthly
-    )
+    plain = not timing.given.keys() - {"every", "span", "end", "zone"}
     return plain and not (timing.every and condition.words)
 
 
@@ -98,9 +102,7 @@ async def _watch(
     booking = await tools.book("watch", arguments | ending(timing, tools.turn.now), person)
     if booking.found is not None:
         return f"There is nothing to wait for: {url} says so already.\n{quoted(booking.found)}"
-    news = f"says {condition}" if condition.words else "changes"
-    deadline = f"I'll give up on {booking.ends or booking.when}. {booking.note}".rstrip()
-    return f"I'll watch {url} and tell you when it {news}. {deadline}"
+    return f"I'll watch {url}.{booking.small_print}"
 
 
 async def _schedule_check(
@@ -108,7 +110,7 @@ async def _schedule_check(
 ) -> str:
     times = resolve(timing, tools.turn.now)
     condition = task.condition
-    if condition and not timing.repeats:
+    if condition and not timing.repeats and not condition.only:
         condition = replace(condition, awaited=False) if condition.words else None
     arguments = {"instruction": instructions.write(Task(task.target, condition))} | times
     if condition and condition.awaited:
@@ -116,11 +118,10 @@ async def _schedule_check(
     booking = await tools.book("schedule_follow_up", arguments, person)
     if not visible:
         return (
-            f"I have no link to look at, so I can only remind you to check {task.target}. I'll do"
-            f" that {when(times, booking)}.{booking.small_print} Send me a link before then, and"
-            " I'll check it myself."
+            f"I have no link to look at, so I can only remind you to check {task.target}."
+            f"{booking.small_print} Send me a link before then, and I'll check it myself."
         )
-    plan = f"I'll check {task.target} {when(times, booking)}, and tell you {_news(condition)}."
+    plan = f"I'll check {task.target} and tell you {_news(condition)}."
     return plan + booking.small_print
 
 
@@ -131,27 +132,5 @@ def _news(condition: Condition | None) -> str:
         return "what it says when that is new"
     if not condition.awaited:
         return f"whether it says {condition}"
-    return f"once it {'no longer ' if condition.absent else ''}says {condition}"
-
-
-def when(times: Arguments, booking: Booking) -> str:
-    if "every_minutes" in times:
-        return f"every {minutes_in_words(times['every_minutes'])}, starting {booking.when}"
-    if "cron" in times:
-        return f"{_cron_in_words(times['cron'])}, starting {booking.when}"
-    return f"on {booking.when}"
-
-
-def _cron_in_words(cron: str) -> str:
-    fields = re.fullmatch(r"(\S+) (\S+) (\*|\d+) \* (\*|1-5|[0-6](?:,[0-6])*)", cron)
-    if fields is None:
-        return f"on the schedule `{cron}`"
-    minute, hour, day, weekdays = fields.groups()
-    days = {"*": "day", "1-5": "weekday"}.get(weekdays) or " and ".join(
-        cron_day_name(int(number)) for number in weekdays.split(",")
-    )
-    if day != "*":
-        return f"on day {day} of every month"
-    if minute.isdigit() and hour.isdigit():
-        return f"every {days}"
-    return f"on the schedule `{cron}`"
+    when = "only if" if condition.only else "once"
+    return f"{when} it {'no longer ' if condition.absent else ''}says {condition}"

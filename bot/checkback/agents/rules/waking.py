@@ -4,12 +4,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from checkback.agents.rules import instructions
-from checkback.agents.rules.changing import copy_of
 from checkback.agents.rules.dialogue import latest_link
 from checkback.agents.rules.follow_up_tools import FollowUpTools, Refused
 from checkback.agents.rules.instructions import REMINDER, THIS_ISSUE, Task
 from checkback.agents.rules.links import take_link
 from checkback.agents.rules.looking import look, quoted
+from checkback.agents.rules.moving import copy_of
 from checkback.core.turn import Line, Silence, Turn
 from checkback_scheduler import FollowUp
 
@@ -73,17 +73,12 @@ async def _check(tools: FollowUpTools, task: Task, row: FollowUp | None) -> str 
     sight = await look(tools.turn, task)
     condition = task.condition
     report = sight.report(condition)
-    if (
-        row
-        and row.repeats
-        and condition
-        and condition.words
-        and condition.awaited
-        and sight.readable
-    ):
+    if row and condition and condition.words and condition.awaited and sight.readable:
         if not condition.holds(sight.text):
             state = "still says" if condition.absent else "does not yet say"
             return Silence(f"{sight.name} {state} {condition}.")
+        if not row.repeats:
+            return report
         with suppress(Refused):
             await tools.cancel(row)
             return f"{report}\nI've stopped checking."

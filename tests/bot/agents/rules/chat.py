@@ -77,10 +77,13 @@ class Chat:
         return ToolCall(name, arguments, result)
 
     def _schedule(self, name, arguments, person):
-        if "run_at" in arguments:
-            due = datetime.fromisoformat(arguments["run_at"]).replace(tzinfo=BERLIN)
-        elif "cron" in arguments:
-            due = next(CronSim(arguments["cron"], self.now))
+        start = arguments.get("run_at")
+        start = start and datetime.fromisoformat(start).replace(tzinfo=BERLIN)
+        if "cron" in arguments:
+            after = start - timedelta(seconds=1) if start else self.now
+            due = next(CronSim(arguments["cron"], after))
+        elif start:
+            due = start
         else:
             minutes = arguments.get("delay_minutes", arguments.get("every_minutes", 1440))
             due = self.now + timedelta(minutes=min(minutes, 43200))
@@ -93,6 +96,7 @@ class Chat:
             due,
             due,
             person=person,
+            timezone=BERLIN.key,
             watch={} if name == "watch" else None,
             **{key: arguments[key] for key in kept if key in arguments},
         )

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 
 from checkback.core.turn import Line
@@ -27,6 +29,10 @@ def subjects(chat):
         ("cancel the rent reminder", ["stretch"]),
         ("stop reminding me to pay rent", ["stretch"]),
         ("cancel all my reminders", []),
+        ("cancel my reminders", []),
+        ("cancel the noon reminder", ["stretch"]),
+        ("cancel all but rent", ["pay rent", "stretch"]),
+        ("cancel that and remind me at 5pm to eat", ["pay rent", "eat"]),
         ("cancel the deploy", ["pay rent", "stretch"]),
         ("don't let me forget", ["pay rent", "stretch"]),
     ],
@@ -66,6 +72,10 @@ async def test_never_mind_works_in_the_same_turn_as_the_request():
         ("no, 7am", "stretch", "03-03 07:00"),
         ("push it back an hour", "stretch", "03-03 09:00"),
         ("move it 30 minutes earlier", "stretch", "03-03 07:30"),
+        ("snooze the stretch reminder for 1 hour", "stretch", "03-03 09:00"),
+        ("no, 20 minutes earlier", "stretch", "03-03 07:40"),
+        ("push it back a month", "stretch", "04-03 08:00"),
+        ("never mind, remind me on Friday instead", "stretch", "03-05 08:00"),
         ("postpone it until Thursday", "stretch", "03-04 08:00"),
         ("move the rent reminder to 2pm", "pay rent", "03-02 14:00"),
     ],
@@ -82,6 +92,7 @@ async def test_moving_a_repeat_keeps_its_days():
     chat = Chat()
     await chat.say("remind me every weekday at 9 to stretch")
     await chat.say("move it to 5")
+    await chat.say("always")
     assert [row.cron for row in chat.pending] == ["0 17 * * 1-5"]
 
 
@@ -105,3 +116,88 @@ async def test_it_lists_what_is_pending():
     await chat.say(f"check {URL} at noon")
     listed = await chat.say("what reminders do I have?")
     assert listed == f"- `{chat.pending[0].id}`, Tue 2027-03-02 12:00: Check {URL}"
+
+
+async def test_never_mind_after_an_unrelated_message_asks():
+    chat = await with_two_reminders()
+    await chat.say("tell me a joke")
+    assert "Which one" in await chat.say("never mind")
+    assert subjects(chat) == ["pay rent", "stretch"]
+
+
+async def test_never_mind_long_afterwards_asks():
+    chat = await with_two_reminders()
+    chat.now += timedelta(minutes=90)
+    assert "Which one" in await chat.say("never mind")
+
+
+async def test_never_mind_undoes_all_that_the_last_message_set():
+    chat = await with_two_reminders()
+    await chat.say("remind me in 10 minutes to check the oven and in 30 minutes to take it out")
+    await chat.say("never mind")
+    assert subjects(chat) == ["pay rent", "stretch"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "left"),
+    [
+        ("the first one", ["stretch"]),
+        ("stretch", ["pay rent"]),
+        ("the noon one", ["stretch"]),
+        ("both", []),
+        ("neither", ["pay rent", "stretch"]),
+        ("never mind", ["pay rent", "stretch"]),
+    ],
+)
+async def test_which_one_is_asked_and_can_be_answered(answer, left):
+    chat = await with_two_reminders()
+    await chat.say("tell me a joke")
+    assert "Which one" in await chat.say("cancel it")
+    await chat.say(answer)
+    assert subjects(chat) == left
+
+
+async def test_a_word_does_not_match_inside_another():
+    chat = await with_two_reminders()
+    await chat.say("remind me at 5pm to call my parents")
+    await chat.say("cancel the rent reminder")
+    assert subjects(chat) == ["stretch", "call my parents"]
+
+
+async def test_cancelling_reminders_leaves_a_watch():
+    chat = await with_two_reminders()
+    await chat.say(f"watch {URL}")
+    await chat.say("cancel my reminders")
+    assert [row.watch for row in chat.pending] == [{}]
+
+
+@pytest.mark.parametrize(
+    ("answer", "rows"),
+    [
+        ("always", [("09:30", "30 9 * * 1-5")]),
+        ("just today", [("09:30", None), ("09:00", "0 9 * * 1-5")]),
+    ],
+)
+async def test_moving_a_repeat_asks_whether_once_or_always(answer, rows):
+    chat = Chat()
+    await chat.say("remind me every weekday at 9 to stretch")
+    assert "`once`, or `always`" in await chat.say("push it back 30 minutes")
+    assert len(chat.calls) == 1
+    await chat.say(answer)
+    assert [(f"{row.due_at:%H:%M}", row.cron) for row in chat.pending] == rows
+
+
+async def test_snoozing_a_repeat_that_has_just_fired_adds_one_run():
+    chat = Chat()
+    await chat.say("remind me every weekday at 9 to stretch")
+    await chat.fire()
+    await chat.say("snooze it for 10 minutes")
+    assert [row.cron for row in chat.pending] == ["0 9 * * 1-5", None]
+    assert chat.arguments["delay_minutes"] == 10
+
+
+async def test_a_snooze_whose_length_is_asked_for_counts_from_the_due_time():
+    chat = await with_two_reminders()
+    assert "When?" in await chat.say("snooze it")
+    await chat.say("20 minutes")
+    assert f"{chat.pending[-1].due_at:%m-%d %H:%M}" == "03-03 08:20"

@@ -25,7 +25,7 @@ class Room(Channel):
         return Destination("room")
 
     async def send(self, post):
-        self.posts.append(post.text)
+        self.posts.append("\n".join([post.text, *(card.summary for card in post.confirms)]))
         return Delivered(post.id)
 
     async def reconcile(self, post):
@@ -108,7 +108,54 @@ async def test_waiting_for_words_posts_only_when_they_appear(room):
 async def test_a_reminder_beyond_the_limit_on_delays_comes_on_the_day(room):
     await room.say("remind me in 45 days to renew")
     assert await room.wait(days=30) == ""
-    assert await room.wait(days=15) == "Reminder: renew"
+    # The clocks go forward on the way, and it still comes at ten.
+    assert await room.wait(days=14, hours=22, minutes=59) == ""
+    assert await room.wait(minutes=1) == "Reminder: renew"
+
+
+async def test_the_time_and_the_rhythm_are_said_once(room):
+    reply = await room.say("remind me every weekday except Friday at 9 to post standup")
+    assert (reply.count("every"), reply.count("Wed 2027-03-03")) == (1, 1)
+    assert "Mon-Thu" in reply
+
+
+async def test_months_are_months_and_a_snooze_counts_from_the_far_date(room):
+    assert "Wed 2027-06-02 10:00" in await room.say("remind me in 3 months to renew")
+    assert "Wed 2027-06-02 10:00" in await room.say("what reminders do I have?")
+    assert "Wed 2027-06-02 11:00" in await room.say("snooze the renew reminder for 1 hour")
+
+
+async def test_a_fortnightly_repeat_keeps_its_hour_across_a_clock_change(room):
+    await room.say("remind me every 2 weeks on Wednesday at 14:00 to water")
+    assert "Wed 2027-03-17 14:00" in await room.say("move it to March 17 at 14:00 from now on")
+    assert await room.wait(days=15, hours=4) == "Reminder: water"
+    assert (await room.wait(days=13, hours=23)).startswith("Reminder: water\n")
+
+
+async def test_moving_one_run_of_a_repeat_leaves_the_others(room):
+    await room.say("remind me every weekday at 11 to stretch")
+    assert "`once`, or `always`" in await room.say("push it back 30 minutes")
+    assert "Tue 2027-03-02 11:30" in await room.say("just this once")
+    assert await room.wait(hours=1) == ""
+    assert await room.wait(minutes=30) == "Reminder: stretch"
+    assert await room.wait(hours=23, minutes=30) == "Reminder: stretch"
+    assert await room.wait(minutes=30) == ""
+
+
+async def test_never_mind_undoes_only_what_was_just_set(room):
+    await room.say("remind me at noon to eat")
+    await room.say("remind me at noon to edit __init__.py")
+    assert await room.say("never mind") == "Cancelled: Reminder: edit `__init__.py`"
+    assert "changed nothing" in await room.say("never mind")
+    assert await room.wait(hours=2) == "Reminder: eat"
+
+
+@pytest.mark.parametrize(("page", "posts"), [("Build passed", False), ("Build failed", True)])
+async def test_a_check_can_speak_only_if_it_failed(room, page, posts):
+    await room.say(f"check {room.url} in 5 minutes and only tell me if it failed")
+    room.page = page
+    assert bool(await room.wait(minutes=5)) == posts
+    assert await room.wait(hours=2) == ""
 
 
 @pytest.mark.parametrize("policy", [{"enabled": False}, {"allowed_destinations": ["web"]}])

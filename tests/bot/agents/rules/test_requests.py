@@ -27,6 +27,10 @@ SOON = {"delay_minutes": 2}
         ("don’t let me forget to pay rent tomorrow", "pay rent", TOMORROW),
         ("wait 2 minutes and then remind me to stretch", "stretch", SOON),
         ("I need to call Ada. Remind me tomorrow", "I need to call Ada", TOMORROW),
+        ("remind me in 2 minutes to say “hi” to Bo’s mum", "say “hi” to Bo’s mum", SOON),
+        ("remind me in 2 minutes to run git add .", "run git add .", SOON),
+        ("remind me in 2 minutes to buy:\n- tea\n-  milk", "buy:\n- tea\n-  milk", SOON),
+        ("remind me in 2 minutes to edit __init__.py", "edit __init__.py", SOON),
         ("remind Bo tomorrow to sign", "Bo: sign", TOMORROW),
         (f"remind me in 2 minutes to check {URL}", f"check {URL}", SOON),
         ("remind me in 2 minutes to book for Friday at 7pm", "book for Friday at 7pm", SOON),
@@ -81,7 +85,7 @@ async def test_a_later_check_fetches_then_and_not_now(text):
     assert chat.calls == [
         ("schedule_follow_up", {"instruction": f"Check {URL} and report what it says."} | SOON)
     ]
-    assert "Tue 2027-03-02 10:02 Europe/Berlin" in reply
+    assert reply.startswith(f"I'll check {URL} and tell you what it says.")
     chat.page = "Deploy succeeded"
     assert await chat.fire() == f"I checked {URL} (HTTP 200). It says:\n```\nDeploy succeeded\n```"
 
@@ -101,6 +105,11 @@ async def test_a_later_check_fetches_then_and_not_now(text):
         (f"watch {URL} for ready", {"contains": "ready"}),
         (f"tell me when {URL} changes to ready", {"contains": "ready"}),
         (f"tell me when {URL} finishes", {"contains": "finished|completed|succeeded|done|failed"}),
+        (f"tell me when {URL} says the word passed", {"contains": "passed"}),
+        (f"tell me when the text ready appears on {URL}", {"contains": "ready"}),
+        (f"tell me when {URL} says Not Found", {"contains": "Not Found"}),
+        (f"tell me when {URL} shows no longer available", {"contains": "no longer available"}),
+        (f"let me know if {URL} says passed", {"contains": "passed"}),
         (f"tell me when {URL} changes", {}),
         (f"let me know if {URL} changes", {}),
         (f"tell me if anything changes on {URL}", {}),
@@ -192,11 +201,11 @@ async def test_a_refusal_is_passed_on():
     assert "This channel is not allowed." in reply and not promises_to_return(reply)
 
 
-async def test_the_confirmation_repeats_what_the_tool_said():
+async def test_the_reply_passes_on_the_tools_note_and_leaves_the_times_to_the_channel():
     chat = Chat()
     chat.extra = {"when": "Wed 2027-03-03 07:00 UTC", "ends": "Fri", "note": "Quiet hours apply."}
     reply = await chat.say("remind me every hour to drink")
-    assert "every hour, starting Wed 2027-03-03 07:00 UTC: drink. It ends Fri. Quiet hours" in reply
+    assert reply.startswith("I'll remind you: drink. Quiet hours apply.\n")
 
 
 async def test_a_watch_that_holds_already_says_so():

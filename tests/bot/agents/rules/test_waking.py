@@ -96,7 +96,7 @@ async def test_on_an_issue_it_reports_the_state_and_not_the_description():
     chat = Chat(about=issue.format("Blocked (started)"))
     await chat.say(f"The logs are at {URL}")
     reply = await chat.say("look at this again tomorrow at 9 and tell me if it is still blocked")
-    assert "this issue on Wed 2027-03-03 09:00" in reply
+    assert "this issue" in reply and chat.arguments["run_at"] == "2027-03-03 09:00"
     chat.turn_fields["about"] = issue.format("In Review (started)")
     assert await chat.fire() == (
         'I checked this issue. It doesn\'t say "blocked":\n```\nState: In Review (started)\n```'

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from datetime import datetime
 
-from checkback.agents.rules.times.days import MONTH, month_number
+from checkback.agents.rules.times.dates import MONTH, month_number
 from checkback.agents.rules.times.phrases import split
 from checkback.agents.rules.times.timing import Fields, Timing
 
@@ -14,6 +14,7 @@ _FILLER = re.compile(
     re.IGNORECASE,
 )
 _LONGEST = 120
+_YES = r"(?:y(?:es|ep|eah|up)?|sure|ok(?:ay)?|fine|either way|anyway|regardless|do it|please|\W)+"
 _FIRST = r"first|1st|former|earlier|sooner|this(?: week| one)?|coming"
 _SECOND = r"second|2nd|latter|later|last|next(?: week)?|following|(?:one|week) after"
 
@@ -34,11 +35,15 @@ def only_timing(text: str, now: datetime) -> Timing | None:
 def answered(asked: Timing, choices: list[Timing], text: str, now: datetime) -> Timing | None:
     """The timing with the answer worked in, or None if the text is no answer."""
     words = " ".join(_FILLER.sub("", text).lower().split())
+    if len(choices) == 1:
+        return choices[0] if re.fullmatch(_YES, text[:_LONGEST], re.IGNORECASE) else None
     if choices and (choice := _chosen(choices, words)):
         return choice
     answer = only_timing(text, now)
     if answer is None:
         return None
+    if asked.fault or answer.repeats:
+        asked = _without_doubts(asked, answer)
     if answer.delay is not None:
         return Timing(**(_repeat_of(asked) | answer.given))
     if len(answer.clocks) > 1 and not answer.part:
@@ -49,13 +54,24 @@ def answered(asked: Timing, choices: list[Timing], text: str, now: datetime) -> 
     matching = [choice for choice in choices if answer.given == {"days": choice.days}]
     if len(matching) == 1:
         return matching[0]
+    if asked.delay and not choices:
+        asked = replace(asked, delay=None)
     past = bool(asked.days) and asked.days[-1] <= now.date() and not choices
     settled = replace(asked, vague=False, fault=None, zone=asked.zone if choices else None)
     return replace(replace(settled, days=()) if past else settled, **answer.given)
 
 
+def _without_doubts(asked: Timing, answer: Timing) -> Timing:
+    """What the answer says anew replaces all that the request said of it."""
+    if answer.repeats and asked.repeats:
+        asked = replace(asked, every=None, weekdays=None, every_months=None, skipped=None)
+    if answer.has_clock:
+        asked = replace(asked, clocks=(), part=None)
+    return replace(asked, offset=None, delay=None)
+
+
 def _repeat_of(timing: Timing) -> Fields:
-    kept = ("every", "weekdays", "monthly", "span", "end") if timing.repeats else ()
+    kept = ("every", "weekdays", "skipped", "every_months", "span", "end") if timing.repeats else ()
     return {name: getattr(timing, name) for name in kept}
 
 

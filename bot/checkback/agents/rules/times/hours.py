@@ -5,12 +5,13 @@ from datetime import datetime, time
 from functools import cache
 
 from checkback.agents.rules.times.durations import NUMBER_WORD, UNIT, number
-from checkback.agents.rules.times.timing import Fields, form
+from checkback.agents.rules.times.timing import ENDS, Fields, Length, form
 from checkback.times import zones_by_lower_name
 
 PARTS = {"morning": time(9), "afternoon": time(15), "evening": time(18), "night": time(20)}
 PART = f"(?:{'|'.join(PARTS)})"
 MIDNIGHT = time(0)
+END_OF_DAY = time(17)
 
 _ZONES = {
     "utc|gmt": "UTC",
@@ -26,9 +27,11 @@ _ZONES = {
 _REGIONS = ("europe", "america", "asia", "australia", "africa", "pacific")
 _AT = r"(?:(?:at|by|around|@) ?(?:about |around |exactly )?)"
 _HOUR = rf"(?P<hour>\d{{1,2}}|{NUMBER_WORD})"
-_MINUTE = r"(?:[:.h ]?(?P<minute>\d\d|fifteen|thirty|forty[ -]five))?"
-_HALF = r"(?: ?(?P<half>[ap])\.?m\b\.?)"
-_SHARP = r"(?: ?o'? ?clock| sharp|ish)"
+_MINUTE_WORDS = rf"(?:oh? |(?=ten|eleven|twe|thirt|\w+teen|\w+ty)){NUMBER_WORD}"
+_MINUTE = rf"(?:[:.h ]?(?P<minute>\d\d|{_MINUTE_WORDS})(?::\d\d)?)?"
+_HALF = r"(?: ?(?P<half>[ap])\.? ?m\b\.?)"
+_SHARP = r"(?: ?o'? ?clock| sharp|-?ish)"
+_EARLY_OR_LATE = r"(?:(?:early|late) )?"
 
 
 def _clocks(hour: int, minute: int, half: str | None, exact: bool = False) -> Fields:
@@ -36,7 +39,9 @@ def _clocks(hour: int, minute: int, half: str | None, exact: bool = False) -> Fi
         return {"fault": "There is no such time of day."}
     if half:
         return {"clocks": (time(hour % 12 + (12 if half.lower() == "p" else 0), minute),)}
-    if exact or not 1 <= hour <= 12:
+    if hour == 0:
+        return {"clocks": (time(0, minute),), "exact": True}
+    if exact or hour > 12:
         return {"clocks": (time(hour % 24, minute),)}
     return {"clocks": (time(hour % 12, minute), time(hour % 12 + 12, minute))}
 
@@ -51,11 +56,15 @@ def _clock(found: re.Match[str], _: datetime) -> Fields:
 def _past_or_to(found: re.Match[str], _: datetime) -> Fields:
     minutes = {"half": 30, "quarter": 15}.get(found["by"].lower()) or int(number(found["by"]))
     fields = _clocks(int(number(found["hour"])), 0, found["half"])
-    shift = -minutes if found["way"].lower() == "to" else minutes
+    shift = minutes if (found["way"] or "past").lower() in ("past", "after") else -minutes
     if "clocks" in fields:
         shifted = (divmod((clock.hour * 60 + shift) % 1440, 60) for clock in fields["clocks"])
         fields["clocks"] = tuple(sorted(time(hour, minute) for hour, minute in shifted))
     return fields
+
+
+def _part(found: re.Match[str], _: datetime) -> Fields:
+    return {"part": PARTS[found["part"].lower()]}
 
 
 def _zone(found: re.Match[str], _: datetime) -> Fields:
@@ -75,34 +84,53 @@ def _zone_names() -> dict[str, str]:
 
 FORMS = [
     form(
-        rf"{_AT}?(?:a )?(?P<by>half|quarter|(?:five|ten|twenty|twenty[ -]five))"
-        rf" (?P<way>past|to) {_HOUR}{_HALF}?",
+        rf"{_AT}?(?:a )?(?P<by>half|quarter|five|ten|twenty(?:[ -]five)?"
+        rf"|(?<=at )(?:5|10|15|20|25)|(?:[1-5]?\d|{NUMBER_WORD})(?= past| min))"
+        rf"(?: min(?:ute)?s?)? (?P<way>past|to|after(?= \w+{ENDS})) {_HOUR}{_SHARP}?{_HALF}?",
         _past_or_to,
     ),
-    form(rf"{_AT}?(?:12 )?(?:noon|midday|lunch ?time)|at lunch", lambda *_: _clocks(12, 0, "p")),
-    form(rf"{_AT}?(?:12 )?midnight", lambda *_: {"clocks": (MIDNIGHT,)}),
-    form(rf"{_AT}?{_HOUR}{_MINUTE}{_HALF}{_SHARP}?", _clock),
+    form(rf"{_AT}(?P<by>half)(?P<way>) {_HOUR}{_HALF}?(?! {UNIT})", _past_or_to),
+    form(
+        rf"{_AT}?(?:12(?::00)?{_SHARP}? ?)?(?:noon(?:ish)?|mid[ -]?day|lunch ?time)|at lunch",
+        lambda *_: _clocks(12, 0, "p"),
+    ),
+    form(rf"{_AT}?(?:12(?::00)?{_SHARP}? )?mid[ -]?night", lambda *_: {"clocks": (MIDNIGHT,)}),
+    form(rf"{_AT}?{_HOUR}{_MINUTE}{_SHARP}?{_HALF}{_SHARP}?", _clock),
+    form(rf"(?:{_AT}|(?<=day )|(?<=row )|(?=\d\d?:)){_HOUR}{_MINUTE}(?P<half>[ap])", _clock),
     form(rf"{_AT}?(?P<hour>\d{{1,2}}):(?P<minute>\d\d)(?::\d\d)?h?{_SHARP}?", _clock),
     form(rf"{_AT}?{_HOUR} ?o'? ?clock", _clock),
     form(rf"(?:(?<=day )|(?<=row )){_HOUR}(?= to | about |[,.]?$|, )", _clock),
     form(rf"(?:{_AT}|(?<=until )|(?<=till )){_HOUR}{_MINUTE}h?{_SHARP}?(?! {UNIT}|%)", _clock),
+    form(rf"{_HOUR}{_MINUTE}(?= in the {PART}| at night)", _clock),
+    form(
+        rf"(?P<hour>{NUMBER_WORD}) (?P<minute>{_MINUTE_WORDS}){ENDS}",
+        lambda found, now: _clock(found, now) | {"trails": True},
+    ),
     form(
         r"(?:at )?(?:this|(?:the )?same) time",
         lambda _, now: {"clocks": (time(now.hour, now.minute),)},
     ),
     form(
-        rf"this ({PART})|to(night)",
-        lambda found, now: {"days": (now.date(),), "part": PARTS[(found[1] or found[2]).lower()]},
+        rf"(?:this |to(?=night))(?P<part>{PART})",
+        lambda found, now: {"days": (now.date(),)} | _part(found, now),
     ),
     form(
-        rf"(?:first thing )?(?:in the |at |(?<=day )|(?<=row ))({PART})",
-        lambda found, _: {"part": PARTS[found[1].lower()]},
+        rf"(?:on )?the (?P<part>{PART}) before",
+        lambda found, now: {"offset": Length(days=-1)} | _part(found, now),
     ),
+    form(
+        rf"(?:first thing )?(?:{_EARLY_OR_LATE}(?:in the |at |on the (?=\w+ of)){_EARLY_OR_LATE}"
+        rf"|early |late )(?P<part>{PART})",
+        _part,
+    ),
+    form(rf"(?P<part>{PART})s?", lambda found, now: _part(found, now) | {"trails": True}),
     form("first thing", lambda *_: {"part": PARTS["morning"]}),
     form("after lunch", lambda *_: {"part": time(13, 30)}),
     form(
-        rf"{_AT}?(?:(?:the )?end of (?:the )?(?:day|business)|close of business|eod|cob)",
-        lambda *_: {"part": time(17)},
+        rf"{_AT}?(?:(?:the )?end of (?:the )?(?:(?:work(?:ing)? ?|business )?day|business)"
+        r"|(?:the )?end of(?: the(?= \w+day\b))?(?= (?:this |next )?\w+day\b| tomorrow)"
+        r"|close of business|eod|cob)",
+        lambda *_: {"part": END_OF_DAY},
     ),
     form(
         rf"((?:utc|gmt)[+-]\d\d?(?::\d\d)?|{'|'.join(_ZONES)}"

@@ -4,41 +4,47 @@ import re
 from datetime import datetime, timedelta
 
 from checkback.agents.rules.times.days import WEEKDAY, weekday_number
-from checkback.agents.rules.times.durations import (
-    DAY,
-    DURATION,
-    HOUR,
-    UNIT,
-    WEEK,
-    minutes_in,
-    number,
-)
+from checkback.agents.rules.times.durations import DURATION, NUMBER_WORD, UNIT, length_of, number
 from checkback.agents.rules.times.hours import PART, PARTS
-from checkback.agents.rules.times.timing import Fields, form
+from checkback.agents.rules.times.timing import DAY, WEEK, Fields, form
 from checkback.times import WEEKDAYS
+
+RANGE_OF_HOURS = "I can't keep to a range of hours."
 
 _EVERY = r"(?:once )?(?:every|each)(?: single)?"
 _AND = r"(?:,? and |, ?| ?& ?|/| )"
 _PLURAL = rf"(?:{'|'.join(WEEKDAYS)})s"
+_A_DAY = rf"(?:{WEEKDAY}|weekend)s?"
 _WORKDAY = r"(?:week ?day|work(?:ing)? ?day|business day)"
-_LENGTHS = {"hourly": HOUR, "daily": DAY, "weekly": WEEK, "fortnightly": 2 * WEEK}
+_LENGTHS = {"hourly": "1 hour", "daily": "1 day", "weekly": "1 week", "fortnightly": "2 weeks"}
+_LENGTHS |= {
+    "monthly": "1 month",
+    "quarterly": "3 months",
+    "yearly": "1 year",
+    "annually": "1 year",
+}
+_WORKDAYS, _WEEKEND = frozenset(range(5)), frozenset((5, 6))
+_EXCEPT = (
+    r"(?:except|excluding|(?:but )?not|apart from|other than|but|skip(?:ping)?)(?: on| at| for)?"
+)
+_CLOCK = rf"(?:\d\d?(?:[:.]\d\d)?|{NUMBER_WORD}|noon|midnight)(?: ?[ap]m)?"
 # "The daily report" names a thing.
 _NO_ARTICLE = r"(?<!the )(?<!my )(?<!our )(?<!your )"
 
 
-def _cron_day(name: str) -> str:
-    return str((weekday_number(name) + 1) % 7)
+def _named_days(words: str) -> frozenset[int]:
+    names = re.findall(rf"\b{WEEKDAY}", words, re.IGNORECASE)
+    weekend = _WEEKEND if "weekend" in words.lower() else ()
+    return frozenset(map(weekday_number, names)).union(weekend)
 
 
 def _listed(found: re.Match[str], _: datetime) -> Fields:
-    names = re.findall(WEEKDAY, found[0], re.IGNORECASE)
-    return {"weekdays": ",".join(sorted({_cron_day(name) for name in names}))}
+    return {"weekdays": _named_days(found[0])}
 
 
 def _range(found: re.Match[str], _: datetime) -> Fields:
     first, last = weekday_number(found[1]), weekday_number(found[2])
-    days = sorted((first + step + 1) % 7 for step in range((last - first) % 7 + 1))
-    return {"weekdays": "1-5" if days == [1, 2, 3, 4, 5] else ",".join(map(str, days))}
+    return {"weekdays": frozenset((first + step) % 7 for step in range((last - first) % 7 + 1))}
 
 
 def _alternate_weeks(found: re.Match[str], now: datetime) -> Fields:
@@ -46,21 +52,31 @@ def _alternate_weeks(found: re.Match[str], now: datetime) -> Fields:
     return {"every": 2 * WEEK, "days": (now.date() + timedelta(offset),)}
 
 
-def _every(length: str) -> Fields:
-    if re.fullmatch("(?:1|a|one) month", length, re.IGNORECASE):
-        return {"monthly": True}
-    return {"every": minutes_in(length)}
+def _every(words: str) -> Fields:
+    length = length_of(words)
+    if not length.months:
+        return {"every": length.days * DAY + length.minutes}
+    if length.days or length.minutes or 12 % length.months:
+        return {"fault": "I can repeat every 1, 2, 3, 4, 6 or 12 months."}
+    return {"every_months": length.months}
 
 
 def _times_a(found: re.Match[str], _: datetime) -> Fields:
     times = 2 if found[1].lower() == "twice" else max(int(number(found[1])), 1)
-    return {"every": minutes_in(f"1 {found[2]}") // times}
+    return {"every": _every(f"1 {found[2]}")["every"] // times}
 
 
 FORMS = [
     form(
-        r"(?:between|from) \d[\d:]{0,4} ?(?:[ap]m )?(?:and|to) \d[\d:]{0,4}(?: ?[ap]m)?",
-        lambda *_: {"fault": "I can't keep to a range of hours."},
+        rf"between {_CLOCK} and {_CLOCK}|from {_CLOCK}(?: to | ?[-–] ?){_CLOCK}"
+        rf"|(?:at )?{_CLOCK} ?[-–] ?{_CLOCK}(?<=[ap]m)|\d[\d:]* ?[ap]m to {_CLOCK}"
+        r"|(?:(?:only )?(?:during|in|within|outside(?: of)?) )(?:the |my |our )?"
+        r"(?:business|working|work|office|waking|opening) hours",
+        lambda *_: {"fault": RANGE_OF_HOURS},
+    ),
+    form(
+        rf"{_EXCEPT} (?:the )?{_A_DAY}(?:(?:{_AND}| or ){_A_DAY}){{0,6}}",
+        lambda found, _: {"skipped": _named_days(found[0])},
     ),
     form(
         rf"(?:on )?the (?:last|first|second|third) (?:day|{WEEKDAY}) of {_EVERY} month",
@@ -69,15 +85,15 @@ FORMS = [
     form(rf"(?:{_EVERY} |on |from )?({WEEKDAY})(?: to | through | ?- ?)({WEEKDAY})", _range),
     form(rf"{_EVERY} (?:other|second) ({WEEKDAY})", _alternate_weeks),
     form(rf"{_EVERY} {WEEKDAY}(?:{_AND}{WEEKDAY}){{0,6}}", _listed),
-    form(rf"(?:on )?{_PLURAL}(?:{_AND}{_PLURAL}){{0,6}}", _listed),
+    form(rf"(?:(?<=week )|(?<=weekly ))on {WEEKDAY}(?:{_AND}{WEEKDAY}){{1,6}}", _listed),
+    form(rf"(?:on )?{_PLURAL}(?! from)(?:{_AND}{_PLURAL}){{0,6}}", _listed),
+    form(rf"(?:on )?{WEEKDAY}(?= {PART}s)", _listed),
     form(
-        rf"{_EVERY} {_WORKDAY}|on {_WORKDAY}s|weekdays|(?:except|but not) (?:on |at )?weekends",
-        lambda *_: {"weekdays": "1-5"},
+        rf"{_EVERY} {_WORKDAY}|(?:only )?on {_WORKDAY}s|weekdays(?! from)(?: only)?"
+        rf"|(?:on )?{_WORKDAY}(?= {PART}s)",
+        lambda *_: {"weekdays": _WORKDAYS},
     ),
-    form(
-        rf"{_EVERY} weekend|(?:on |at )?weekends",
-        lambda *_: {"weekdays": "0,6"},
-    ),
+    form(rf"{_EVERY} weekend|(?:on |at )?(?:weekends|weekend(?= {PART}s))", _listed),
     form(
         rf"{_EVERY} ({PART})|{_NO_ARTICLE}(night)ly",
         lambda found, _: {"every": DAY, "part": PARTS[(found[1] or found[2]).lower()]},
@@ -91,10 +107,10 @@ FORMS = [
     form(r"(twice|(?:\d\d?|three|four|five|six) times) (?:an?|per) (hour|day|week)", _times_a),
     form(
         rf"{_NO_ARTICLE}({'|'.join(_LENGTHS)})",
-        lambda found, _: {"every": _LENGTHS[found[1].lower()]},
+        lambda found, _: _every(_LENGTHS[found[1].lower()]),
     ),
     form("everyday", lambda *_: {"every": DAY}),
-    form(rf"{_NO_ARTICLE}monthly", lambda *_: {"monthly": True}),
+    form(rf"{_EVERY} quarter(?! of| hour| past| to \d)", lambda *_: {"every_months": 3}),
     form(
         rf"{_EVERY} (?:few {UNIT}|so often|now and then)|regularly|periodically",
         lambda *_: {"fault": "I need an exact interval, such as `every 10 minutes`."},

@@ -1,0 +1,148 @@
+"""Finds words that bear on when, but that no phrase took. They bring a question, never a guess.
+
+Each function is given text in which links, quotes and the phrases that were read are masked, and
+returns the words at fault, or nothing.
+"""
+
+import difflib
+import re
+from collections.abc import Sequence
+
+from checkback.agents.rules.times.dates import MONTH, ORDINAL
+from checkback.agents.rules.times.days import WEEKDAY
+from checkback.agents.rules.times.durations import NUMBER_WORD, UNIT
+from checkback.agents.rules.times.hours import PART
+from checkback.agents.rules.times.phrases import Phrase
+from checkback.text import shorten
+from checkback.times import WEEKDAYS
+
+_OCCASIONS = (
+    "breakfast|brunch|lunch|dinner|supper|bedtime|dawn|dusk|sunrise|sunset|payday|holiday"
+    "|birthday|anniversary|spring|summer|autumn|fall|winter|christmas|xmas|easter|eve|thanksgiving"
+    "|halloween|diwali|eid|ramadan|hanukkah|passover|juneteenth|lent|quarter|decade|q[1-4]"
+)
+_NOUN = (
+    rf"(?:(?:{WEEKDAY}|{MONTH}|{UNIT}|{PART}|{_OCCASIONS}|week(?:day|end|night)|noon|midnight)"
+    r"(?:'?s|time)?|today|tomorrow|tonight|yesterday|overnight|o'?clock|[ap]\.?m\.?|time"
+    r"|(?-i:[A-Z]{1,3}[SDE]T))"
+)
+_NUMBER = (
+    rf"(?:[+-]?\d[\d:./-]*(?:[ap]m?|h|ish|{UNIT})?|{ORDINAL}|{NUMBER_WORD}|half|twice|once"
+    "|hundred|thousand)"
+)
+_LEADS = (
+    "on|at|in|by|during|before|after|until|till|next|last|every|each|this|around|early|late|mid"
+)
+_SHIFTS = (
+    "before|after|past|prior to|ahead of|following|preceding|next|last|previous|every|each"
+    "|early|late|mid|except|excluding|not|than|or|between|until|till|within|during|(?:end|start"
+    "|middle|beginning|week|eve) of|half|quarter"
+)
+_GLUE = (
+    rf"(?:{_LEADS}|{_SHIFTS}|other|the|an?|of|and|from|then|again|ago|earlier|later|that|same|good)"
+)
+_WORD = rf"(?:{_NOUN}|{_NUMBER})"
+_RUN = rf"(?:{_GLUE},? ){{0,4}}{_WORD}(?:,? (?:{_GLUE} ){{0,4}}{_WORD}){{0,3}}"
+
+
+def _pattern(words: str) -> re.Pattern[str]:
+    return re.compile(words, re.IGNORECASE)
+
+
+_TIME_WORD = _pattern(rf"(?<![\w'])(?:{_WORD})(?![\w'])")
+# "On labor day" is a time, though its middle word is unknown.
+_LED = rf"(?<![\w'])(?:(?:{_LEADS}) {_RUN}|(?:on|next|this) (?:[\w.']+ ){{1,3}}(?:day|eve))"
+_ENDS_IN_A_TIME = _pattern(rf"{_LED}(?=[ ,.!?]*$)")
+_LEADS_ON = _pattern(
+    rf"(?<![\w'])(?:(?:\w+ )?(?:{_SHIFTS}|every other)(?: the)?"
+    rf"|{_WORD} (?:from|of|and|on)|{ORDINAL}(?: of)?"
+    r"|(?:on|next|this) (?:black|cyber|good|holy|ash|palm|shrove|maundy|whit|super|\w+'s)"
+    rf"|(?<![./-])\d\d?[/:-]\d[\d/:-]*|(?:after|before) (?:the |my |our )?\w+"
+    rf"|{MONTH} \d+|(?:mon|tues|wednes|thurs|fri|satur|sun)days?)(?=[ ,]*$)"
+)
+_GOES_ON = _pattern(
+    rf"[ ,(]*({_RUN}(?= *(?:$|[\0,.!?)]|(?:to|about|that|and|at|on|for)\b))"
+    rf"|{_WORD}(?![\w']|\.\w)(?<! time)|for \d\d?(?::\d\d| ?[ap]m\b)\w*"
+    r"|(?:before|after|when|once|until|till|as soon as|except|ago|earlier|later|or|each|every|next"
+    r"|last|early|late)\b[^\0,.]*|(?:on|of) (?:[\w.']+ ){1,3}(?:day|eve)\b)"
+)
+_EXCEPTION = _pattern(
+    r"\b(?:except|excluding|but not|not on|apart from|other than|skip(?:ping)?"
+    rf"|only (?:on|in|during)) (?:[\w']+ ){{0,3}}?{_WORD}(?![\w'])"
+)
+_AGAIN = _pattern(r"\b(?:and|then) (?:(?:then )?again\b|remind (?:me|us) (?:to|about|that)\b).*")
+_REPEAT_LIMIT = _pattern(
+    r"\b(?:(?:until|till|while|except) [^\0,.]+|(?:(?:\d+|two|three|four|five) times|twice)(?=\W*$)"
+    r"|(?:during|throughout) the (?:day|night|week)\b|overnight)"
+)
+_PROVISO = _pattern(
+    r"\b(?:(?:but )?only (?:if|when)|unless|provided|as long as|in case|assuming"
+    r"|(?:except|but not) (?:if|when)|if)\b[^\0,.;]*"
+)
+_ASKS_WHETHER = _pattern(
+    r"\b(?:(?:re)?check|see|ask|know|find out|verify|confirm|test|decide|wonder|look|tell)\b"
+)
+_COURTESY = _pattern(r"if (?:you (?:can|could|would|don't mind)|possible)\b")
+_OFTEN_MISTYPED = (*WEEKDAYS, "tomorrow", "tonight", "morning", "afternoon", "evening")
+_LOOK_BACK = 80
+
+
+def as_fault(words: str) -> str:
+    shown = shorten(" ".join(re.sub("[\0`]", " ", words).split()).strip(" ,."), 60)
+    return f"I couldn't read `{shown}` as part of the time, so I set nothing."
+
+
+def has_a_time_word(words: str) -> bool:
+    return bool(_TIME_WORD.search(words))
+
+
+def beside(text: str, found: Sequence[Phrase]) -> str:
+    """Words that touch a phrase and may change it: "the eve of Friday", "tomorrow after work"."""
+    for phrase in found:
+        left = text[max(phrase.start - _LOOK_BACK, 0) : phrase.start]
+        right = text[phrase.stop :]
+        if before := _ENDS_IN_A_TIME.search(left) or _LEADS_ON.search(left):
+            return before[0]
+        if after := _GOES_ON.match(right):
+            return after[1]
+        for word in [*left.split()[-1:], *re.sub(r"^ on ", "", right).split()[:1]]:
+            if _is_mistyped(word.strip(",.!?").lower()):
+                return word
+    return ""
+
+
+def _is_mistyped(word: str) -> bool:
+    close = difflib.get_close_matches(word, _OFTEN_MISTYPED, n=1, cutoff=0.8)
+    return bool(close) and close[0] not in word and close[0][0] == word[0]
+
+
+def at_the_end(text: str) -> str:
+    found = _ENDS_IN_A_TIME.search(text[-_LOOK_BACK:])
+    return found[0] if found else ""
+
+
+def at_the_start(text: str) -> str:
+    """A time where the subject should begin: "tomorrow to Friday to stretch"."""
+    found = re.match(rf" ?({_RUN})(?= to )", text, re.IGNORECASE)
+    return found[1] if found else ""
+
+
+def anywhere(text: str) -> str:
+    """An exception, or a second request."""
+    found = _EXCEPTION.search(text) or _AGAIN.search(text)
+    return found[0] if found else ""
+
+
+def limit_on_a_repeat(text: str) -> str:
+    found = _REPEAT_LIMIT.search(text)
+    return found[0] if found else ""
+
+
+def proviso(text: str) -> str:
+    """A condition on a reminder. In "to check if it is off", the "if" is part of the task."""
+    for found in _PROVISO.finditer(text):
+        plain = found[0].lower().startswith("if")
+        clause = re.split(r"[,.;]", text[: found.start()])[-1]
+        if not (plain and (_ASKS_WHETHER.search(clause) or _COURTESY.match(found[0]))):
+            return found[0].strip()
+    return ""
