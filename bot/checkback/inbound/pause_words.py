@@ -4,8 +4,8 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from checkback.agents.rules.times.phrases import split
-from checkback.agents.rules.times.resolve import Unclear, resolve
-from checkback.agents.rules.times.timing import Timing
+from checkback.agents.rules.times.resolve import resolve
+from checkback.agents.rules.times.timing import Timing, Unclear
 from checkback.times import from_minutes, parse_span, parse_time
 
 PAUSE_FORMS = "`pause 2h`, `pause until Monday` or `pause until tomorrow at 9am`"

@@ -3,10 +3,12 @@
 import re
 from dataclasses import dataclass
 
-_CLAUSE = re.compile(r"\b(until|till?|when(?:ever)?|once|as soon as|if|whether)\b(?! I\b)", re.I)
+_CLAUSE = re.compile(
+    r"\b(until|till?|when(?:ever)?|once|as soon as|if|whether)\b(?! I\b| you\b(?! see)|\W*$)", re.I
+)
 _TAIL = re.compile(
     r"[,;]? (?:and |then |and then )?(?:tell|ping|notify|alert|let|remind) (?:me|us)\b.*"
-    r"|,? (?:please|thanks|yet|again|or not)\b\W*$|[.!?]+$|[,.!?] .*",
+    r"|,? (?:please|thanks|yet|again|or not)\b\W*$|,? and (?:then )?stop\W*$|[,.!?]+$|[,.!?] .*",
     re.IGNORECASE,
 )
 _QUOTED = re.compile(r"\"([^\"]+)\"|`([^`]+)`|(?<!\w)'([^']+)'(?!\w)")

@@ -53,7 +53,7 @@ def _pattern(words: str) -> re.Pattern[str]:
 _POLITE = _pattern(
     r"^(?:(?:<@\w+>|@[\w.-]+|hey|hi|hello|ok(?:ay)?|oh|so|and|also|actually|sorry|no|please|pls"
     r"|kindly|just|checkback|thanks|(?:can|could|would|will) you|i(?:'d like| need| want) you to"
-    r"|wait,)[,:!.]? )+|,? (?:please|pls|thanks|thank you|instead)\W*$"
+    r"|wait,)[,:!.]? )+|,? (?:please|pls|thanks|thank you|instead|if you can|if possible)\W*$"
 )
 _NEXT_REQUEST = _pattern(r"(?:[,.;]? (?:and also|and|also)|[.;]) (?=remind me\b)")
 _INSTEAD = _pattern(r"(?:[,.;]? and|[,.;])(?: just)? (?=remind me|tell me|check |watch )")
@@ -215,5 +215,5 @@ def _has_an_unread_condition(text: str, read: Condition | None, is_a_request: bo
         return True
     if read is None:
         return is_a_request and has_a_clause(text)
-    joins_another = r"(?i)\b(?:but|and (?:the|it|its|there|then(?! tell| let)))\b"
+    joins_another = r"(?i)\b(?:but|and (?:the|it|its|there|then(?! tell| let| stop)))\b"
     return bool(re.search(joins_another, text[len(take_condition(text)[1]) :]))

@@ -77,6 +77,8 @@ async def test_a_reminder_keeps_the_persons_words(text, subject, times):
         f"I started a deploy at {URL}. Can you check on it in 2 minutes?",
         f"check {URL} in 2 minutes and tell me if it is up",
         f"{URL} in 2 minutes",
+        f"check {URL} in 2 minutes if you can",
+        f"check {URL} in 2 minutes and tell me when you're done",
     ],
 )
 async def test_a_later_check_fetches_then_and_not_now(text):

@@ -22,10 +22,11 @@ ORDINAL = (
     rf"(?:\d\d?(?:st|nd|rd|th)|(?:twenty|thirty)[ -]?(?:{_FIRST_NINE})|thirtieth|{_FIRST_TWENTY})"
 )
 NOT_A_CLOCK = rf"(?! ?(?:[ap]\.? ?m\b|o'? ?clock|{UNIT}))"
+AFTER_A_WEEKDAY = r"(?<=day )|(?<=day, )|(?<=\b(?:mon|tue|wed|thu|fri|sat|sun) )"
 _ON = r"(?:on )?(?:the )?"
 _DAY = rf"(?P<day>{ORDINAL}|\d\d?)"
 _MONTH = rf"(?P<month>{MONTH})"
-_YEAR = r"(?:(?:, ?| of | in |[ /-]|\. ?)(?P<year>(?:19|20)\d\d|(?:next|this) year))?"
+_YEAR = r"(?:(?:, ?| of | in |[ /-]|\. ?)(?P<year>(?:19|20|')\d\d|(?:next|this) year))?"
 # Only those that fall on the same date in every year and country.
 _HOLIDAYS = {
     "(?:christmas|xmas) eve": (24, 12),
@@ -52,6 +53,7 @@ def ordinal_number(words: str) -> int:
 
 def next_date(now: datetime, day: int, month: int, year: str | None = None) -> list[date]:
     """Empty if there is none."""
+    year = year and year.lstrip("'")
     if year and not year.isdigit():
         year = str(now.year + year.lower().startswith("next"))
     years = [int(f"20{year}"[-4:])] if year else range(now.year, now.year + 9)
@@ -104,7 +106,8 @@ FORMS = [
     form(rf"{_ON}(?P<day>\d\d?)\.(?P<month>0?\d|1[012])\.(?P<year>20\d\d)", _date),
     form(rf"{_ON}(\d\d?)[/.-](\d\d?)[/.-](20\d\d)", _either_order),
     form(
-        r"(?:on |(?<=until )|(?<=day )|(?<=day, )|(?<=before )|(?<=after )|(?<=from ))"
+        r"(?:on |(?<=until )|(?<=before )|(?<=after )|(?<=from )"
+        rf"|{AFTER_A_WEEKDAY})"
         r"(\d\d?)/(\d\d?)(?:/(\d\d))?",
         _either_order,
     ),

@@ -8,6 +8,7 @@ import re
 from datetime import date, datetime, time, timedelta
 
 from checkback.agents.rules.times.dates import (
+    AFTER_A_WEEKDAY,
     MONTH,
     NO_SUCH_DATE,
     NOT_A_CLOCK,
@@ -16,9 +17,18 @@ from checkback.agents.rules.times.dates import (
     next_date,
     ordinal_number,
 )
-from checkback.agents.rules.times.durations import NUMBER_WORD, UNIT, number
+from checkback.agents.rules.times.durations import NUMBER_WORD, UNIT, length_of, number
 from checkback.agents.rules.times.hours import END_OF_DAY
-from checkback.agents.rules.times.timing import ENDS, ONE_TIME, Fields, Length, form
+from checkback.agents.rules.times.timing import (
+    DAY,
+    ENDS,
+    ONE_TIME,
+    WEEK,
+    Fields,
+    Length,
+    Timing,
+    form,
+)
 from checkback.times import WEEKDAYS
 
 WEEKDAY = rf"(?:{'|'.join(WEEKDAYS)}|mon|tues?|weds?|thu(?:rs?)?|fri|(?<!the )(?:sat|sun))"
@@ -37,7 +47,12 @@ def settled(fields: Fields, now: datetime) -> Fields:
     weekday, week, month, day, nth = (
         fields.pop(name, None) for name in ("weekday", "week", "month", "day", "nth")
     )
-    if fields.pop("named", False) and not (day or nth or fields.get("days")):
+    named = fields.pop("named", False)
+    if (week or month) and weekday is None and not (day or nth) and _repeats_within(fields):
+        period = [week + timedelta(n) for n in range(7)] if week else _days_of(month)
+        first = max(period[0], now.date())
+        return fields | {"days": (first,), "end": Timing(days=(period[-1],))}
+    if named and not (day or nth or fields.get("days")):
         return {"fault": _WHICH_DAY} | fields  # "Next month" starts on its 1st; "in May" is vague.
     delay = fields.get("delay")
     if weekday is not None and not week and delay and delay == Length(days=delay.days // 7 * 7):
@@ -60,6 +75,12 @@ def settled(fields: Fields, now: datetime) -> Fields:
     fields.pop("days", None)
     clash = f"{days[0].day} {days[0]:%B %Y} is a {days[0]:%A}."
     return {"fault": ONE_TIME if weekday in (None, days[0].weekday()) else clash} | fields
+
+
+def _repeats_within(fields: Fields) -> bool:
+    """As in "every day next week", which ends with that week."""
+    often = fields.get("every", WEEK) <= DAY or "weekdays" in fields
+    return often and not fields.keys() & {"starting", "days"}
 
 
 def _candidates(
@@ -199,16 +220,22 @@ FORMS = [
         _weekday,
     ),
     form(
-        r"(?:on |(?<=until )|(?<=day )|(?<=day, )|(?<=before )|(?<=after )|(?<=month )"
-        rf"|(?<=\b(?:mon|tue|wed|thu|fri|sat|sun) ))(?:the )?(?P<day>{ORDINAL})"
+        r"(?:on |(?<=until )|(?<=before )|(?<=after )|(?<=month )"
+        rf"|{AFTER_A_WEEKDAY})(?:the )?(?P<day>{ORDINAL})"
         rf"(?: of the month)?{_THEN}",
         _day,
     ),
     form(rf"the (?P<day>{ORDINAL})(?= (?:of )?(?:next|this) month)", _day),
-    form(rf"(?:on the |(?<=[\dm] )on )(?P<day>\d\d?)(?! {UNIT}){ENDS}", _day),
+    form(rf"(?:on the |(?<=day )the |(?<=[\dm] )on )(?P<day>\d\d?)(?! {UNIT}){ENDS}", _day),
     form(r"on (?P<day>\d\d?)(?=(?:,| at) \d)", _day),
     form(
         rf"{_END_OF}(?:the |this )?week", lambda _, now: _end_of_week(now, (4 - now.weekday()) % 7)
+    ),
+    form(r"(?:at )?(?:the )?(?:start|beginning) of next week", _week),
+    form(r"(?:at )?(?:the )?(?:start|beginning) of next month", _month),
+    form(
+        r"(?:at |on )?(?:this|(?:the )?same) (?:time|day) next (week|month|year)",
+        lambda found, _: {"delay": length_of(f"1 {found[1]}")},
     ),
     form(rf"{_END_OF}next week", lambda _, now: _end_of_week(now, 11 - now.weekday())),
     form(rf"{_END_OF}(?:the )?month", lambda _, now: {"days": (_days_of(now.date())[-1],)}),

@@ -86,7 +86,7 @@ FORMS = [
     form(
         rf"{_AT}?(?:a )?(?P<by>half|quarter|five|ten|twenty(?:[ -]five)?"
         rf"|(?<=at )(?:5|10|15|20|25)|(?:[1-5]?\d|{NUMBER_WORD})(?= past| min))"
-        rf"(?: min(?:ute)?s?)? (?P<way>past|to|after(?= \w+{ENDS})) {_HOUR}{_SHARP}?{_HALF}?",
+        rf"(?: min(?:ute)?s?)? (?P<way>past|to|till?|after(?= \w+{ENDS})) {_HOUR}{_SHARP}?{_HALF}?",
         _past_or_to,
     ),
     form(rf"{_AT}(?P<by>half)(?P<way>) {_HOUR}{_HALF}?(?! {UNIT})", _past_or_to),
@@ -98,7 +98,9 @@ FORMS = [
     form(rf"{_AT}?{_HOUR}{_MINUTE}{_SHARP}?{_HALF}{_SHARP}?", _clock),
     form(rf"(?:{_AT}|(?<=day )|(?<=row )|(?=\d\d?:)){_HOUR}{_MINUTE}(?P<half>[ap])", _clock),
     form(rf"{_AT}?(?P<hour>\d{{1,2}}):(?P<minute>\d\d)(?::\d\d)?h?{_SHARP}?", _clock),
-    form(rf"{_AT}?{_HOUR} ?o'? ?clock", _clock),
+    form(rf"{_AT}?{_HOUR}(?: ?o'? ?clock|-?ish)", _clock),
+    form(rf"{_AT}(?P<hour>\d\d):?(?P<minute>\d\d) ?(?:hrs|hours)", _clock),
+    form(r"(?P<hour>\d\d?)h(?P<minute>\d\d)", lambda *read: _clock(*read) | {"trails": True}),
     form(rf"(?:(?<=day )|(?<=row )){_HOUR}(?= to | about |[,.]?$|, )", _clock),
     form(rf"(?:{_AT}|(?<=until )|(?<=till )){_HOUR}{_MINUTE}h?{_SHARP}?(?! {UNIT}|%)", _clock),
     form(rf"{_HOUR}{_MINUTE}(?= in the {PART}| at night)", _clock),
@@ -108,7 +110,7 @@ FORMS = [
     ),
     form(
         r"(?:at )?(?:this|(?:the )?same) time",
-        lambda _, now: {"clocks": (time(now.hour, now.minute),)},
+        lambda _, now: {"clocks": (time(now.hour, now.minute),), "exact": True},
     ),
     form(
         rf"(?:this |to(?=night))(?P<part>{PART})",

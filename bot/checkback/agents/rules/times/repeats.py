@@ -112,7 +112,8 @@ FORMS = [
     form("everyday", lambda *_: {"every": DAY}),
     form(rf"{_EVERY} quarter(?! of| hour| past| to \d)", lambda *_: {"every_months": 3}),
     form(
-        rf"{_EVERY} (?:few {UNIT}|so often|now and then)|regularly|periodically",
+        rf"{_EVERY} (?:few {UNIT}|so often|now and then)|regularly|periodically"
+        rf"|{_NO_ARTICLE}(?:bi|semi)-?(?:weekly|monthly|annually)",
         lambda *_: {"fault": "I need an exact interval, such as `every 10 minutes`."},
     ),
 ]

@@ -100,14 +100,15 @@ def _after(delay: Length, offset: Length, now: datetime) -> Arguments:
 def _repeat(timing: Timing, now: datetime) -> Arguments:
     if timing.offset:
         raise Unclear("A repeat needs its own time, not one before or after another. When?")
-    every = timing.every
-    if every is not None and every < DAY:
-        timing = _within_a_day(timing, now)
-    elif timing.end and timing.end.has_clock and not timing.end.days and timing.has_clock:
+    every, end = timing.every, timing.end
+    often = every is not None and every < DAY
+    # "From 9am until 5pm" is one stretch only on a day that is named.
+    until_an_hour = end and end.has_clock and not end.days and not (often and timing.days)
+    if until_an_hour and (timing.has_clock or timing.weekdays or timing.skipped):
         raise Unclear(f"{RANGE_OF_HOURS} {WHEN}")
+    if often:
+        timing = _within_a_day(timing, now)
     if every is None or needs_cron(timing):
-        if timing.weekdays and timing.end and timing.end.has_clock and not timing.end.days:
-            raise Unclear(f"{RANGE_OF_HOURS} {WHEN}")
         return as_cron(timing, now) | ending(timing, now)
     if every % DAY == 0 and timing.has_clock:
         timing = replace(timing, clocks=(daily_clock(timing),))

@@ -170,6 +170,7 @@ def _unread_in_subject(subject: str, timing: Timing, has_mark: bool, has_own: bo
     names_no_day = not (timing.days or timing.delay or timing.repeats)
     return (
         unread.at_the_start(subject)
+        or unread.wish_for_news(subject)
         or (unread.limit_on_a_repeat(subject) if timing.repeats else "")
         or (unread.at_the_end(subject) if timing.given and (names_no_day or not has_own) else "")
     )

@@ -54,7 +54,7 @@ _TIME_WORD = _pattern(rf"(?<![\w'])(?:{_WORD})(?![\w'])")
 _LED = rf"(?<![\w'])(?:(?:{_LEADS}) {_RUN}|(?:on|next|this) (?:[\w.']+ ){{1,3}}(?:day|eve))"
 _ENDS_IN_A_TIME = _pattern(rf"{_LED}(?=[ ,.!?]*$)")
 _LEADS_ON = _pattern(
-    rf"(?<![\w'])(?:(?:\w+ )?(?:{_SHIFTS}|every other)(?: the)?"
+    rf"(?<![\w'])(?:(?:{_SHIFTS}|every other)(?: the)?"
     rf"|{_WORD} (?:from|of|and|on)|{ORDINAL}(?: of)?"
     r"|(?:on|next|this) (?:black|cyber|good|holy|ash|palm|shrove|maundy|whit|super|\w+'s)"
     rf"|(?<![./-])\d\d?[/:-]\d[\d/:-]*|(?:after|before) (?:the |my |our )?\w+"
@@ -62,7 +62,7 @@ _LEADS_ON = _pattern(
 )
 _GOES_ON = _pattern(
     rf"[ ,(]*({_RUN}(?= *(?:$|[\0,.!?)]|(?:to|about|that|and|at|on|for)\b))"
-    rf"|{_WORD}(?![\w']|\.\w)(?<! time)|for \d\d?(?::\d\d| ?[ap]m\b)\w*"
+    rf"|'?\d\S*|{_WORD}(?![\w']|\.\w)(?<! time)|for \d\d?(?::\d\d| ?[ap]m\b)\w*"
     r"|(?:before|after|when|once|until|till|as soon as|except|ago|earlier|later|or|each|every|next"
     r"|last|early|late)\b[^\0,.]*|(?:on|of) (?:[\w.']+ ){1,3}(?:day|eve)\b)"
 )
@@ -130,6 +130,12 @@ def at_the_start(text: str) -> str:
 def anywhere(text: str) -> str:
     """An exception, or a second request."""
     found = _EXCEPTION.search(text) or _AGAIN.search(text)
+    return found[0] if found else ""
+
+
+def wish_for_news(text: str) -> str:
+    """In a reminder, "and tell me when…" is a request of its own."""
+    found = re.search(r"(?i)\band (?:tell me|let me know) (?:when|if|once)\b.*", text)
     return found[0] if found else ""
 
 
