@@ -53,6 +53,11 @@ def _clock(found: re.Match[str], _: datetime) -> Fields:
     return _clocks(int(number(found["hour"])), minute, groups.get("half"), exact)
 
 
+def _trailing_clock(found: re.Match[str], now: datetime) -> Fields:
+    """One that counts only after other words of time, as in "tomorrow nine thirty"."""
+    return _clock(found, now) | {"trails": True}
+
+
 def _past_or_to(found: re.Match[str], _: datetime) -> Fields:
     minutes = {"half": 30, "quarter": 15}.get(found["by"].lower()) or int(number(found["by"]))
     fields = _clocks(int(number(found["hour"])), 0, found["half"])
@@ -100,14 +105,11 @@ FORMS = [
     form(rf"{_AT}?(?P<hour>\d{{1,2}}):(?P<minute>\d\d)(?::\d\d)?h?{_SHARP}?", _clock),
     form(rf"{_AT}?{_HOUR}(?: ?o'? ?clock|-?ish)", _clock),
     form(rf"{_AT}(?P<hour>\d\d):?(?P<minute>\d\d) ?(?:hrs|hours)", _clock),
-    form(r"(?P<hour>\d\d?)h(?P<minute>\d\d)", lambda *read: _clock(*read) | {"trails": True}),
     form(rf"(?:(?<=day )|(?<=row )){_HOUR}(?= to | about |[,.]?$|, )", _clock),
     form(rf"(?:{_AT}|(?<=until )|(?<=till )){_HOUR}{_MINUTE}h?{_SHARP}?(?! {UNIT}|%)", _clock),
     form(rf"{_HOUR}{_MINUTE}(?= in the {PART}| at night)", _clock),
-    form(
-        rf"(?P<hour>{NUMBER_WORD}) (?P<minute>{_MINUTE_WORDS}){ENDS}",
-        lambda found, now: _clock(found, now) | {"trails": True},
-    ),
+    form(rf"(?P<hour>{NUMBER_WORD}) (?P<minute>{_MINUTE_WORDS}){ENDS}", _trailing_clock),
+    form(r"(?P<hour>\d\d?)h(?P<minute>\d\d)", _trailing_clock),
     form(
         r"(?:at )?(?:this|(?:the )?same) time",
         lambda _, now: {"clocks": (time(now.hour, now.minute),), "exact": True},

@@ -121,7 +121,7 @@ def _timing(group: list[_Piece], now: datetime) -> Timing:
             side += [] if piece.fields["until"] else [{"starting": True}]
         else:
             side.append({name: value for name, value in piece.fields.items() if name != "trails"})
-    ending = {"end": Timing(**days.settled(_merged(end), now))} if end else {}
+    ending: Fields = {"end": Timing(**days.settled(_merged(end), now))} if end else {}
     return Timing(**days.settled(_merged(begin), now) | ending)
 
 
