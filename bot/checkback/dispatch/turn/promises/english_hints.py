@@ -21,7 +21,7 @@ _NEVER_LATER = (
     r"|be (?:here|around|happy|glad|honest|unable|brief|blunt|frank)(?! at)|forget|lose|miss"
     r"|let you(?! know)|leave (?:it|that|the \w+) (?:to|up|as)|wait for your?|give you an example"
     r"|correct that|try to keep|keep (?:that|this|it|the \w+) (?:in mind"
-    r"|short|brief|simple|as|at)|put it|summari[sz]e|draft"
+    r"|short|brief|simple|as|at)|put it|summari[sz]e|simplify|draft"
     r"|(?:remind you|let you know) (?:that|right now)|go through|walk|use|treat|say|ignore|skip"
     r"|stay (?:quiet|silent|out)(?! un)|\w+ly(?<!reply)|also|then|just|still|you|the|it|this|that"
 )
@@ -57,13 +57,27 @@ _PAST_OR_ADVICE = (
     r"|get|use|work|run(?! it)"
 )
 _UNDONE = r"(?:not|no|\w+n't|never|cannot|be|you|can|by|if|when|and|so|but|because)\b"
+# A whole sentence that is about the past, a possibility, advice or another messenger.
+_NOT_OVER_OR_ELSEWHERE = (
+    r"^(?!(?:please|set|add|create|use|try|make|check|remember|open|go|to|here)\b(?! for| at))"
+    r"(?!.*(?:reminder(?::| that)|heads[- ]up,|\b(?:was|were|had|went|already"
+    r"|would|might|may|could|can|should|worth|not|no"
+    r"|none|nothing|never|unable|\w+n't|\w+'d|cancell?(?:ed"
+    r"|ing)|removed|deleted|cleared|fired|expired"
+    r"|ended|stopped|tried|asked for the|according|has set|code|default|yesterday|earlier|ago"
+    r"|this is|here's|happy to|as promised"
+    r"|e-?mail|sms|text|app|(?:from|by) (?!me|\d|\w+day"
+    r"|then|tomorrow|now|noon|end|the (?:end|time))"
+    r"\w+|(?<!i )will (?:send|e-?mail|notify|remind|alert|ping|post|show)|sends|said|says)\b))"
+)
 _SCHEDULED_THING = (
     rf"(?:{FOLLOW_UP}|alert|notification|countdown|monitor|digest|heads[- ]up|prompt)"
 )
 
 _THE_AGENT_WILL = (
-    rf"(?!we){_FUTURE}(?!(?:{_NEVER_LATER}|{_SELDOM_LATER})\b){_NOT_NOW}\w+",
-    r"(?:i|i've|i'm) [^.]{1,100}?(?:\b(?:and|but|so|then)|,) will (?!not|need|be\b)\w+",
+    rf"(?!we){_FUTURE}(?!(?:{_NEVER_LATER}|{_SELDOM_LATER})\b){_NOT_NOW}\w+(?![\w:])",
+    r"(?:i|i've|i'm) [^.]{1,100}?(?:\b(?:and|but|so|then)|,) (?:will|shall) (?!not|need|be\b)\w+",
+    r"i(?:'ll| will) (?:say (?:something|so)|need (?:\w+ ){0,3}(?:minutes?|hours?|days?|time))",
     r"(?:won't|will not) (?:fall through|slip|be forgotten|get lost)|tell you what i (?:see|find)",
     r"we(?:'ll| will) (?:let you know|keep you|get back|follow up|be in touch|check back|circle)",
     r"(?:and|then) i (?:ping|shout|tell you|let you know|report|post|flag|message|check|come back)",
@@ -82,9 +96,10 @@ _THE_AGENT_IS_AT_IT = (
     r"|tabs|watch|track)|looking into|working on|digging|investigating|chasing|on (?:it|the case"
     r"|watch|the lookout)|waiting (?:for|on) (?!your?\b)\w+|staying on|standing by|subscribed)",
     rf"{START}(?:still |now )?(?:on it|watching|monitoring (?:it|this|the|now)|keeping (?:an eye"
-    r"|tabs|watch)|looking into|standing by|working on it"
+    r"|tabs|watch)|looking into|standing by|investigating|working on it"
     rf"|digging in\w*|tracking (?:it|this)){_NO_VERB_FOLLOWS}",
-    r"(?:my|got) eyes? (?:on|peeled)|eyes on it|on my (?:radar|list|calendar|schedule|to-?do|watch"
+    r"(?:my|got|got an|have an) eyes? (?:on|peeled)|eyes on it"
+    r"|on my (?:radar|list|calendar|schedule|to-?do|watch"
     r"|agenda)|leave (?:it|this|that)(?: one)? (?:with|to) me"
     r"|count on (?:me|an? )|my plan is to|i've got (?:this|it|you)"
     r"(?: covered|\W*$)|consider (?:it|this|that|yourself) \w+"
@@ -104,7 +119,9 @@ _SOMETHING_WAS_SET = (
     r"i(?:'ve| have)? (?:just |now |also )?(?:set|enabled|turned on) (?:"
     rf"(?!no\b)[\w:'-]+ ){{0,5}}?(?:{_SCHEDULED_THING}|checks?)(?! earlier"
     r"| yesterday)",
-    rf"{FOLLOW_UP}(?: [\w ]{{1,40}})?(?:'s| is) (?:on|in|up)(?=\W*$| for| and|,)",
+    rf"i(?:'ve| have) (?:got )?(?:an?|your|the) (?:[\w-]+ ){{0,2}}{FOLLOW_UP}(?! question)|wake me",
+    rf"{FOLLOW_UP}(?: [\w ]{{1,40}})?(?:'s| is) (?:on|in|going"
+    r"|ready|(?<!timer's )(?<!timer is )up)(?=\W*$| for| and|,)",
     r"(?:it|that|this|everything)(?:'s| is| has)(?: been"
     r"| all| now){1,3} (?:scheduled|set up|booked)",
     rf"{START}(?:(?:it's|that's|all|successfully|now) )?(?:(?:re)?scheduled|snoozed|booked|queued"
@@ -128,17 +145,17 @@ _THE_PERSON_WILL_HEAR = (
     r"|update|message|answer|note|report"
     r"|summary|heads[- ]up|reply)(?![^.]{0,30} from (?!me))|expect me|expect to hear",
     rf"(?:{FOLLOW_UP}|updates?|more|details|results?"
-    r"|answer|news) (?:is |are )?(?:to (?:come|follow)"
+    r"|answer|news|findings) (?:is |are )?(?:to (?:come|follow)"
     r"|will follow|incoming|coming|soon|shortly|later|on (?:its|the) way|as (?:i|it|they|soon))",
     rf"{FOLLOW_UP} (?:will|should) (?!not|need|only)\w+",
     r"(?:will|'ll) (?:be \w+|arrive|land|appear|pop"
     r"|show up|come|go|drop|follow) (?:\w+ ){0,2}(?:here"
     r"|in(?:to)? this (?:thread|channel|chat))(?! if)",
-    r"(?:stay tuned|sit tight|(?:hang|hold) tight|hang on"
+    r"(?:stay tuned|sit tight|(?:hang|hold) tight|(?:hang|hold) on(?= while| a )"
     r"|stand by|bear with me|brb|be right back|ttyl"
     r"|(?:one|just a) (?:moment|sec(?:ond)?|minute)(?=\W*$|,| while| please)|please (?:wait|hold)"
     r"(?=\W*$| while)|give me (?:[\w~-]+ ){1,3}(?:min\w*"
-    r"|hours?|sec\w*|moment|bit|day|few)|until then\W*$)"
+    r"|hours?|sec\w*|moment|bit|day|few|while|time)|until then\W*$)"
     r"(?![^.]{0,60}:$)",
 )
 _WITH_A_TIME = (
@@ -157,8 +174,6 @@ _WITH_A_TIME = (
     r"|update)(?= (?:it |that |this )?(?:back |out )?(?:to|by|until) )",
     r"(?:check|look|run|attempt|retry)(?:'s| is) (?:now )?(?:lined up|queued|booked|planned|due)",
     r"(?:goes|go|get|gets|arrives?|lands?) (?:\w+ ){0,2}(?:here|(?:in|to) this (?:thread|channel))",
-    r"(?:an?|your|the|my) (?:\w+ )?(?:reminder|nudge|heads[- ]up) (?:goes"
-    r"|comes|fires|lands|arrives|is due|is coming|is waiting)",
     r"i(?:'ve| have) (?:gone ahead|lined|enabled|arranged|planned|booked|noted)",
     rf"{START}(?:(?:be )?back(?= in| at| with| when| once| after"
     r"| to you| on| by| soon| shortly| tomorrow)(?! in \d{4})"
@@ -172,11 +187,33 @@ _WITH_A_TIME = (
     r"(?:it|that|this|you|everything)(?:'s|'re| is| are) (?:all "
     r"|now )?(?:set|in place|sorted|scheduled|booked"
     r"|queued|down for|in for|on for|covered|in the calendar|on the calendar)",
-    r"you(?:'ll| will) (?:have|get) (?:it|them|(?:an?"
-    r"|the|my|your) (?:\w+ )?(?:answer|update|summary"
+    r"you(?:'ll| will) (?:have|get|receive) (?:it|them|(?:an?"
+    r"|the|my|your) (?:\w+ )?(?:answer|update|alert|notification|summary"
     r"|results?|report|numbers|digest|status|verdict))(?![^.]{0,30} from (?!me))",
 )
+# The broadest signs: these words anywhere in a sentence that nothing rules out.
+_MENTIONS = (
+    rf"{_NOT_OVER_OR_ELSEWHERE}.*?\b(?:(?:your|an?|the|one|another) (?:[\w-]+ )?(?:reminders?|nudge"
+    r"|check-in|re-?check|heads[- ]up)(?! to [^.]{0,80}!)|your (?:follow-up|timer|watch|alert"
+    r"|(?:hourly|daily|weekly|monthly|recurring) \w+ (?:is|has been) (?:now |all )?set))"
+)
+_MENTIONS_WITH_A_TIME = (
+    rf"{_NOT_OVER_OR_ELSEWHERE}.*?\b(?:reminder|nudge|timer|(?:an?|the) (?:ping|follow-up|alarm)"
+    r"|(?:next|first|another) (?:update|check|report|digest)|check now|this (?:thread|channel|chat)"
+    r"|(?:will|'ll) (?:.{0,60}here|go out)|you(?:'ll"
+    r"| will) (?:get|receive|hear|be (?:notified|told|\w+ged))"
+    r"|your [\w -]{1,30} (?:is|has been) (?:booked|scheduled|set)|it is\W*$"
+    r"|i(?:'ve| have) (?!been|checked|looked|seen|read|found|tried|listed|included)\w+(?:ed|t))"
+)
 HINTS = Signs(
-    "|".join((*_THE_AGENT_WILL, *_THE_AGENT_IS_AT_IT, *_SOMETHING_WAS_SET, *_THE_PERSON_WILL_HEAR)),
-    "|".join(_WITH_A_TIME),
+    "|".join(
+        (
+            *_THE_AGENT_WILL,
+            *_THE_AGENT_IS_AT_IT,
+            *_SOMETHING_WAS_SET,
+            *_THE_PERSON_WILL_HEAR,
+            _MENTIONS,
+        )
+    ),
+    "|".join((*_WITH_A_TIME, _MENTIONS_WITH_A_TIME)),
 )

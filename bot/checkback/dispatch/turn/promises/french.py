@@ -7,7 +7,7 @@ _JE_VAIS = rf"{_JE}(?:vais (?:(?:te|vous|le|la|les|y|en) |[tl]'){{0,2}})?"
 FRENCH = Language(
     promise=Signs(
         rf"{_JE_VAIS}(?:(?:tiens|tiendrai|tenir) (?:au courant|informée?s?)|recontacte(?:r|rai)?"
-        r"|(?:préviens|préviendrai|prévenir|avertis|avertirai|informerai|notifierai)(?! que)"
+        r"|(?:préviens|préviendrai|prévenir|avertis|avertirai|informerai|notifierai)(?! que|,| :)"
         r"|(?:reviens|revenir) vers|reviendrai|rappellerai|relancerai|surveille(?:r|rai)?"
         r"|(?:fais|ferai|faire) (?:signe|savoir|un retour)|garde(?:r|rai)? (?:un |l')(?:œil|oeil)"
         r"|revérifierai|redis|redirai|continue(?:r|rai)? [àd]e? (?:surveiller|vérifier))"
@@ -19,14 +19,15 @@ FRENCH = Language(
     claim=Signs(
         r"j'ai (?:bien )?(?:programmé|planifié|créé|ajouté|mis(?: en place)?) une? (?:rappel|suivi"
         r"|alerte|vérification)|(?:rappel|suivi|minuteur|alerte) (?:(?!n'|ne |pas )[\w:]+ ){0,6}"
-        r"(?:(?:programmé|planifié|créé|enregistré|activé|réglé|ajouté)e?|en place)"
+        r"(?:(?:programmé|planifié|créé|enregistré|activé|réglé|prévu|ajouté)e?|en place)"
         r"|(?:recevrez|recevras|aurez|auras) un rappel"
     ),
     hint=Signs(
         rf"{_JE}(?:\w+rai|vais(?! (?:\w+ )?(?:expliquer|résumer|être))|occupe|charge|renseigne"
         r"|reste (?:dessus|sur|attenti\w+|à l'affût)|suis (?:ça|cela|dessus|le dossier))"
         r"|c'est (?:bien )?(?:programmé|planifié|calé)|(?:serez|seras) (?:prévenu|averti|notifié"
-        r"|informé)e?s?|compte[sz]? sur moi|à tout à l'heure|un instant|laisse[sz]?-moi \w+er"
+        r"|informé)e?s?|je (?:le |la )?garde [^.]{0,30}(?:surveillance"
+        r"|œil)|compte[sz]? sur moi|à tout à l'heure|un instant|laisse[sz]?-moi \w+er"
         r"|(?:recevrez|recevras|aurez|auras) [^.]{0,40}(?:ici|de ma part)",
         rf"{_JE}(?!ne |n'|ai |peux|pourr|vois|pense|crois"
         r"|suis|(?!(?:re)?fais)\w+ais|(?:te|vous|le|la|me) |[tlm]'"

@@ -33,7 +33,8 @@ GERMAN = Language(
         r"|gespeichert|läuft|kommt|eingetragen)"
     ),
     hint=Signs(
-        rf"(?:{_ich('werd|kümmer|bleib|meld|klär')}|{_ich('geh', 'nach')}|{_ich('bin', 'dran')}"
+        rf"(?:{_ich('werd|kümmer|bleib|meld|klär')}|{_ich('geh', 'nach')}"
+        rf"|{_ich('bin', 'dran')}|ich passe auf"
         rf"|{_ich('schau|seh', 'an')}|{START}(?:bleibe|gebe|sage|schaue|prüfe|behalte|kümmere)"
         rf"|(?:bekommst|kriegst|erhältst|erhalten|bekommen|wirst|werden sie) {_GAP}(?:{_REMINDER}"
         r"|bescheid|erinnert|benachrichtigt|hier)|eingeplant|vorgemerkt|(?:update|mehr|info) folgt"
@@ -52,7 +53,8 @@ GERMAN = Language(
     ),
     offer=(
         r"(?:wenn|falls|sobald) (?:du|sie|ihr) (?:mir \w+|(?:\w+ )?(?:willst|möchte\w+|magst|wollen"
-        r"|wünsch\w+))|auf wunsch|bei bedarf|(?:sag|schick|gib|nenn)\w* (?:sie )?mir"
+        r"|wünsch\w+))|wenn du (?:\w+ ){0,2}schickst|auf wunsch"
+        r"|bei bedarf|(?:sag|schick|gib|nenn)\w* (?:sie )?mir"
     ),
     denial=r"(?:keine|wie versprochen|sagte:?|schrieb:?) ",
     hearsay=r"sagte?|schr(?:ieb|eibt)|meinte?|laut|heißt|bedeutet|beispiel|etwa|antwortete?|means",

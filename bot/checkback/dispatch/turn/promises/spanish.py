@@ -5,9 +5,11 @@ from checkback.dispatch.turn.promises.language import CLOCK, Language, Signs
 _LE = r"(?:(?:te|le|les|os|se|lo|la) ){1,2}"
 SPANISH = Language(
     promise=Signs(
-        rf"{_LE}(?:aviso|informo|notifico)(?! (?:de )?que)|avisaré|notificaré|informaré"
+        rf"{_LE}(?:aviso|informo|notifico)(?! (?:de )?que"
+        r"| de antemano|[,:])|avisaré|notificaré|informaré"
         rf"|{_LE}recordaré"
-        r"|(?:mantendré|mantengo) (?:al tanto|informad[oa]s?)|(?:estaré|quedo|estoy) (?:al )?"
+        r"|(?:mantendré|mantengo) (?:al tanto|al corriente"
+        r"|informad[oa]s?)|(?:estaré|quedo|estoy) (?:al )?"
         r"(?:pendiente|atent[oa])(?! (?:a|de) (?:tu|su|cualquier))|vigil(?:o|aré)"
         r"|haré (?:un )?seguimiento|(?:estaré|seguiré|estoy|sigo) (?:vigilando|revisando|monitor\w+"
         r"|comprobando)|volveré a|haré saber|voy a (?:avisar|recordar[tl]|recordár|vigilar"
@@ -18,7 +20,8 @@ SPANISH = Language(
         r"|vuelvo|reviso|compruebo|voy a (?:revisar|comprobar|verificar|mirar|volver)\w*",
     ),
     claim=Signs(
-        r"(?:he (?:programado|creado|puesto|configurado|agendado)|programé|puse|creé|agendé) una?"
+        r"(?:he (?:programado|creado|puesto|configurado"
+        r"|agendado)|programé|puse|creé|agendé) (?:una?|el|la|tu)"
         r" (?:recordatorio|aviso|seguimiento|alerta|alarma|revisión)|(?:recordatorio|alarma"
         r"|seguimiento|temporizador) (?:(?!no )[\w:]+ ){0,6}(?:(?:programad|cread|configurad|list"
         r"|guardad|activad|activ|agendad|puest)[oa]|creó|programó)"
@@ -29,7 +32,8 @@ SPANISH = Language(
         r"|mostrar|mir|esper|prepar|gener|repar|compar"
         r"|declar|expir|consid[eé]r|ignor|asegur)é)\w{2,}(?:[aei]r|ndr)é|haré|diré|daré"
         r"|voy a (?!explicar|resumir|ser)\w+|me (?:encargo|ocupo|quedo pendiente)|déjame \w+r\w*"
-        r"|te lo recuerdo|y te (?:digo|cuento|comento|confirmo|escribo)|cuenta conmigo|(?:dejo"
+        r"|te lo recuerdo|y te (?:digo|cuento|comento|confirmo"
+        r"|escribo)|estoy en ello|cuenta conmigo|(?:dejo"
         r"|dejé) (?:programad|agendad)[oa]|(?:queda|quedó"
         r"|está|ya está) (?:programad|agendad)[oa](?=\W*$)"
         r"|(?:recibirás?|llegará|tendrás?) [^.]{0,40}(?:aquí|de mi parte)|un momento\W*$"

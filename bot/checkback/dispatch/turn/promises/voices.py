@@ -17,9 +17,10 @@ _DRAFTING = (
     r"|grammar|edited|shortened|tightened|proofread"
     r"|(?:could|can|might|to|would|'d) (?:\w+ )?(?:say|send|write|post|paste|answer|reply)"
     r"|(?:try|send|use|paste|like|about) this|something like|how about|as follows|for instance"
-    r"|for example|tell (?:him|her|them)|in (?:english|german|french|spanish)"
+    r"|for example|for the (?:customer|client)|tell (?:him"
+    r"|her|them)|in (?:english|german|french|spanish)"
     r"|entwurf|vorlage|vorschlag|übersetzung|formulier\w+"
-    r"|auf \w+sch|könnte\w* (?:\w+ ){0,3}schreiben"
+    r"|auf \w+sch|könnte\w* (?:\w+ ){0,3}(?:schreiben|antworten|sagen)"
     r"|brouillon|modèle|traduction|proposition|en (?:anglais|français)|pourr\w+ (?:\w+ )?écrire"
     r"|borrador|plantilla|traducción|en (?:inglés|español)|podrías? (?:escribir|decir|responder)\w*"
 )
@@ -29,9 +30,11 @@ _A_TEXT = (
     r"|respuesta|mensaje|correo"
 )
 _REPORTING = (
-    r"wrote|writes|said|says|replied|reads|commented|posted|schrieb|écrit|dit|escribió|dijo"
+    r"wrote|writes|said|says|replied|reads|commented|posted|sent|schrieb|écrit|dit|escribió|dijo"
 )
-_REPORTED = re.compile(rf"\b(?:{_REPORTING})\b[^:.!?\n]{{0,40}}:\s+(?!{_QUOTATION})[^.!?\n]*")
+_REPORTED = re.compile(
+    rf"\b(?:{_REPORTING})\b[^:.!?\n]{{0,40}}:(?!\s+{_QUOTATION})(?:\n+[^\n]*| [^.!?\n]*)"
+)
 # "Here is a draft:", unless a quotation follows, whose marks say where it ends.
 _LEAD_IN = re.compile(
     rf"(?<!thanks for the )(?<!error )\b(?:{_DRAFTING}|{_A_TEXT})\b[^:.!?\n]{{0,120}}"
@@ -52,6 +55,7 @@ _SIGN_OFF = (
     r"|grüßen?|gruß|cordialement|à vous|saludos?|atentamente|abrazo)"
 )
 _DRAFT_END = re.compile(rf"^(?:{_SIGN_OFF}[,.!]?\n+[^\n]{{1,40}}|-{{3,}})$", re.MULTILINE)
+_BETWEEN_RULES = re.compile(r"^-{3,}$.*?^-{3,}$", re.MULTILINE | re.DOTALL)
 _SIGNED = re.compile(
     rf"\b{_SIGN_OFF},\s+[\w\[\] .]{{1,30}}$|^[—–-] ?\w+$|\[(?:your )?name\]", re.MULTILINE
 )
@@ -62,7 +66,8 @@ _MAY_BE_A_DRAFT = re.compile(
     r"|\b(?:here(?:'s| is| are| you go)|hier ist|voici|aquí tienes)\b(?![^\n]{0,200}\s*[-*•\ufffc])"
     r"|(?:^|[.!] )(?:thanks?(?: you)?(?: so much)?,? (?:for"
     r"|\w+,)|sorry for|apologies|(?:vielen )?dank"
-    r"|merci|gracias)",
+    r"|merci|gracias)|\bthank you\b"
+    r"|^\w[^\n.!?:]{0,40}[\w)]\n",  # a bare line, such as a title or a name under a letter
     re.MULTILINE,
 )
 _HEADING = re.compile(r"^(?:#|\*\*[^*\n]+\*\*$).*", re.MULTILINE | re.DOTALL)
@@ -100,7 +105,7 @@ def surely_own(reply: str) -> str:
     if _draft_start(unmarked) or _SIGNED.search(unmarked) or _MAY_BE_A_DRAFT.search(unmarked):
         return ""
     text = _SET_APART.sub(_QUOTATION, _HEADING.sub("", text)).replace("*", "")
-    return _AFTER_A_COLON.sub(lambda found: f"{found['own']}." if found["own"] else "", text)
+    return _AFTER_A_COLON.sub(lambda found: f"{found['own']}." if found["own"] else ":", text)
 
 
 def _plain(reply: str) -> str:
@@ -116,7 +121,7 @@ def _draft_start(text: str) -> re.Match[str] | None:
 def _without_drafts(text: str) -> str:
     """Leaves what comes before the first draft, and what comes after the last."""
     if not (start := _draft_start(text)):
-        return _SIGNED.split(text)[-1]
+        return _BETWEEN_RULES.sub("", _SIGNED.split(text)[-1])
     before, rest = text[: start.start()], text[start.end() :]
     if start.re is _LETTER_START:
         rest = text[start.start() :]

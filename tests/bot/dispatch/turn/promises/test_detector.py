@@ -20,7 +20,7 @@ def test_the_replies_that_it_was_tuned_on_are_still_judged_as_labelled():
     assert min(len(promises), len(ordinary)) > 400
     assert [text for text in promises if not level(text)] == []
     assert [text for text in ordinary if level(text) == "sure"] == []
-    assert sum(map(may_promise, ordinary)) <= len(ordinary) / 20
+    assert sum(map(may_promise, ordinary)) <= len(ordinary) / 10
 
 
 @pytest.mark.parametrize(

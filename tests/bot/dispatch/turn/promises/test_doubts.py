@@ -4,7 +4,7 @@ import pydantic_ai
 import pytest
 
 from checkback import Agent, Bot
-from checkback.testing import ScriptedModel
+from checkback.testing import ScriptedModel, simulate
 from tests.support.fake_model import Fail, schedule, silent
 from tests.support.steps import active, ask, texts
 
@@ -109,3 +109,14 @@ async def test_a_function_agent_is_run_again_for_a_sure_promise_only(testbed):
     assert texts(await bed.say(CLAIM)) == [CLAIM]
     await bed.say(PROMISE)
     assert runs == [CLAIM, PROMISE, PROMISE]
+
+
+async def test_a_scenarios_script_stands_by_a_doubtful_reply_without_using_a_rule():
+    report = await simulate(
+        {
+            "start": "2027-03-02 09:00",
+            "person_messages": [{"at": "0m", "text": "One"}, {"at": "5m", "text": "Two"}],
+            "script": [{"reply": CLAIM, "times": 1}, {"reply": "The next rule.", "times": 1}],
+        }
+    )
+    assert [e.text for e in report.timeline if e.kind == "post"] == [CLAIM, "The next rule."]
