@@ -12,7 +12,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Generator
-from concurrent.futures import Future
+from concurrent.futures import Executor, Future
 from typing import Any, TypeVar
 
 from checkback.core.turn import CapReached
@@ -54,6 +54,28 @@ class ToolTimer:
     def seconds(self) -> float:
         # After a hang, a quick call such as schedule_follow_up must still work.
         return min(self._call_seconds, max(self._deadline - time.monotonic(), 1))
+
+
+class _OwnThreads(Executor):
+    """Gives each call a daemon thread. The process would wait for a pool's threads to end."""
+
+    def submit(self, function: Callable[..., T], /, *arguments: Any, **named: Any) -> Future[T]:
+        outcome: Future[T] = Future()
+        outcome.set_running_or_notify_cancel()
+
+        def run() -> None:
+            try:
+                outcome.set_result(function(*arguments, **named))
+            except BaseException as error:
+                # An asyncio future refuses a StopIteration, and would never finish.
+                ordinary = isinstance(error, Exception) and not isinstance(error, StopIteration)
+                outcome.set_exception(error if ordinary else Aborted(error))
+
+        threading.Thread(target=run, daemon=True).start()
+        return outcome
+
+
+THREADS = _OwnThreads()
 
 
 def kind_of(error: BaseException) -> str:
@@ -108,19 +130,7 @@ async def call(function: Callable[..., Any], /, *arguments: Any, **named: Any) -
     if _hung_threads[id(function)] >= MAX_HUNG_THREADS:
         log.warning("%d calls of %s still hang, so it is not called", MAX_HUNG_THREADS, function)
         raise Hung
-    outcome: Future[Any] = Future()
-    outcome.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            outcome.set_result(function(*arguments, **named))
-        except BaseException as error:
-            # An asyncio future refuses a StopIteration, and would never finish.
-            ordinary = isinstance(error, Exception) and not isinstance(error, StopIteration)
-            outcome.set_exception(error if ordinary else Aborted(error))
-
-    # A daemon, unlike a pool's thread, is not waited for when the process ends.
-    threading.Thread(target=contextvars.copy_context().run, args=[run], daemon=True).start()
+    outcome = THREADS.submit(contextvars.copy_context().run, function, *arguments, **named)
     try:
         result = await asyncio.wrap_future(outcome)
     except asyncio.CancelledError:

@@ -2,11 +2,15 @@
 
 import asyncio
 
+import pytest
+
 from tests.support.process import eventually
 
 APP = """
 import asyncio, pathlib, threading, time
+import pydantic_ai
 from checkback import Agent, Bot
+from checkback.testing import Call, ScriptedModel
 
 def hangs():
     threading.Event().wait()
@@ -20,20 +24,21 @@ async def blocks():
     time.sleep(2)
 
 async def agent(turn):
-    if turn.text == "hello":
-        return "Hello."
     call = await turn.call(turn.text, {})
     await asyncio.sleep(0.5)
     return call.result
 
 bot = Bot([Agent(run=agent, tools=[hangs, hangs_on_the_loops_thread, blocks])])
+model = ScriptedModel(otherwise=lambda asked: asked.latest if asked.after else Call("hangs"))
+existing = Bot([Agent(run=pydantic_ai.Agent(model, tools=[hangs]))])
 """
 
 
-async def test_hung_tools_do_not_keep_the_process_from_ending(processes):
+@pytest.mark.parametrize("app", ["app:bot", "app:existing"])
+async def test_hung_tools_do_not_keep_the_process_from_ending(processes, app):
     (processes.folder / "app.py").write_text(APP)
     (processes.folder / "checkback.toml").write_text("tool_timeout_seconds = 0.2")
-    server = await processes.start("dev", "app:bot")
+    server = await processes.start("dev", app)
     for tool in ("hangs", "hangs_on_the_loops_thread"):
         await server.say(thread := await server.new_thread(), tool)
         [post] = await server.posts(thread, 1)

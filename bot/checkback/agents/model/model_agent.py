@@ -16,9 +16,14 @@ from checkback.agents.model.metered import MeteredModel
 from checkback.agents.model.own_tools import ContainOwnTools
 from checkback.agents.model.pricing import Pricing
 from checkback.agents.model.providers import build_model
-from checkback.agents.model.replies.screen import Finished, ReplyScreen, marked_if_cut_off
+from checkback.agents.model.replies.screen import (
+    Finished,
+    ReplyScreen,
+    ScreenWithTools,
+    marked_if_cut_off,
+)
 from checkback.agents.model.sub_agents import CountEveryModel, SubAgentModels
-from checkback.agents.model.toolset import OnlyTheTurnsTools, TurnToolset
+from checkback.agents.model.toolset import TurnToolset
 from checkback.core.agent import Agent
 from checkback.core.containment import ToolTimer
 from checkback.core.outage import Fault, RequestGuard
@@ -35,7 +40,7 @@ class ModelAgent:
 
     def __init__(self, agent: Agent, settings: Settings) -> None:
         self._agent: pydantic_ai.Agent[Any, Any] = agent.run or pydantic_ai.Agent(
-            name=agent.id, retries=3, model_settings=_CACHING, capabilities=[OnlyTheTurnsTools()]
+            name=agent.id, retries=3, model_settings=_CACHING, capabilities=[ScreenWithTools()]
         )
         named = agent.model or self._agent.model or settings.model
         if named is None:
@@ -66,7 +71,7 @@ class ModelAgent:
                     model=guarded(metered, guard),
                     instructions=turn.instructions,
                     toolsets=[] if self._is_own else [tools],
-                    capabilities=[ReplyScreen(turn, tools), *self._for_an_existing_agent(turn)],
+                    capabilities=None if self._is_own else self._for_an_existing_agent(tools),
                     deps=tools if self._is_own else self._deps,
                     usage_limits=_METER_DECIDES,
                     infer_name=False,
@@ -81,11 +86,9 @@ class ModelAgent:
             return tools.silence or to_json(result.output).decode()
         return tools.silence or marked_if_cut_off(result.output, result.response)
 
-    def _for_an_existing_agent(self, turn: Turn) -> list[Any]:
-        limits = self._settings.turn_timeout_seconds, self._settings.tool_timeout_seconds
-        return (
-            [] if self._is_own else [ContainOwnTools(turn, ToolTimer(*limits)), CountEveryModel()]
-        )
+    def _for_an_existing_agent(self, tools: TurnToolset) -> list[Any]:
+        timer = ToolTimer(self._settings.turn_timeout_seconds, self._settings.tool_timeout_seconds)
+        return [ReplyScreen(tools), ContainOwnTools(tools.turn, timer), CountEveryModel()]
 
     async def _history(self, turn: Turn) -> list[ModelMessage]:
         so_far = self._messages.get(turn.meter) if turn.correction else None

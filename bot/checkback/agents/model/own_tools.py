@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from pydantic_ai import RunContext, exceptions
+from pydantic_ai import Agent, RunContext, exceptions
 from pydantic_ai.capabilities import AbstractCapability
 from pydantic_ai.messages import ToolCallPart
 from pydantic_ai.tools import ToolDefinition
 
-from checkback.core.containment import ToolTimer, contained, report_failure
+from checkback.core.containment import THREADS, ToolTimer, contained, report_failure
 from checkback.core.tool import ToolError
 from checkback.core.turn import Turn
 from checkback_scheduler import DatabaseUnavailable
@@ -46,7 +46,8 @@ class ContainOwnTools(AbstractCapability[Any]):
         if name in self._turn.tools:
             return await handler(args)
         try:
-            return await contained(f"tool {name}", lambda: handler(args), self._timer.seconds)
+            with Agent.using_thread_executor(THREADS):
+                return await contained(f"tool {name}", lambda: handler(args), self._timer.seconds)
         except _NOT_FAULTS:
             raise
         except ToolError as error:

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from pydantic_ai import RunContext
-from pydantic_ai.capabilities import AbstractCapability
 from pydantic_ai.messages import ToolCallPart
 from pydantic_ai.tools import ToolDefinition
-from pydantic_ai.toolsets import AbstractToolset, DynamicToolset, ToolsetTool
+from pydantic_ai.toolsets import AbstractToolset, ToolsetTool
 from pydantic_core import SchemaValidator, core_schema
 
 from checkback.agents.silence import NOTHING_POSTED, STAY_SILENT, silence_from
@@ -21,7 +20,7 @@ class TurnToolset(AbstractToolset[Any]):
     """Offers a turn's tools to the model, and notes whether it chose to stay silent."""
 
     def __init__(self, turn: Turn) -> None:
-        self._turn = turn
+        self.turn = turn
         self.silence: Silence | None = None
 
     @property
@@ -29,7 +28,7 @@ class TurnToolset(AbstractToolset[Any]):
         return "checkback"
 
     async def get_tools(self, ctx: RunContext[Any]) -> dict[str, ToolsetTool[Any]]:
-        specs = [*self._turn.tools.values(), *([] if self._turn.human_initiated else [STAY_SILENT])]
+        specs = [*self.turn.tools.values(), *([] if self.turn.human_initiated else [STAY_SILENT])]
         return {spec.name: self._offer(spec) for spec in specs}
 
     async def call_tool(
@@ -38,12 +37,12 @@ class TurnToolset(AbstractToolset[Any]):
         if name == STAY_SILENT.name:
             self.silence = silence_from(tool_args)
             return NOTHING_POSTED
-        call = await self._turn.call(name, tool_args)
+        call = await self.turn.call(name, tool_args)
         return call.result if call.ok else f"Error: {call.result}"
 
     def only_silence(self, calls: Sequence[ToolCallPart]) -> Silence | None:
         """If that is all that they ask for, the run can end without another step."""
-        if self._turn.human_initiated or [call.tool_name for call in calls] != [STAY_SILENT.name]:
+        if self.turn.human_initiated or [call.tool_name for call in calls] != [STAY_SILENT.name]:
             return None
         return silence_from(calls[0].args_as_dict())
 
@@ -58,16 +57,3 @@ class TurnToolset(AbstractToolset[Any]):
         return ToolsetTool(
             toolset=self, tool_def=definition, max_retries=3, args_validator=_ANY_OBJECT
         )
-
-
-class OnlyTheTurnsTools(AbstractCapability[TurnToolset]):
-    """For an agent with no tools of its own, whose `deps` are the turn's toolset.
-
-    Passed beside the agent's empty toolset, it would be asked in a task of its own at every step,
-    which makes a turn an eighth dearer.
-    """
-
-    def get_wrapper_toolset(
-        self, toolset: AbstractToolset[TurnToolset]
-    ) -> AbstractToolset[TurnToolset]:
-        return DynamicToolset(lambda context: context.deps, per_run_step=False)

@@ -70,6 +70,7 @@ async def checking_later(bed, server, *then, only_if_news=True):
         'A 5" disk, and a ` too.\n</think>\nIt succeeded.',
         "<think>I must not write `</think>` here.</think>It succeeded.",
         "<think>a</think>\n<think>b</think>\nIt succeeded.",
+        "No <think> tags are wanted. Be brief.</think> It succeeded.",
         "<think>a</think>More of it.</think>It succeeded.",
         "It succeeded.\n<think>Or did it",
         "It succeeded. <thinking>Good.</thinking>",
@@ -93,6 +94,7 @@ QUOTING = [
     "Reasoning ends at the </think> tag.",
     'It printed "done.</think> Next" and stopped.',
     "The output:\n```\n<think>a</think>\nb</think>\n```\nThat is all.",
+    "The XML:\n\n    <reasoning>a</reasoning>",
     "It said:\n> a</think> b",
     "Qwen wraps calls in <tool_call> tags.",
     'Send this:\n```json\n{"name": "schedule_follow_up", "arguments": {}}\n```',
@@ -155,6 +157,12 @@ async def test_no_answer_is_tried_again_and_then_told_never_taken_for_no_news(be
     [notice] = await bed.advance(hours=1)
     assert notice.role == "notice" and "could not be handled" in notice.text
     assert len(server.requests) >= 2 + 5
+
+
+async def test_cut_off_reasoning_with_no_opening_mark_is_not_posted(bed, server):
+    server.bodies = [reply("Hm.</think>One."), reply("Hm, the", "length"), reply("Hm.</think>Two.")]
+    posts = await bed.say("One?") + await bed.say("Two?") + await bed.advance(minutes=1)
+    assert texts(posts) == ["One.", "Two."]
 
 
 @pytest.mark.parametrize("finish", ["length", "MAX_TOKENS"])

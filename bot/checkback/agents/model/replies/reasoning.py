@@ -19,7 +19,7 @@ _AROUND_THE_ANSWER = re.compile(
     r"\A(?:<answer>|<\|(?:begin_of_solution|START_RESPONSE)\|>)"
     r"|(?:</answer>|<\|(?:end_of_solution|END_RESPONSE|return|end)\|>)\Z"
 )
-_SENTENCE_STARTS = re.compile(r"(?:\A|\n|[.!?])[ \t]*\Z")
+_SENTENCE_STARTS = re.compile(r"(?:\A\s*|\n {0,3}|[.!?] *)\Z")
 _SENTENCE_GOES_ON = re.compile(r"[ \t]+[a-z(]|[.,;:!?)]|\s*\Z")
 
 
@@ -34,11 +34,18 @@ def without_reasoning(text: str) -> str:
             closing = _CLOSING.search(text, position)
             position, reasoned = closing.end() if closing else len(text), True
         elif mark["opens"] or named or _is_named(kept, text, position):
-            kept, named = kept + mark[0], bool(mark["opens"])
+            kept += mark[0]
+            named = bool(mark["opens"]) and not text.startswith(" ", position)  # so its end stays
         else:  # the chat template opened the reasoning, so the reply has only its end
             kept, reasoned = "", True
     kept += text[position:]
     return _AROUND_THE_ANSWER.sub("", kept.strip()).strip() if reasoned else text
+
+
+def starts_unmarked(text: str) -> bool:
+    """Whether it starts in reasoning that the chat template opened."""
+    first = next((mark for mark in _MARK.finditer(text) if mark["found"]), None)
+    return bool(first and not first["opens"] and without_reasoning(text) != text)
 
 
 def _is_named(before: str, text: str, after: int) -> bool:

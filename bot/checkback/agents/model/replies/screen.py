@@ -7,8 +7,9 @@ from pydantic_ai import ModelRetry, RunContext
 from pydantic_ai.capabilities import AbstractCapability
 from pydantic_ai.messages import ModelMessage, ModelResponse, TextPart, ThinkingPart
 from pydantic_ai.models import ModelRequestContext
+from pydantic_ai.toolsets import AbstractToolset, DynamicToolset
 
-from checkback.agents.model.replies.reasoning import without_reasoning
+from checkback.agents.model.replies.reasoning import starts_unmarked, without_reasoning
 from checkback.agents.model.replies.written_calls import is_written_call
 from checkback.agents.model.toolset import TurnToolset
 from checkback.agents.prompt import without_mark
@@ -33,15 +34,17 @@ class Finished(Exception):
 class ReplyScreen(AbstractCapability[Any]):
     """Lets only an answer or tool calls through. Sub-agents share the model, but not this."""
 
-    def __init__(self, turn: Turn, tools: TurnToolset) -> None:
-        self._turn = turn
+    def __init__(self, tools: TurnToolset | None = None) -> None:
+        """Without `tools`, they are each run's `deps`."""
         self._tools = tools
+        self._reasons_unmarked = False
 
     async def before_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext
     ) -> ModelRequestContext:
-        if self._tools.silence:  # only now, so that the calls made beside it have run
-            raise Finished(self._tools.silence, list(request_context.messages))
+        tools: TurnToolset = self._tools or ctx.deps
+        if tools.silence:  # only now, so that the calls made beside it have run
+            raise Finished(tools.silence, list(request_context.messages))
         return request_context
 
     async def after_model_request(
@@ -50,16 +53,16 @@ class ReplyScreen(AbstractCapability[Any]):
         if response.finish_reason in ("content_filter", "error"):
             refused = response.finish_reason == "content_filter"
             raise AgentFailed("the model refused" if refused else "the model's reply broke off")
-        written = _as_written(response)
-        answer = without_mark(without_reasoning(written))
+        tools: TurnToolset = self._tools or ctx.deps
+        answer = self._answer_in(response)
         if response.finish_reason == "length" and (response.tool_calls or not answer.strip()):
             raise AgentFailed("the model reached max_output_tokens before it had an answer")
-        if silence := self._tools.only_silence(response.tool_calls):
+        if silence := tools.only_silence(response.tool_calls):
             raise Finished(silence, [*request_context.messages, response])
         if response.tool_calls:
             return response
         if not answer.strip():
-            if not self._has_acted():
+            if not _has_acted(tools.turn):
                 raise AgentFailed("the model's reply was empty")
             raise Finished(None, list(request_context.messages))
         offered = request_context.model_request_parameters.function_tools
@@ -70,12 +73,33 @@ class ReplyScreen(AbstractCapability[Any]):
         others = [part for part in response.parts if not _is_text(part)]
         return replace(response, parts=[*others, TextPart(answer)])
 
-    def _has_acted(self) -> bool:
-        """Some models add nothing to a call that says it all. The bot then confirms it."""
-        done = {call.name for call in self._turn.calls if call.ok}
-        if self._turn.human_initiated:
-            return bool(done - {"fetch_url", "run_check"})
-        return bool(done & {"schedule_follow_up", "watch"})
+    def _answer_in(self, response: ModelResponse) -> str:
+        written = _as_written(response)
+        answer = without_reasoning(written)
+        if response.finish_reason != "length":
+            self._reasons_unmarked = answer != written and starts_unmarked(written)
+        elif self._reasons_unmarked and answer == written:
+            return ""  # this model's reasoning has only a closing mark, which was never reached
+        return without_mark(answer)
+
+
+class ScreenWithTools(ReplyScreen):
+    """For an agent with no tools of its own, whose `deps` are the turn's toolset.
+
+    Passed beside the agent's empty toolset, that would be asked in a task of its own at every step,
+    which makes a turn an eighth dearer. A second capability would cost as much again.
+    """
+
+    def get_wrapper_toolset(self, toolset: AbstractToolset[Any]) -> AbstractToolset[Any]:
+        return DynamicToolset(lambda context: context.deps, per_run_step=False)
+
+
+def _has_acted(turn: Turn) -> bool:
+    """Some models add nothing to a call that says it all. The bot then confirms it."""
+    done = {call.name for call in turn.calls if call.ok}
+    if turn.human_initiated:
+        return bool(done - {"fetch_url", "run_check"})
+    return bool(done & {"schedule_follow_up", "watch"})
 
 
 def marked_if_cut_off(text: str, response: ModelResponse) -> str:

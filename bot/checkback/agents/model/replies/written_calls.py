@@ -26,6 +26,6 @@ def _calls_of(tools: frozenset[str]) -> re.Pattern[str]:
     name = f"(?:functions\\.)?(?:{'|'.join(map(re.escape, tools))})"
     naming = rf"""["'](?:name|tool|tool_name|function|action)["']\s*:\s*["']{name}["']"""
     giving = r"""["'](?:arguments|parameters|args|input|action_input)["']\s*:"""
-    as_json = rf"\{{[^{{}}]*{naming}\s*(?:,\s*{giving}|\}}\s*\Z)|\{{\s*{giving}[^\n]*{naming}"
+    as_json = rf"\{{[^{{}}]*{naming}\s*(?:,\s*{giving}|\}}\s*\Z)|\{{\s*{giving}.{{0,999}}{naming}"
     as_code = rf"^[ \t\[]*{name}(?:\((?:\s*\w+\s*=|[{{\"')])|\s*\{{\s*\")|\A\s*stay_silent\s*\Z"
     return outside_quotes(f"{_MARKUP}|{as_json}|{as_code}")
