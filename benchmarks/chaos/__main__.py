@@ -24,24 +24,32 @@ _SHORT = {
     "clock_speed": 10,
     "patience_seconds": 15,
 }
+_OUTAGES = (("overloaded", 120), ("hang", 180), ("rate limit", 120), ("bad key", 120))
 PLANS = {
     "postgresql": Plan("PostgreSQL"),
     "sqlite": Plan("SQLite", "sqlite", replicas=1, faults=PROCESS_FAULTS, rest_seconds=8),
+    "outages": Plan(
+        "Model outages", threads=100, talk_seconds=780, rest_seconds=15, outages=_OUTAGES
+    ),
     "no-fencing": Plan("Fencing removed", sabotage="fencing", faults=("freeze",), **_SHORT),
     "no-reconciling": Plan("Reconciling removed", sabotage="reconciling", **_SHORT),
+    "no-holding": Plan("Holding removed", sabotage="holding", outages=_OUTAGES[:1], **_SHORT),
 }
 
 
 async def main(names, seed, folder):
-    """The sabotaged runs go beside SQLite's, which leaves a core free."""
+    """The outages are mostly waiting, and SQLite leaves a core free, so others go beside them."""
     outcomes = {}
 
     async def play(*these):
         for name in filter(names.__contains__, these):
             outcomes[name] = await run(replace(PLANS[name], seed=seed), _begin(name, folder))
 
-    await play("postgresql")
-    await asyncio.gather(play("sqlite"), play("no-fencing", "no-reconciling"))
+    async def play_the_rest():
+        await play("postgresql")
+        await asyncio.gather(play("sqlite"), play("no-fencing", "no-reconciling", "no-holding"))
+
+    await asyncio.gather(play("outages"), play_the_rest())
     played = [name for name in PLANS if name in outcomes]
     if played:
         print(report.table([outcomes[name] for name in played]), flush=True)

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from unittest.mock import patch
 
 from checkback import Bot
+from checkback.agents.model import guarded
 from checkback.dispatch.post_sender import PostSender
 from checkback_channels.slack.inbound import context
 from checkback_scheduler.mailbox import commits, threads
@@ -50,8 +51,15 @@ def remove_reconciling():
     patch.object(PostSender, "reconcile", assume_absent).start()
 
 
+def remove_holding():
+    """Every failed request counts as its input's fault."""
+    patch.object(guarded, "fault_of", lambda error: None).start()
+
+
 if sabotage := os.environ["CHAOS_SABOTAGE"]:
-    {"fencing": remove_fencing, "reconciling": remove_reconciling}[sabotage]()
+    {"fencing": remove_fencing, "reconciling": remove_reconciling, "holding": remove_holding}[
+        sabotage
+    ]()
 
 # In a rush, a follow-up waits a real minute for its turn to read a Slack thread.
 context.PATIENCE /= FastClock.speed

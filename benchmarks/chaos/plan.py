@@ -25,6 +25,8 @@ class Plan:
     """Longer than the longest wait between tries of a post."""
     clock_speed: float = 1
     """Short runs cannot wait a real minute for a follow-up. Leases and timeouts stay real."""
+    outages: tuple[tuple[str, float], ...] = ()
+    """Of the model, one after the other: a kind from `script.OUTAGES`, and seconds on the clock."""
     sabotage: str = ""
     seed: int = 1
 

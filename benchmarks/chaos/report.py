@@ -3,6 +3,9 @@
 from benchmarks.chaos.plan import Plan
 from benchmarks.chaos.verdict import FAULTS
 
+_REPEATED = {"Posted twice", "Overlapping commits"}
+_SIGNS_OF_SABOTAGE = {"fencing": _REPEATED, "reconciling": _REPEATED, "holding": {"Lost"}}
+
 
 def table(outcomes):
     columns = [_column(outcome) for outcome in outcomes]
@@ -18,9 +21,11 @@ def complaints(outcome):
     """An intact run must be clean, and a sabotaged one must be caught."""
     found = {name: cases for name, cases in outcome.verdict.faults.items() if cases}
     if outcome.plan.sabotage:
-        caught = found.keys() & {"Posted twice", "Overlapping commits"}
+        caught = found.keys() & _SIGNS_OF_SABOTAGE[outcome.plan.sabotage]
         return [] if caught else ["the checker did not notice the sabotage"]
-    return [*(f"{name}: {cases[:10]}" for name, cases in found.items()), *outcome.bad_exits]
+    faults = [f"{name}: {cases[:10]}" for name, cases in found.items()]
+    apologies = [f"{count} apologies"] if (count := outcome.verdict.apologies) else []
+    return [*faults, *apologies, *outcome.bad_exits]
 
 
 def _column(outcome):
@@ -30,7 +35,9 @@ def _column(outcome):
         "Follow-ups": outcome.follow_ups,
         **{f"Faults: {kind}": outcome.suffered[kind] for kind in Plan.faults},
         "Faults: platform and model requests": outcome.troubles.total(),
+        "Faults: model outages": len(outcome.plan.outages),
         "Seconds": round(outcome.seconds),
         **{f"**{name}**": len(outcome.verdict.faults[name]) for name in FAULTS},
+        "**Apologies**": outcome.verdict.apologies,
         "Extra posts from a frozen process, deleted": outcome.verdict.frozen_extras,
     }

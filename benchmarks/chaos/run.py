@@ -25,6 +25,7 @@ from tests.support.postgresql import Cluster
 from tests.support.process import Processes
 
 _SECONDS_TO_ACKNOWLEDGE = 3
+_SECONDS_BEFORE_AN_OUTAGE = 15
 _MOST_DELIVERIES = 200
 # Unbounded retries would bury a slow machine, and test nothing but that.
 _WEBHOOKS_AT_ONCE = 12
@@ -90,7 +91,9 @@ class Run:
         async with asyncio.TaskGroup() as tasks:
             releasing = tasks.create_task(self._release_hung_requests())
             suffering = tasks.create_task(self.fleet.suffer_until(calm))
-            await asyncio.gather(*map(self._talk, range(self.plan.threads)))
+            await asyncio.gather(
+                self._break_the_model(), *map(self._talk, range(self.plan.threads))
+            )
             await asyncio.sleep(60 / self.plan.clock_speed)  # until the last follow-ups come due
             await self._wait_for_answers(all_but=self.plan.threads // 2)
             calm.set()
@@ -100,6 +103,14 @@ class Run:
             releasing.cancel()
         await self.fleet.stop()
         return self._outcome(time.monotonic() - started)
+
+    async def _break_the_model(self):
+        for kind, seconds in self.plan.outages:
+            await asyncio.sleep(_SECONDS_BEFORE_AN_OUTAGE / self.plan.clock_speed)
+            self.script.outage = kind
+            await asyncio.sleep(seconds / self.plan.clock_speed)
+            self.script.outage = None
+            await asyncio.sleep(seconds / 2 / self.plan.clock_speed)  # until a probe has passed
 
     async def _talk(self, thread):
         """A thread's next message is written once the last one was acknowledged."""

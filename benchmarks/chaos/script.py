@@ -15,6 +15,12 @@ from tests.support.fake_model import Fail, schedule
 
 INPUT = re.compile(r"\bt\d+m\d+(?:f\d+)?\b")
 REPLY = re.compile(r"reply (\d+) after (\d+) answers ([tmf\d ]+)\.")
+OUTAGES = {
+    "overloaded": Fail(529, "overloaded_error"),
+    "rate limit": Fail(429, "rate_limit_exceeded", retry_after=30),
+    "bad key": Fail(401, "invalid_api_key"),
+    "hang": None,
+}
 
 
 @dataclass(frozen=True)
@@ -48,12 +54,15 @@ class Script:
     def __init__(self, random, trouble):
         self.random, self.trouble = random, trouble
         self.troubles = Counter()
+        self.outage = None
         self._seen = set()
         self._numbers = itertools.count(1)
 
     async def __call__(self, request):
+        if self.outage:
+            return OUTAGES[self.outage] or await asyncio.sleep(60, Fail())
         inputs = inputs_of(request)
-        # Only a first try fails: after three errors the bot rightly apologises and gives up.
+        # Only a first try fails: the bot rightly gives up on an input that alone keeps failing.
         first_try = self._seen.isdisjoint(inputs)
         self._seen.update(inputs)
         if first_try and self.random.random() < self.trouble:

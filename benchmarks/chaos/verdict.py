@@ -8,6 +8,7 @@ from itertools import pairwise
 from benchmarks.chaos.script import Reply
 
 FAULTS = ("Lost", "Posted twice", "In another thread", "Out of order", "Overlapping commits")
+_APOLOGY = re.compile("could not (answer|be handled)")
 _SECONDS_AFTER_A_THAW = 3
 
 
@@ -23,6 +24,7 @@ class Post:
 @dataclass
 class Verdict:
     faults: dict[str, list] = field(default_factory=lambda: {name: [] for name in FAULTS})
+    apologies: int = 0
     frozen_extras: int = 0
     """Copies from a process that froze after its last lease check, and since deleted."""
 
@@ -38,7 +40,8 @@ def judge(expected, posts, thaws=()):
     for post in posts:
         reply = Reply.last_in(post.text)
         if reply is None:
-            continue  # an apology; what it is about counts as lost
+            verdict.apologies += bool(_APOLOGY.search(post.text))  # its inputs count as lost
+            continue
         thawed = any(0 <= post.at - thaw <= _SECONDS_AFTER_A_THAW for thaw in thaws)
         if post.deleted and thawed and reply in shown:
             verdict.frozen_extras += 1

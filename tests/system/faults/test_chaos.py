@@ -24,6 +24,7 @@ async def test_a_short_run_loses_nothing_and_posts_nothing_twice(tmp_path):
         lease_seconds=2,
         clock_speed=20,
         rest_seconds=0.3,
+        outages=(("overloaded", 120),),
     )
     outcome = await run(plan, tmp_path)
     assert report.complaints(outcome) == []
@@ -56,3 +57,8 @@ def test_an_extra_post_is_excused_only_if_it_follows_a_thaw_and_is_deleted(at, d
     verdict = judge(INPUTS, [ONE, TWO, Post(1, ONE.text, at, deleted)], thaws=[100])
     assert verdict.frozen_extras == excused
     assert verdict.counts == ({} if excused else {"Posted twice": 1})
+
+
+def test_an_apology_is_counted_and_a_notice_of_delay_is_not():
+    posts = [Post(1, "I can't reach my model right now."), Post(1, "Sorry, I could not answer.")]
+    assert judge([], posts).apologies == 1
