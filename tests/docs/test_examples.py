@@ -14,7 +14,7 @@ def blocks(page, language):
     return [code for _, code in re.findall(rf"(?ms)^(```+){language}\n(.*?)^\1$", text)]
 
 
-FIRST, AGENTS, TOOLS, OUTSIDE, HOSTED = blocks("library.md", "python")
+FIRST, AGENTS, SUB_AGENTS, TOOLS, OUTSIDE, HOSTED = blocks("library.md", "python")
 
 # That page's examples are tests themselves, which pytest collects from here.
 exec("\n".join(blocks("testing.md", "python")))
@@ -33,6 +33,16 @@ async def test_the_egg_timer(testbed):
     bed = await testbed(run(AGENTS)["bot"], model=ScriptedModel())
     posts = await bed.say("egg") + await bed.advance(minutes=6)
     assert [post.text for post in posts] == ["Six minutes.", "Your egg is ready."]
+
+
+async def test_the_researcher(testbed):
+    example = run(SUB_AGENTS.replace('"anthropic:claude-haiku-4-5"', "its_model"))
+    example["its_model"] = ScriptedModel("Two outages.")
+    model = ScriptedModel(Call("research", question="May?"), otherwise=lambda asked: asked.latest)
+    bed = await testbed(example["bot"], model=model)
+    [post] = await bed.say("What happened in May?")
+    [turn] = await bed.bot.runtime.store.turns("web:test")
+    assert (post.text, turn.requests) == ("Two outages.", 3)
 
 
 async def test_the_loan(testbed):
