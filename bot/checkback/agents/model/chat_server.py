@@ -7,7 +7,6 @@ from collections.abc import AsyncGenerator
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 
-from openai.types.chat import ChatCompletion
 from pydantic_ai.exceptions import ModelHTTPError
 from pydantic_ai.messages import ModelResponse
 from pydantic_ai.models import ModelRequestParameters, StreamedResponse
@@ -69,7 +68,7 @@ class ChatServerModel(OpenAIChatModel):
                 stream = await stack.enter_async_context(opening(*arguments, **named))
             yield stream
 
-    def validate_completion(self, response: ChatCompletion) -> LenientChatCompletion:
+    def validate_completion(self, response: Any) -> LenientChatCompletion:
         given = response.model_dump(warnings=False)
         choices = given.get("choices") or []
         if given.get("error") and not choices:  # gateways send their upstream's fault with a 200
