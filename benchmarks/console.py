@@ -33,6 +33,9 @@ OTHER_PAGES = [
     "/admin/people",
     "/admin/people/web:p7",
     "/admin/undelivered",
+    "/admin/follow-ups?q=%23room7",
+    "/admin/held",
+    "/admin/spend",
 ]
 
 
@@ -71,6 +74,8 @@ def inserts(count, now):
             "id": text("web:t", n),
             "channel": word("web"),
             "confidential": n % 2 == 0,
+            "destination": text("web:r", n % 1000),
+            "destination_label": text("#room", n % 1000),
             "channel_state": empty,
             "wake_at": due(half + 2 * n),
             "send_at": sa.case((n % 100 == 0, now)),
@@ -145,6 +150,8 @@ async def fill(store, count):
         for agent in range(5):
             accounts = dict.fromkeys([day, f"{day}/agent/agent{agent}"])
             await store.ledger.charge(Charge(Amount(9_000_000, 4_000_000, 3000), accounts))
+        people = dict.fromkeys(f"{day.replace('day', 'person')}/web:p{n}" for n in range(10_000))
+        await store.ledger.charge(Charge(Amount(4500, 2000, 1), people))
     async with store.database.read() as connection:
         if not store.database.is_sqlite:  # as autovacuum would have by now
             await connection.exec_driver_sql("ANALYZE")

@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from checkback_scheduler.db.columns import one_of
 from checkback_scheduler.db.database import Database
 from checkback_scheduler.db.rows import FOLLOW_UPS, THREADS
 from checkback_scheduler.db.tables import follow_ups, threads
@@ -59,6 +60,8 @@ async def search(
     elif after:
         conditions += [_c.due_at <= after[0], (_c.due_at < after[0]) | (_c.id < after[1])]
     async with database.read() as connection:
+        if wanted.text:
+            conditions.append(await _matches(connection, wanted.text))
         return await listed(connection, conditions, order, limit)
 
 
@@ -103,24 +106,24 @@ def _conditions(wanted: Filter) -> list[Any]:
         watches = _c.watch.is_not(None) | _c.event.is_not(None)
         kinds = {"once": ~repeats & ~watches, "repeat": repeats & ~watches, "watch": watches}
         conditions.append(kinds[wanted.kind])
-    if wanted.text:
-        conditions.append(_matches(wanted.text))
     return conditions
 
 
-def _matches(text: str) -> sa.ColumnElement[bool]:
+async def _matches(connection: AsyncConnection, text: str) -> sa.ColumnElement[bool]:
     """Whether a confidential follow-up is found must not depend on what it says."""
+    people = list(await connection.scalars(names.people_called(text)))
+    places = list(await connection.scalars(names.destinations_called(text)))
     said = _c.instruction + " " + sa.func.coalesce(_c.key, "")
     every_word = [contains(said, word) for word in text.split()]
     public = sa.exists().where(threads.c.id == _c.thread, ~threads.c.confidential)
     there = sa.select(threads.c.id).where(
         (sa.func.lower(threads.c.destination) == text.lower())
-        | threads.c.destination.in_(names.destinations_called(text))
+        | one_of(threads.c.destination, places)
     )
     return sa.or_(
         _c.id == text.lower(),
         sa.func.lower(_c.person) == text.lower(),
-        _c.person.in_(names.people_called(text)),
+        one_of(_c.person, people),
         _c.thread == text,
         _c.thread.in_(there),
         sa.and_(*every_word, public),

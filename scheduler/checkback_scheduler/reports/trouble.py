@@ -52,13 +52,14 @@ class Cause:
     example: str
     """One of their ids. It stands for the reason, whose words may be private."""
     confidential: bool
+    """Whether all of them are in confidential threads."""
 
 
 async def causes(database: Database, status: str) -> list[Cause]:
     """The commonest first, out of the last `AT_MOST` follow-ups that ended so."""
     latest = _ended_badly(follow_ups).where(follow_ups.c.status == status)
     c = latest.add_columns(follow_ups.c.id).limit(AT_MOST).subquery().c
-    private = sa.func.max(sa.cast(threads.c.confidential, sa.Integer)) > 0
+    private = sa.func.min(sa.cast(threads.c.confidential, sa.Integer)) > 0
     query = sa.select(c.reason, sa.func.count(), sa.func.min(c.id), private).group_by(c.reason)
     query = query.where(threads.c.id == c.thread).order_by(sa.func.count().desc(), c.reason)
     async with database.read() as connection:

@@ -58,6 +58,8 @@ class Conversation:
     shared: bool = True
     confidential: bool = True
     gone: str | None = None
+    label: str | None = None
+    """For admins. Unlike `name`, which a model may read, a private channel has one too."""
 
 
 class Directory:
@@ -112,8 +114,9 @@ class Directory:
             found = await self.conversations.get(channel, MAX_AGE)
         except errors.Passing as error:
             raise Unavailable(str(error)) from None
-        label = f"#{found.name}" if found.name else None
-        return Destination(ids.destination_of(channel), found.shared, found.confidential, label)
+        return Destination(
+            ids.destination_of(channel), found.shared, found.confidential, found.label
+        )
 
     async def why_gone(self, channel: str) -> str | None:
         if ids.is_dm(channel):
@@ -194,6 +197,7 @@ class Directory:
             shared=bool(info.get("is_ext_shared") or info.get("is_pending_ext_shared")),
             confidential=private,
             gone=_why_unusable(info),
+            label=f"#{info['name']}" if info.get("name") and not info.get("is_mpim") else None,
         )
 
 

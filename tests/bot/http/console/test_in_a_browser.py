@@ -43,6 +43,7 @@ async def test_no_page_scrolls_sideways_on_a_phone(start, browser):
     await desk.sign_in(page)
 
     paths = ["", "/follow-ups", f"/follow-ups/{item.id}", "/undelivered", "/people", "/policy"]
+    paths += ["/spend", "/held", "/follow-ups?status=failed"]
     for path in [*paths, f"/people/{ADA}", f"/people/{ADA}/forget", "/log"]:
         response = await page.goto(f"{desk.url}/admin{path}")
         assert (response.status, await page.evaluate(SIDEWAYS)) == (200, 0), path
