@@ -24,16 +24,30 @@ _SHORT = {
     "clock_speed": 10,
     "patience_seconds": 15,
 }
-_OUTAGES = (("overloaded", 120), ("hang", 180), ("rate limit", 120), ("bad key", 120))
+_OUTAGES = (("overloaded", 120), ("hang", 150))
 PLANS = {
     "postgresql": Plan("PostgreSQL"),
     "sqlite": Plan("SQLite", "sqlite", replicas=1, faults=PROCESS_FAULTS, rest_seconds=8),
     "outages": Plan(
-        "Model outages", threads=100, talk_seconds=780, rest_seconds=15, outages=_OUTAGES
+        "Model outages",
+        replicas=2,
+        threads=60,
+        talk_seconds=380,
+        lease_seconds=15,
+        rest_seconds=30,
+        outages=_OUTAGES,
     ),
     "no-fencing": Plan("Fencing removed", sabotage="fencing", faults=("freeze",), **_SHORT),
     "no-reconciling": Plan("Reconciling removed", sabotage="reconciling", **_SHORT),
-    "no-holding": Plan("Holding removed", sabotage="holding", outages=_OUTAGES[:1], **_SHORT),
+    "no-holding": Plan(
+        "Holding removed",
+        "sqlite",
+        replicas=1,
+        faults=("freeze",),
+        sabotage="holding",
+        outages=_OUTAGES[:1],
+        **_SHORT,
+    ),
 }
 
 

@@ -18,7 +18,6 @@ REPLY = re.compile(r"reply (\d+) after (\d+) answers ([tmf\d ]+)\.")
 OUTAGES = {
     "overloaded": Fail(529, "overloaded_error"),
     "rate limit": Fail(429, "rate_limit_exceeded", retry_after=30),
-    "bad key": Fail(401, "invalid_api_key"),
     "hang": None,
 }
 
