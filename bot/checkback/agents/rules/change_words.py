@@ -8,7 +8,7 @@ from typing import Literal
 from checkback.agents.rules.times.answers import only_timing
 from checkback.agents.rules.times.dates import ORDINAL, ordinal_number
 from checkback.agents.rules.times.durations import DURATION, length_of
-from checkback.agents.rules.times.timing import Length, Timing
+from checkback.agents.rules.times.timing import Length, Timing, any_case
 
 WHICH = "Which one do you mean?"
 ONCE_OR_ALWAYS = "Move it just this `once`, or `always`?"
@@ -31,20 +31,16 @@ class Change:
     """Those picked from a list."""
 
 
-def _pattern(words: str) -> re.Pattern[str]:
-    return re.compile(words, re.IGNORECASE)
-
-
-_CANCEL = _pattern(
+_CANCEL = any_case(
     r"(?:(?P<undo>never ?mind|nvm|forget(?: about)?|scratch|undo|no need(?: to)?"
     r"|(?:don't|do not)(?: bother| worry(?: about)?))|cancel|call off"
     r"|(?:delete|remove|drop|clear|stop)(?=.*\b(?:remind|check|watch|follow)| (?:it|that)\W*$)"
     r"|(?:don't|do not)(?= remind| check))(?!\w)(?P<subject>.*)"
 )
-_MOVE = _pattern(r"(move|reschedule|postpone|push|delay|change|make|snooze|shift|bring)\b(.*)")
+_MOVE = any_case(r"(move|reschedule|postpone|push|delay|change|make|snooze|shift|bring)\b(.*)")
 _EITHER_WAY = "Forward can mean either way, so say `an hour earlier` or `an hour later`."
 _WAY = "earlier|sooner|forward|up|back|later|out"
-_SHIFT = _pattern(
+_SHIFT = any_case(
     rf"(?P<subject>.*?)(?: (?P<way>{_WAY}))?(?P<by> by| for)?(?: another)? {DURATION}"
     rf"(?: (?P<way_after>{_WAY}))?"
 )
@@ -53,7 +49,7 @@ _ONCE = (
     r"(?:today|this (?:time|one)|the next(?: one)?)|(?:today|this time) only"
 )
 _ALWAYS = r"always|permanently|for good|from now on|every time|going forward"
-_SCOPE = _pattern(rf",? \b(?:(?P<once>{_ONCE})|{_ALWAYS})\b")
+_SCOPE = any_case(rf",? \b(?:(?P<once>{_ONCE})|{_ALWAYS})\b")
 
 
 def read_cancel(text: str) -> tuple[str, Change] | None:
@@ -108,7 +104,7 @@ def ids_chosen(answer: str, question: str) -> tuple[str, ...]:
     if len(ids) == 1 and re.fullmatch(r"(?i)y(?:es|ep|eah)(?:,? please)?\W*", answer):
         return ids
     found = re.fullmatch(
-        rf"(?i)(?:the )?(?:(both|all)(?: of them)?|(last)|({ORDINAL}|\d))(?: one)?\W*", answer
+        rf"(?ai)(?:the )?(?:(both|all)(?: of them)?|(last)|({ORDINAL}|\d))(?: one)?\W*", answer
     )
     if found is None:
         return ()

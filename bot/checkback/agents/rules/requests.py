@@ -11,7 +11,7 @@ from checkback.agents.rules.links import take_link, unwrapped
 from checkback.agents.rules.times import unread
 from checkback.agents.rules.times.phrases import joined, masked, phrases, without
 from checkback.agents.rules.times.subject import split_reminder
-from checkback.agents.rules.times.timing import Timing
+from checkback.agents.rules.times.timing import Timing, any_case
 
 LONGEST = 1800
 """Leaves room, within an instruction's limit, for the words put around the person's."""
@@ -46,32 +46,28 @@ class Request:
     change: Change = field(default_factory=Change)
 
 
-def _pattern(words: str) -> re.Pattern[str]:
-    return re.compile(words, re.IGNORECASE)
-
-
-_POLITE = _pattern(
+_POLITE = any_case(
     r"^(?:(?:<@\w+>|@[\w.-]+|hey|hi|hello|ok(?:ay)?|oh|so|and|also|actually|sorry|no|please|pls"
     r"|kindly|just|checkback|thanks|(?:can|could|would|will) you|i(?:'d like| need| want) you to"
     r"|wait,)[,:!.]? )+|,? (?:please|pls|thanks|thank you|instead|if you can|if possible)\W*$"
 )
-_NEXT_REQUEST = _pattern(r"(?:[,.;]? (?:and also|and|also)|[.;]) (?=remind me\b)")
-_INSTEAD = _pattern(r"(?:[,.;]? and|[,.;])(?: just)? (?=remind me|tell me|check |watch )")
-_THANKS = _pattern(r"(?:thanks?(?: you| a lot)?|thx|ty|cheers|great|perfect|cool|ok(?:ay)?|👍)\W*")
-_HELP = _pattern(
+_NEXT_REQUEST = any_case(r"(?:[,.;]? (?:and also|and|also)|[.;]) (?=remind me\b)")
+_INSTEAD = any_case(r"(?:[,.;]? and|[,.;])(?: just)? (?=remind me|tell me|check |watch )")
+_THANKS = any_case(r"(?:thanks?(?: you| a lot)?|thx|ty|cheers|great|perfect|cool|ok(?:ay)?|👍)\W*")
+_HELP = any_case(
     r"(?:|hi|hello|hey|help(?: me)?|what can you do|who are you|what are you|how do you work)\W*"
 )
-_LIST = _pattern(
+_LIST = any_case(
     r"(?:(?:list|show)(?: me)?(?: all)?(?: my| the| your)? |(?:what|which|any|do i have)\b.{0,20})"
     r"(?:reminders|follow[- ]?ups|watches|pending|scheduled|watching)(?: \w+){0,4}\W*"
 )
-_REMIND = _pattern(
+_REMIND = any_case(
     r"\b(?:remind (?:me|us)|remind(?= \S)|(?:set|create|add|make|schedule|send|give)(?: up| me)?"
     r" (?:an? )?(?:reminder|timer|alarm)|^reminder|i need a reminder|(?:don't|do not) let me forget"
     r"|(?:nudge|poke|ping|message|wake) (?:me|us)(?: up)?(?!.*\b(?:when|if|once)\b)"
     r"|^tell me(?=.*\bto\b)(?!.*\b(?:when|if|once|what|whether)\b))\b"
 )
-_CHECK = _pattern(
+_CHECK = any_case(
     r"\b(?:(?:re-?)?check(?:ing)?(?: back| in| up)?(?: on| with me)?(?: about)?|ping(?= it\b)"
     r"|(?:take|have) (?:a|another) look(?: at)?|look(?: again)?(?: at| into)?"
     r"|fetch|poll|visit|watch|monitor|revisit|try(?= it| again)"
@@ -80,14 +76,14 @@ _CHECK = _pattern(
     r"|(?:tell|ping|notify|alert|message) (?:me|us)|let (?:me|us) know"
     r"|remind (?:me|us)(?= (?:when|once|if|as soon as) (?!i\b)))\b"
 )
-_REMIND_WHEN = _pattern(r"remind (?:me|us) (?:when|once(?! an? | per | every )|as soon as) ")
-_HAS_A_SUBJECT = _pattern(r"\bremind (?:me|us)\b.* (?:to|about|that) \S")
-_WANTS_NEWS = _pattern(r"\b(?:tell|let|ping|notify|alert|message) (?:me|us)(?: know)? if\b")
-_FULL_STOP = _pattern(r"(?<=[^\s.])[.,!?]+$|(?<=[^\s.]) [!?]+$|[ ,]+$|^[ ,.!?]+$")
+_REMIND_WHEN = any_case(r"remind (?:me|us) (?:when|once(?! an? | per | every )|as soon as) ")
+_HAS_A_SUBJECT = any_case(r"\bremind (?:me|us)\b.* (?:to|about|that) \S")
+_WANTS_NEWS = any_case(r"\b(?:tell|let|ping|notify|alert|message) (?:me|us)(?: know)? if\b")
+_FULL_STOP = any_case(r"(?<=[^\s.])[.,!?]+$|(?<=[^\s.]) [!?]+$|[ ,]+$|^[ ,.!?]+$")
 _PLAIN_QUOTES = str.maketrans("“”‘’", "\"\"''")
-_ASKS = _pattern(r"(?:what|how|about)\b|$")
-_WATCH = _pattern(r"\b(?:watch|monitor|keep an eye on|for changes)\b")
-_REPORT = _pattern(r"(?:[,;.]|\b(?:and|then|tell me|let me know|report back)\b).*")
+_ASKS = any_case(r"(?:what|how|about)\b|$")
+_WATCH = any_case(r"\b(?:watch|monitor|keep an eye on|for changes)\b")
+_REPORT = any_case(r"(?:[,;.]|\b(?:and|then|tell me|let me know|report back)\b).*")
 
 
 def understand(typed: str, now: datetime) -> list[Request]:

@@ -238,6 +238,7 @@ WORDS = (
     f"remind|me|check|{URL}|every|0|13|99|9999999|years|days|minutes|at|in|until|to|for|on|Friday"
     "|tomorrow|9999-12-31|0000-00-00|0001-01-01|31/2|25:61|pm|half|past|the|31st|month|when|it|says"
     '|"|move|never mind|push|back|UTC+99|UTC|before|\0|İ|ſ|next|noon|or|,|tell me|from|today'
+    "|nıght|ſunday|fırst|except|months|earlier|unless|of"
 ).split("|")
 
 

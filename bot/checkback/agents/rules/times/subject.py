@@ -11,27 +11,22 @@ from datetime import datetime
 
 from checkback.agents.rules.times import unread
 from checkback.agents.rules.times.phrases import Phrase, joined, masked, phrases, without
-from checkback.agents.rules.times.timing import DAY, ENDS, Timing
+from checkback.agents.rules.times.timing import DAY, ENDS, Timing, any_case
 
-
-def _pattern(words: str) -> re.Pattern[str]:
-    return re.compile(words, re.IGNORECASE)
-
-
-_MARK = _pattern(r"\b(?:to|that|about|re)\b|:(?= )|(?<= )[-–—](?= \D)")
-_FILLER = _pattern(
+_MARK = any_case(r"\b(?:to|that|about|re)\b|:(?= )|(?<= )[-–—](?= \D)")
+_FILLER = any_case(
     r"[\0,.;:!?()]|\b(?:for|again|please|pls|me|us|here|in th(?:is|e) (?:thread|channel)"
     r"|(?:my|local) time|and|then|on|at|by"
     r"|exactly|just|only|once|around|if you (?:can|could)|if possible)\b"
 )
 # "Remind me tomorrow go to the gym" has no mark of its own.
-_STARTS_A_TASK = _pattern(
+_STARTS_A_TASK = any_case(
     r"(?:i|we|of|the|my|our|go|talk|speak|write|reply|respond|send|give|take|bring|get|call|buy"
     r"|pay|move|add|drive|head|listen|push|submit|check|ask|tell|book|email|need|time)\b"
 )
-_STARTS_A_TIME = _pattern(r" ?(?:on|in|at|by|next|this|last|every|each|after|before|during|when)\b")
-_COULD_NAME_A_THING = _pattern(r"\w+(?: \w+)?(?<![ap]m)")
-_ENDS = _pattern(ENDS)
+_STARTS_A_TIME = any_case(r" ?(?:on|in|at|by|next|this|last|every|each|after|before|during|when)\b")
+_COULD_NAME_A_THING = any_case(r"\w+(?: \w+)?(?<![ap]m)")
+_ENDS = any_case(ENDS)
 
 
 def split_reminder(text: str, verb: re.Match[str], now: datetime) -> tuple[Timing, str, str]:

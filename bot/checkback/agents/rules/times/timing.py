@@ -115,11 +115,14 @@ ENDS = (
 """Looks ahead for the end of a phrase: "on the 2nd", but not "on the 2nd floor"."""
 
 
+def any_case(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
 def form(pattern: str, read: Reader) -> Form:
     """A way to say something about time. It matches whole words only, and no possessives."""
-    return re.compile(
-        rf"(?<![\w/:.#-])(?:{pattern})(?![\w'/-]|[.:]\w|,\d{{3}}\b)", re.IGNORECASE
-    ), read
+    # In ASCII, or a Turkish dotless i would match an "i" that the reader then fails to find.
+    return any_case(rf"(?<![\w/:.#-])(?a:{pattern})(?![\w'/-]|[.:]\w|,\d{{3}}\b)"), read
 
 
 def disagree(one: Fields, other: Fields) -> bool:

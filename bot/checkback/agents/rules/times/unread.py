@@ -13,6 +13,7 @@ from checkback.agents.rules.times.days import WEEKDAY
 from checkback.agents.rules.times.durations import NUMBER_WORD, UNIT
 from checkback.agents.rules.times.hours import PART
 from checkback.agents.rules.times.phrases import Phrase
+from checkback.agents.rules.times.timing import any_case
 from checkback.text import shorten
 from checkback.times import WEEKDAYS
 
@@ -45,44 +46,40 @@ _WORD = rf"(?:{_NOUN}|{_NUMBER})"
 _RUN = rf"(?:{_GLUE},? ){{0,4}}{_WORD}(?:,? (?:{_GLUE} ){{0,4}}{_WORD}){{0,3}}"
 
 
-def _pattern(words: str) -> re.Pattern[str]:
-    return re.compile(words, re.IGNORECASE)
-
-
-_TIME_WORD = _pattern(rf"(?<![\w'])(?:{_WORD})(?![\w'])")
+_TIME_WORD = any_case(rf"(?<![\w'])(?:{_WORD})(?![\w'])")
 # "On labor day" is a time, though its middle word is unknown.
 _LED = rf"(?<![\w'])(?:(?:{_LEADS}) {_RUN}|(?:on|next|this) (?:[\w.']+ ){{1,3}}(?:day|eve))"
-_ENDS_IN_A_TIME = _pattern(rf"{_LED}(?=[ ,.!?]*$)")
-_LEADS_ON = _pattern(
+_ENDS_IN_A_TIME = any_case(rf"{_LED}(?=[ ,.!?]*$)")
+_LEADS_ON = any_case(
     rf"(?<![\w'])(?:(?:{_SHIFTS}|every other)(?: the)?"
     rf"|{_WORD} (?:from|of|and|on)|{ORDINAL}(?: of)?"
     r"|(?:on|next|this) (?:black|cyber|good|holy|ash|palm|shrove|maundy|whit|super|\w+'s)"
     rf"|(?<![./-])\d\d?[/:-]\d[\d/:-]*|(?:after|before) (?:the |my |our )?\w+"
     rf"|{MONTH} \d+|(?:mon|tues|wednes|thurs|fri|satur|sun)days?)(?=[ ,]*$)"
 )
-_GOES_ON = _pattern(
+_GOES_ON = any_case(
     rf"[ ,(]*({_RUN}(?= *(?:$|[\0,.!?)]|(?:to|about|that|and|at|on|for)\b))"
     rf"|'?\d\S*|{_WORD}(?![\w']|\.\w)(?<! time)|for \d\d?(?::\d\d| ?[ap]m\b)\w*"
     r"|(?:before|after|when|once|until|till|as soon as|except|ago|earlier|later|or|each|every|next"
     r"|last|early|late)\b[^\0,.]*|(?:on|of) (?:[\w.']+ ){1,3}(?:day|eve)\b)"
 )
-_EXCEPTION = _pattern(
+_EXCEPTION = any_case(
     r"\b(?:except|excluding|but not|not on|apart from|other than|skip(?:ping)?"
     rf"|only (?:on|in|during)) (?:[\w']+ ){{0,3}}?{_WORD}(?![\w'])"
 )
-_AGAIN = _pattern(r"\b(?:and|then) (?:(?:then )?again\b|remind (?:me|us) (?:to|about|that)\b).*")
-_REPEAT_LIMIT = _pattern(
+_AGAIN = any_case(r"\b(?:and|then) (?:(?:then )?again\b|remind (?:me|us) (?:to|about|that)\b).*")
+_REPEAT_LIMIT = any_case(
     r"\b(?:(?:until|till|while|except) [^\0,.]+|(?:(?:\d+|two|three|four|five) times|twice)(?=\W*$)"
     r"|(?:during|throughout) the (?:day|night|week)\b|overnight)"
 )
-_PROVISO = _pattern(
+_PROVISO = any_case(
     r"\b(?:(?:but )?only (?:if|when)|unless|provided|as long as|in case|assuming"
     r"|(?:except|but not) (?:if|when)|if)\b[^\0,.;]*"
 )
-_ASKS_WHETHER = _pattern(
+_ASKS_WHETHER = any_case(
     r"\b(?:(?:re)?check|see|ask|know|find out|verify|confirm|test|decide|wonder|look|tell)\b"
 )
-_COURTESY = _pattern(r"if (?:you (?:can|could|would|don't mind)|possible)\b")
+_COURTESY = any_case(r"if (?:you (?:can|could|would|don't mind)|possible)\b")
 _OFTEN_MISTYPED = (*WEEKDAYS, "tomorrow", "tonight", "morning", "afternoon", "evening")
 _LOOK_BACK = 80
 
