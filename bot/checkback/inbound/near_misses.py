@@ -21,11 +21,12 @@ _NAMES = (
     "help",
 )
 _AN_ID = r"(?:f\d\w*|#?\d+)"
+_LEAD_IN = r"(?:(?:set|change|turn|on|off|my|the|what|what's|is|are) )*"
 _FORMS = {
-    r"quiet|do not disturb|dnd": "For quiet hours, which are the same every day, say "
-    "`quiet 22:00-07:00`, `quiet 10pm-7am` or `quiet off`.",
-    r"time[ -]?zone|tz": "For your time zone, say `timezone Europe/Berlin`, `timezone New York` or "
-    "`timezone auto`. `timezone` alone shows it.",
+    rf"{_LEAD_IN}(?:quiet|do not disturb|dnd)": "For quiet hours, which are the same every day, "
+    "say `quiet 22:00-07:00`, `quiet 10pm-7am` or `quiet off`.",
+    rf"{_LEAD_IN}(?:time[ -]?zone|tz)": "For your time zone, say `timezone Europe/Berlin`, "
+    "`timezone New York` or `timezone auto`. `timezone` alone shows it.",
     r"pause|mute": f"To mute this thread, say `pause`, {PAUSE_FORMS}.",
     r"resume|unpause|unmute": "To end a pause, say `resume`.",
     r"renew": "To continue a repeat, say `renew`, or `renew` and its id from `list`.",
@@ -37,7 +38,6 @@ _FORMS = {
     r"cancel(?: (?:and )?f\d\w*)+$": "To cancel, say `cancel` and one id from `list`, or "
     "`cancel all`.",
 }
-_LEAD_IN = r"(?:(?:please|set|change|turn|on|off|my|the|what|what's|is|are) )*"
 _A_REQUEST = re.compile(r"\b(?:remind|check|tell|ping|watch|let me know|https?)\b")
 _MOST_WORDS = 12
 
@@ -46,7 +46,7 @@ def with_command_hints(agent: AgentFunction) -> AgentFunction:
     """For the rule-based agent: a near miss gets its hint, and every other message goes to it."""
 
     async def hinting(turn: Turn) -> Reply:
-        if not turn.human_initiated or turn.correction:
+        if not turn.human_initiated or turn.correction or _has_just_asked(turn):
             return await agent(turn)
         hints = [hint_for(line.text) for line in turn.inputs]
         others = [line for line, hint in zip(turn.inputs, hints, strict=True) if not hint]
@@ -65,11 +65,16 @@ def hint_for(text: str) -> str | None:
     first, space, rest = words.partition(" ")
     for name in _NAMES:
         if _is_typo(first, name) and parse_command(meant := name + space + rest):
-            return f"I changed nothing. Did you mean `{meant}`?"
+            return f"I changed nothing. If you meant `{meant}`, say that."
     for start, form in _FORMS.items():
-        if re.match(rf"{_LEAD_IN}(?:{start})(?![a-z])", words):
+        if re.match(rf"(?:please )?(?:{start})(?![a-z])", words):
             return f"I didn't understand that, so I changed nothing. {form}"
     return None
+
+
+def _has_just_asked(turn: Turn) -> bool:
+    """After "Which one?", "renew my passport" is an answer."""
+    return any(line.source == "agent" and "?" in line.text for line in turn.history[-1:])
 
 
 def _is_typo(word: str, name: str) -> bool:

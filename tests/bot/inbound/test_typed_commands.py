@@ -135,8 +135,8 @@ NEAR_MISSES = {
     "snooze 10": "`snooze 30m`",
     "cancel f2abc f2def": "`cancel all`",
     "run f2abc": "`run now`",
-    "quite 10pm-7am": "`quiet 10pm-7am`?",
-    "lsit": "`list`?",
+    "quite 10pm-7am": "meant `quiet 10pm-7am`",
+    "lsit": "meant `list`",
 }
 
 
@@ -154,6 +154,14 @@ async def test_a_request_beside_a_near_miss_is_still_carried_out(testbed):
     [post] = await bed.say("remind me in 10 minutes to pause the deploy")
     assert "`pause 2h`" in post.text
     assert len(await active(bed)) == 1
+
+
+async def test_the_answer_to_a_question_is_no_near_miss(testbed):
+    bed = await testbed(Bot())
+    [question] = await bed.say("remind me to call Ada")
+    assert "?" in question.text
+    [post] = await bed.say("pause 30")
+    assert "`pause 2h`" not in post.text
 
 
 async def test_a_model_takes_a_near_miss(bed):
