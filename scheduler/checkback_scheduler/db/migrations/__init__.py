@@ -50,6 +50,10 @@ def _upgrade(connection: sa.Connection) -> None:
     from alembic import command
     from alembic.config import Config
 
+    # Unless SQLAlchemy knows of our transaction, Alembic commits it after each revision, and
+    # another replica can start in between.
+    if not connection.in_transaction():
+        connection.begin()
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
     command.upgrade(config, "head")
