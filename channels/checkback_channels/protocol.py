@@ -57,6 +57,8 @@ class Channel(Protocol):
 
     name: str
     """Its threads' and people's ids start with this and a colon."""
+    shows_confirmations: bool = False
+    """Set it if `send` shows `Post.confirms`. Agents then leave the time out of their replies."""
 
     async def destination(self, thread: str) -> Destination:
         """Asked before every turn and every unprompted post. May raise `Unavailable`."""

@@ -128,6 +128,8 @@ class Turn:
     correction: Correction | None = None
     calls: Sequence[ToolCall] = field(default_factory=list)
     """The tool calls of this turn so far."""
+    reply_states_time: bool = False
+    """Whether the reply should say when a new follow-up runs, since this channel does not."""
 
     @property
     def text(self) -> str:

@@ -41,6 +41,7 @@ class LinearChannel(Channel):
     """Give an OAuth app's `client_id` and `client_secret`, or a personal `api_key`."""
 
     name = "linear"
+    shows_confirmations = True
 
     def __init__(
         self,

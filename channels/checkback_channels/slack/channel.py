@@ -34,6 +34,7 @@ class SlackChannel(protocol.Channel):
     """One workspace. `app_token` takes events by Socket Mode, `signing_secret` over HTTP."""
 
     name = ids.NAME
+    shows_confirmations = True
 
     def __init__(
         self,

@@ -33,6 +33,7 @@ class WebChannel(Channel):
     """Delivers a post by adding it to the feed that the chat page and the API read."""
 
     name = WEB
+    shows_confirmations = True
 
     async def start(self, host: Host) -> None:
         self._feed = cast(Feed, host)

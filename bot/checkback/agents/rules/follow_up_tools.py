@@ -17,7 +17,7 @@ class Refused(Exception):
 
 @dataclass(frozen=True)
 class Booking:
-    """A tool's answer. It has no times: the channel states those, from the row."""
+    """What there is to say of a tool's answer. It has times only if the channel shows none."""
 
     note: str
     found: str | None
@@ -46,7 +46,8 @@ class FollowUpTools:
             return Booking("", str(result.get("found", "")))
         if result["status"] == "scheduled":
             self.pending.append(self._staged(tool, arguments, result, person))
-        return Booking(result.get("note") or "", None)
+        timing = _timing(tool, result) if self.turn.reply_states_time else ""
+        return Booking(f"{timing} {result.get('note') or ''}".strip(), None)
 
     async def cancel(self, follow_up: FollowUp) -> None:
         await self._call("cancel_follow_up", {"id": follow_up.id}, "I couldn't cancel that.")
@@ -71,3 +72,11 @@ class FollowUpTools:
         same = ("every_minutes", "cron", "post_as_is", "only_if_news", "key")
         row = replace(row, **{name: arguments[name] for name in same if name in arguments})
         return replace(row, id=result["id"], person=person, watch={} if tool == "watch" else None)
+
+
+def _timing(tool: str, result: dict[str, Any]) -> str:
+    if tool == "watch":
+        return f"I'm {result['waits']}."
+    if "ends" in result:
+        return f"It starts {result['when']}. It ends {result['ends']}."
+    return f"It is set for {result['when']}."

@@ -167,6 +167,8 @@ class AgentRun:
             self._checks.briefing(tool_context.thread, context.destination, can_watch=not refusal),
         ]
         listed = [self._listed(replace(item, timezone=zone.key)) for item in pending]
+        # A channel need not subclass the protocol, and then has no default.
+        time_is_shown = getattr(context.channel, "shows_confirmations", False)
         return Turn(
             tool_context.thread,
             context.agent.id,
@@ -180,11 +182,12 @@ class AgentRun:
             tools=self.toolbox.specs,
             call=self.toolbox.call,
             meter=self.meter,
-            instructions=f"{prompt.GROUND_RULES}\n\n{context.agent.instructions}".strip(),
+            instructions=prompt.instructions(context.agent.instructions, time_is_shown),
             briefing=prompt.briefing(now, zone, listed, news.about, advice),
             about=news.about,
             cannot_follow_up=why_not,
             calls=self.toolbox.calls,
+            reply_states_time=not time_is_shown,
         )
 
     def _listed(self, item: FollowUp) -> str:

@@ -7,6 +7,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from checkback import Bot, Settings
+from checkback.testing import Testbed
 from checkback_channels.protocol import Channel
 from checkback_channels.values import Absent, Delivered, Destination, Message
 from checkback_scheduler.model.clock import FrozenClock
@@ -16,6 +17,7 @@ from tests.bot.agents.rules.chat import TUESDAY_AT_TEN
 
 class Room(Channel):
     name = "room"
+    shows_confirmations = True
     page = "Pending"
 
     async def start(self, host):
@@ -164,3 +166,11 @@ async def test_where_it_may_not_come_back_it_says_who_can_change_that(room, poli
     reply = await room.say("remind me in 5 minutes to stretch")
     assert "admin" in reply and "I'll" not in reply and "promise" not in reply
     assert await room.wait(minutes=5) == ""
+
+
+@pytest.mark.parametrize("shown", [False, True])
+async def test_the_reply_states_the_time_only_where_the_channel_does_not(shown):
+    async with Testbed() as bed:
+        bed.channel.shows_confirmations = shown
+        [post] = await bed.say("remind me in 10 minutes to stretch")
+    assert ("Tue 2027-03-02 12:10 UTC" in post.text) != shown
