@@ -289,3 +289,35 @@ async def test_the_search_finds_a_table_that_it_was_never_told_of(world):
         await connection.execute(sa.text("CREATE TABLE newcomer (words TEXT)"))
         await connection.execute(sa.text(f"INSERT INTO newcomer VALUES ('{MARK}')"))
     assert await marked_columns(world.store) == {"newcomer.words"}
+
+
+async def test_the_bots_own_post_is_not_read_back_into_their_private_thread(world):
+    slack = world.slack
+    await slack.dm(f"hello {MARK}")
+    await world.bed.settle()
+    post = slack.posts[-1]
+    reply = await slack.dm("and another thing", thread_ts=post["ts"])
+    await world.bed.settle()
+    post["edited"] = {"ts": slack.next_ts()}
+    await world.bot.forget(f"slack:{DANA}")
+
+    world.turns = []
+    for _ in range(2):
+        await world.bot.notify(thread_of(reply), "news")
+        await world.bed.advance(minutes=1)
+
+    assert [MARKED.search(f"{t.briefing} {t.history}") for t in world.turns] == [None, None]
+    assert await marked_columns(world.store) == set()
+
+
+async def test_a_first_message_that_they_edited_does_not_reach_the_agent_again(world):
+    root = world.slack.write(f"a question {MARK}", DANA)
+    root["edited"] = {"ts": world.slack.next_ts()}
+    await world.slack.mention("what do you think?", SAM, thread_ts=root["ts"])
+    await world.bed.settle()
+    await world.bot.forget(f"slack:{DANA}")
+
+    await world.slack.mention("and now?", SAM, thread_ts=root["ts"])
+    await world.bed.settle()
+
+    assert not MARKED.search(f"{world.turns[-1].briefing} {world.turns[-1].history}")

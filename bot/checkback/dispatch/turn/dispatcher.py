@@ -101,7 +101,7 @@ class Dispatcher:
         news = await self._timeouts.ask(claim, partial(builder.context.channel.catch_up, *asked))
         screening.apply_news(builder, news)
         zones = await people.read_profiles(builder, self._timeouts)
-        remarks = await people.unseen_remarks(self._store, builder.context.channel.name, news)
+        remarks = await people.unseen_remarks(self._store, claim.thread, news)
         screening.post_reminders(builder)
         await self._look_again(builder)
         if builder.open:

@@ -11,7 +11,7 @@ from checkback.messaging.arrivals import message_key
 from checkback.text import shorten
 from checkback.times import first_zone
 from checkback_channels.values import CatchUp
-from checkback_scheduler import InboxItem, Reason, Store, TranscriptEntry, channel_name
+from checkback_scheduler import InboxItem, Reason, Store, Thread, TranscriptEntry, channel_name
 
 _MAX_REMARKS = 50
 _MAX_REMARK_CHARS = 4000
@@ -54,17 +54,22 @@ def speaker(builder: ResultBuilder, zones: Zones, default_zone: str) -> Speaker:
     return Speaker(person, zone)
 
 
-async def unseen_remarks(store: Store, channel: str, news: CatchUp) -> list[TranscriptEntry]:
-    """Without those that came as messages, and those of people who asked to be forgotten."""
+async def unseen_remarks(store: Store, thread: Thread, news: CatchUp) -> list[TranscriptEntry]:
+    """Without those that came as messages, and those of people who asked to be forgotten.
+
+    All of a private thread is forgotten with its owner, whoever wrote it.
+    """
     if not news.remarks:
         return []
+    channel = channel_name(thread.id)
     received = await store.seen_keys.known([message_key(channel, r.id) for r in news.remarks])
-    people = await store.people({remark.person for remark in news.remarks})
+    owners = [thread.owner] if thread.owner else []
+    people = await store.people({*owners, *(remark.person for remark in news.remarks)})
     entries = [
         TranscriptEntry("remark", shorten(r.text, _MAX_REMARK_CHARS), r.at, r.person, r.name)
         for r in news.remarks
         if message_key(channel, r.id) not in received
-        and not ((forgotten := people[r.person].forgotten_at) and r.at <= forgotten)
+        and not any((at := people[id].forgotten_at) and r.at <= at for id in (r.person, *owners))
     ]
     # The first is often what the thread is about.
     return entries if len(entries) <= _MAX_REMARKS else entries[:1] + entries[1 - _MAX_REMARKS :]

@@ -106,13 +106,19 @@ class Context:
             notes.append(f"{len(news) - len(kept)} earlier messages of this thread are left out.")
         if reading.cut_short:
             notes.append(_unread(reading.cut_short))
-        if seen and reading.root and reading.root.get("edited"):
+        if seen and reading.root and await self._edit_is_news(reading.root, me):
             notes.append(f"The thread's first message now reads: {_text(reading.root, names)}")
         state = {**state, "people": _latest({**state["people"], **people})}
         if new:
             state["seen"] = new[-1]["ts"]
         remarks = tuple(self._remark(place, message, names) for message in kept)
         return self._result(state, remarks, tuple(notes))
+
+    async def _edit_is_news(self, root: Json, me: Identity) -> bool:
+        """Not what the bot edited itself, nor the words of someone whom it has forgotten."""
+        if not root.get("edited") or (me.wrote(root) and delivery_id(root)):
+            return False
+        return not await self._api.host.forgotten([ids.person_id(root.get("user", ""))])
 
     def _remark(self, place: ids.Place, message: Json, names: Mapping[str, str]) -> Remark:
         author = message.get("user") or message.get("bot_id") or "unknown"
