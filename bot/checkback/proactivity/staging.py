@@ -1,22 +1,30 @@
 """A turn's changes to follow-ups, kept until it commits."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from checkback.core.context import AddResult, ThreadFollowUps
 from checkback.proactivity.admission import admit
 from checkback.proactivity.changes import cancel_key
-from checkback.proactivity.planning import Request
+from checkback.proactivity.planning import Planner, Request
 from checkback.proactivity.requester import CODE
 from checkback.proactivity.watch_setting import WatchSetter
-from checkback_scheduler import FollowUp, Store
+from checkback_scheduler import FollowUp, Person, Store
 
 
 class StagedFollowUps:
     """A thread's follow-ups as a turn sees them: those stored, with its own changes on top."""
 
-    def __init__(self, store: Store, watch_setter: WatchSetter, active: Sequence[FollowUp]) -> None:
+    def __init__(
+        self,
+        store: Store,
+        watch_setter: WatchSetter,
+        active: Sequence[FollowUp],
+        person: Callable[[str | None], Person | None],
+    ) -> None:
         self.store = store
+        self._person = person
         self.watch_setter = watch_setter
         self.planner = watch_setter.planner
         self._stored = [item for item in active if item.armed]
@@ -31,6 +39,9 @@ class StagedFollowUps:
     def armed(self) -> list[FollowUp]:
         """As they will be after the commit."""
         return [item for item in self._stored if item not in self.cancelled] + self.added
+
+    def planner_for(self, asker: str | None) -> Planner:
+        return replace(self.planner, person=self._person(asker))
 
     async def admit(self, new: FollowUp) -> AddResult:
         """What `add` would answer."""

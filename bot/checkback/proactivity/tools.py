@@ -71,7 +71,7 @@ async def schedule_follow_up(
         post_as_is,
     )
     try:
-        planned = staged.planner.plan(request, "agent")
+        planned = staged.planner_for(context.person).plan(request, "agent")
     except ValueError as error:
         raise ToolError(f"{error} Nothing is scheduled.") from None
     told = report(await staged.add(planned), staged)
@@ -119,7 +119,7 @@ def report(result: AddResult, staged: StagedFollowUps) -> dict[str, Any]:
 
 
 def _note(follow_up: FollowUp, staged: StagedFollowUps) -> str:
-    planner, far_date = staged.planner, follow_up.far_date
+    planner, far_date = staged.planner_for(follow_up.person), follow_up.far_date
     notes = [_clamping(follow_up, planner)]
     if far_date:
         due = planner.policy.due_time(follow_up, far_date, planner.person, planner.destination)

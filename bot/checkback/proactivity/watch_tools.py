@@ -1,6 +1,7 @@
 """The `watch` and `run_check` tools."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -44,7 +45,7 @@ async def watch(
         instruction, url, check, argument, event, contains, every_minutes, until, key
     )
     try:
-        new = staged.watch_setter.plan(request)
+        new = replace(staged.watch_setter, planner=staged.planner_for(context.person)).plan(request)
         if (await staged.admit(new)).status == "scheduled":  # else there is no call to look
             armed = await staged.watch_setter.arm(new)
             if isinstance(armed, AlreadyTrue):

@@ -41,6 +41,9 @@ class FollowUpTools:
             raise Refused(f"I can't come back later here, so nothing is scheduled. {why}")
 
     async def book(self, tool: str, arguments: Arguments, person: str | None) -> Booking:
+        self.require(tool)
+        if "asked_by" in self.turn.tools[tool].parameters.get("properties", ()):
+            arguments = arguments | {"asked_by": person}
         result = json.loads(await self._call(tool, arguments, "I couldn't schedule that."))
         if result["status"] == "already_true":
             return Booking("", str(result.get("found", "")))

@@ -22,6 +22,7 @@ from checkback.dispatch.turn.toolbox import Toolbox
 from checkback.dispatch.turn.turn_context import Speaker
 from checkback.policy import gate
 from checkback.proactivity import describe
+from checkback.proactivity.askers import with_askers
 from checkback.proactivity.grant import maybe_grant_schedule_follow_up_tool
 from checkback.proactivity.planning import Planner
 from checkback.proactivity.staging import StagedFollowUps, TurnFollowUps
@@ -68,7 +69,7 @@ class AgentRun:
         watch_setter = WatchSetter(
             store, watches, planner, context.agent, builder.open, claim.human_initiated
         )
-        self.staged = StagedFollowUps(store, watch_setter, context.snapshot.active)
+        self.staged = StagedFollowUps(store, watch_setter, context.snapshot.active, context.person)
         self.records = Records(store.records, staged=True)
         thread = replace(claim.thread, destination=context.destination.name)
         self.meter = TurnMeter(budget, thread, builder.unfinished(), waited(claim))
@@ -82,7 +83,8 @@ class AgentRun:
             TurnFollowUps(self.staged),
         )
         granted = maybe_grant_schedule_follow_up_tool(tools, context.agent.id, context.policy)
-        self.toolbox = Toolbox(granted, tool_context)
+        self._inputs = input_lines(builder.open, builder.now, speaker.zone)
+        self.toolbox = Toolbox(with_askers(granted, self._inputs), tool_context)
         self.turn = self._turn(tool_context, speaker, news, remarks)
         self.doubted: str | None = None
         """A doubtful reply that has gone back to the model. It stands if that request fails."""
@@ -177,7 +179,7 @@ class AgentRun:
             now,
             zone,
             history=history_lines([*context.snapshot.history, *remarks]),
-            inputs=input_lines(self._builder.open, self._builder.now, zone),
+            inputs=self._inputs,
             pending=pending,
             tools=self.toolbox.specs,
             call=self.toolbox.call,
