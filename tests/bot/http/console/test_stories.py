@@ -150,4 +150,4 @@ async def test_text_stays_text(start):
 
     for page in pages:
         assert markup in page.text
-        assert page.html.count("<img") == page.html.count("<script") == 1
+        assert page.html.count("<img") == 1 and "<script>" not in page.html
