@@ -43,10 +43,10 @@ PLANS = {
         "Holding removed",
         "sqlite",
         replicas=1,
-        faults=("freeze",),
+        faults=("SIGTERM",),
         sabotage="holding",
         outages=_OUTAGES[:1],
-        **_SHORT,
+        **_SHORT | {"talk_seconds": 30, "clock_speed": 5, "lease_seconds": 6, "rest_seconds": 30},
     ),
 }
 

@@ -4,7 +4,7 @@ from benchmarks.chaos.plan import Plan
 from benchmarks.chaos.verdict import FAULTS
 
 _REPEATED = {"Posted twice", "Overlapping commits"}
-_SIGNS_OF_SABOTAGE = {"fencing": _REPEATED, "reconciling": _REPEATED, "holding": {"Lost"}}
+_SIGNS_OF_SABOTAGE = {"fencing": _REPEATED, "reconciling": _REPEATED, "holding": {"Apologies"}}
 
 
 def table(outcomes):
@@ -20,12 +20,12 @@ def table(outcomes):
 def complaints(outcome):
     """An intact run must be clean, and a sabotaged one must be caught."""
     found = {name: cases for name, cases in outcome.verdict.faults.items() if cases}
+    if outcome.verdict.apologies:
+        found["Apologies"] = outcome.verdict.apologies
     if outcome.plan.sabotage:
         caught = found.keys() & _SIGNS_OF_SABOTAGE[outcome.plan.sabotage]
         return [] if caught else ["the checker did not notice the sabotage"]
-    faults = [f"{name}: {cases[:10]}" for name, cases in found.items()]
-    apologies = [f"{count} apologies"] if (count := outcome.verdict.apologies) else []
-    return [*faults, *apologies, *outcome.bad_exits]
+    return [*(f"{name}: {cases[:10]}" for name, cases in found.items()), *outcome.bad_exits]
 
 
 def _column(outcome):
@@ -38,6 +38,6 @@ def _column(outcome):
         "Faults: model outages": len(outcome.plan.outages),
         "Seconds": round(outcome.seconds),
         **{f"**{name}**": len(outcome.verdict.faults[name]) for name in FAULTS},
-        "**Apologies**": outcome.verdict.apologies,
+        "**Apologies**": len(outcome.verdict.apologies),
         "Extra posts from a frozen process, deleted": outcome.verdict.frozen_extras,
     }

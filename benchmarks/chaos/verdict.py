@@ -24,7 +24,7 @@ class Post:
 @dataclass
 class Verdict:
     faults: dict[str, list] = field(default_factory=lambda: {name: [] for name in FAULTS})
-    apologies: int = 0
+    apologies: list[str] = field(default_factory=list)
     frozen_extras: int = 0
     """Copies from a process that froze after its last lease check, and since deleted."""
 
@@ -40,7 +40,8 @@ def judge(expected, posts, thaws=()):
     for post in posts:
         reply = Reply.last_in(post.text)
         if reply is None:
-            verdict.apologies += bool(_APOLOGY.search(post.text))  # its inputs count as lost
+            if _APOLOGY.search(post.text):  # what it is about also counts as lost
+                verdict.apologies.append(post.text)
             continue
         thawed = any(0 <= post.at - thaw <= _SECONDS_AFTER_A_THAW for thaw in thaws)
         if post.deleted and thawed and reply in shown:
