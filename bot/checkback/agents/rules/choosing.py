@@ -25,6 +25,11 @@ _POINTS_AT_NOTHING = re.compile(
     r"\b(?:it|that|this|these|those|the|my|me|a|to|for|by|of|on|at|about|one|any ?more|now|all"
     r"|both|them|back|every\w*|please|then|remind\w*|check\w*|watch\w*|follow[- ]?ups?)\b"
 )
+# After a comma comes a reason, not a name: "never mind, I did it myself".
+_BEFORE_A_REASON = ",.!-—"
+_KEEPS_IT = re.compile(r"\b(?:keep|leave)\b", re.IGNORECASE)
+# Unlike "it" and "that reminder", these do not point at the latest one.
+_AS_IF_THE_ONLY_ONE = re.compile(r"(?:about )?(?:my|the|an?)\b", re.IGNORECASE)
 _LATEST = re.compile(r"\b(?:last|latest)\b")
 _SEVERAL = re.compile(
     r"\b(?:all|both|everything|them|reminders|checks|watches|follow[- ]?ups)\b", re.IGNORECASE
@@ -53,8 +58,7 @@ def listing(tools: FollowUpTools, follow_ups: Sequence[FollowUp] | None = None) 
 
 
 def naming_words(subject: str) -> list[str]:
-    # After a comma comes a reason, not a name: "never mind, I did it myself".
-    if subject.startswith((",", ".", "!", "-", "—")):
+    if subject.startswith(tuple(_BEFORE_A_REASON)):
         return []
     return re.findall(r"\w+", _POINTS_AT_NOTHING.sub("", _LATEST.sub("", subject.lower())))
 
@@ -73,6 +77,8 @@ def meant(
     if naming_words(subject):
         named = _named(tools.pending, subject, now)
         found = [each for each in named if each in own] or named
+    elif _it_has_ended(tools.pending, earlier) and not (several or _LATEST.search(subject.lower())):
+        found = _of_the_kind(own, subject) if _AS_IF_THE_ONLY_ONE.match(subject) else []
     elif request.change.undo and not several:
         found = _just_set(own, earlier, person, now) or _just_posted(own, earlier)
         several = True
@@ -80,8 +86,10 @@ def meant(
         found = _of_the_kind(own, subject)
         if _LATEST.search(subject.lower()):
             found = found[-1:]
-        elif not several and len(found) > 1:
+        elif not several and len(found) > 1 and not _AS_IF_THE_ONLY_ONE.match(subject):
             found = _in_view(found, earlier, person) or found
+    if _reason_disagrees(subject, found, tools.pending):
+        found = []
     if len(found) == 1 or (found and several):
         return found
     raise which(tools, request, found or tools.pending)
@@ -93,20 +101,31 @@ def which(tools: FollowUpTools, request: Request, among: Sequence[FollowUp]) -> 
     )
 
 
+def _reason_disagrees(subject: str, found: list[FollowUp], pending: list[FollowUp]) -> bool:
+    """As "never mind, I paid the rent" does, if the rent is not what was just set."""
+    if naming_words(subject):
+        return False
+    words = [word for word in naming_words(subject.lstrip(_BEFORE_A_REASON)) if len(word) > 2]
+    mentioned = (_having(pending, [word]) for word in words)
+    return bool(_KEEPS_IT.search(subject)) or any(
+        those and not any(each in found for each in those) for those in mentioned
+    )
+
+
+def _having(pending: list[FollowUp], words: list[str]) -> list[FollowUp]:
+    patterns = [re.compile(rf"\b{re.escape(word)}(?:s|ing|ed)?\b", re.I) for word in words]
+    return [f for f in pending if all(p.search(f"{f.id} {f.instruction}") for p in patterns)]
+
+
 def _named(pending: list[FollowUp], subject: str, now: datetime) -> list[FollowUp]:
     """By its words or, failing that, by its time: "the 5pm reminder"."""
-
-    def having(words: list[str]) -> list[FollowUp]:
-        patterns = [re.compile(rf"\b{re.escape(word)}(?:s|ing|ed)?\b", re.I) for word in words]
-        return [f for f in pending if all(p.search(f"{f.id} {f.instruction}") for p in patterns)]
-
-    if by_words := having(naming_words(subject)):
+    if by_words := _having(pending, naming_words(subject)):
         return _of_the_kind(by_words, subject) or by_words
     timing, rest = split(re.sub(r"(?i)\b(?:the|my) |'s\b", "", subject), now)
     if not (timing.days or timing.clocks):
         return []
     # "Cancel tomorrow's" does not mean a repeat's every run.
-    at_that_time = (each for each in having(naming_words(rest)) if _is_at(due(each, now), timing))
+    at_that_time = (f for f in _having(pending, naming_words(rest)) if _is_at(due(f, now), timing))
     return [each for each in at_that_time if not (each.repeats and timing.days)]
 
 
@@ -130,10 +149,20 @@ def _just_set(
     return _confirmed(own, line, [each for each in reply.split("\n") if _CONFIRMS.search(each)])
 
 
-def _just_posted(own: list[FollowUp], earlier: Sequence[Line]) -> list[FollowUp]:
+def _last_post(earlier: Sequence[Line]) -> str:
+    """Empty if someone has written since."""
     last = next((line for line in reversed(earlier) if line.source in ("agent", "person")), None)
-    post = last.text if last and last.source == "agent" else ""
+    return last.text if last and last.source == "agent" else ""
+
+
+def _just_posted(own: list[FollowUp], earlier: Sequence[Line]) -> list[FollowUp]:
+    post = _last_post(earlier)
     return [each for each in own if each.post_as_is and post.startswith(each.instruction)]
+
+
+def _it_has_ended(pending: list[FollowUp], earlier: Sequence[Line]) -> bool:
+    """Just after a one-off is posted, "it" is that one, and no other."""
+    return _last_post(earlier).startswith(REMINDER) and not _just_posted(pending, earlier)
 
 
 def _in_view(own: list[FollowUp], earlier: Sequence[Line], person: str | None) -> list[FollowUp]:

@@ -13,7 +13,7 @@ from checkback.agents.rules.requests import Request
 from checkback.agents.rules.scheduling import last_reminder, remind
 from checkback.agents.rules.times.resolve import resolve
 from checkback.agents.rules.times.rhythms import daily_clock
-from checkback.agents.rules.times.timing import Arguments, Timing, Unclear
+from checkback.agents.rules.times.timing import DAY, Arguments, Timing, Unclear
 from checkback.core.turn import Line
 from checkback.times import WALL_TIME
 from checkback_scheduler import FollowUp, remaining_slots
@@ -38,7 +38,7 @@ async def move(
     if old.watch is not None:
         raise Refused("A watch has no time to move. Cancel it and ask for a new one.")
     if request.timing.repeats:
-        new = [copy_of(old, now) | resolve(request.timing, now)]
+        new = [copy_of(old, now) | resolve(_at_its_hour(request.timing, old, now), now)]
     elif not old.repeats:
         new = [copy_of(old, now) | _new_time(old, request, now)]
     elif change.scope is None:
@@ -112,6 +112,14 @@ def _new_time(old: FollowUp, request: Request, now: datetime) -> Arguments:
     elif timing.has_clock and not (timing.days or timing.delay) and was.date() > now.date():
         timing = replace(timing, days=(was.date(),))
     return resolve(timing, now)
+
+
+def _at_its_hour(rhythm: Timing, old: FollowUp, now: datetime) -> Timing:
+    """A new rhythm in days keeps the hour, unless it names one: "make it every day"."""
+    if rhythm.has_clock or rhythm.delay or (rhythm.every or DAY) % DAY:
+        return rhythm
+    was = (old.slot_at if old.repeats else old.expected_at).astimezone(now.tzinfo)
+    return replace(rhythm, clocks=(time(was.hour, was.minute),), exact=True)
 
 
 def _in_the_same_half(timing: Timing, was: datetime) -> Timing:

@@ -201,3 +201,38 @@ async def test_a_snooze_whose_length_is_asked_for_counts_from_the_due_time():
     assert "When?" in await chat.say("snooze it")
     await chat.say("20 minutes")
     assert f"{chat.pending[-1].due_at:%m-%d %H:%M}" == "03-03 08:20"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cancel my reminder",
+        "cancel the reminder",
+        "move my reminder to 7pm",
+        "cancel - the rent one",
+        "never mind, I already paid the rent",
+        "never mind, it's fine, keep it",
+    ],
+)
+async def test_words_that_may_not_mean_the_latest_one_ask(text):
+    chat = await with_two_reminders()
+    assert "Which one" in await chat.say(text)
+    assert len(chat.calls) == 2
+
+
+@pytest.mark.parametrize("text", ["cancel it", "never mind"])
+async def test_just_after_a_one_off_is_posted_it_does_not_mean_another(text):
+    chat = await with_two_reminders()
+    await chat.fire()
+    assert "Which one" in await chat.say(text)
+    assert subjects(chat) == ["stretch"]
+
+
+@pytest.mark.parametrize(
+    ("rhythm", "cron"), [("every day", "0 12 * * *"), ("every Friday at 4pm", "0 16 * * 5")]
+)
+async def test_a_new_rhythm_keeps_the_hour_unless_it_names_one(rhythm, cron):
+    chat = Chat()
+    await chat.say("remind me at noon to pay rent")
+    await chat.say(f"make it {rhythm}")
+    assert [row.cron for row in chat.pending] == [cron]
