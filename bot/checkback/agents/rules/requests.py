@@ -49,7 +49,8 @@ class Request:
 _POLITE = any_case(
     r"^(?:(?:<@\w+>|@[\w.-]+|hey|hi|hello|ok(?:ay)?|oh|so|and|also|actually|sorry|no|please|pls"
     r"|kindly|just|checkback|thanks|(?:can|could|would|will) you|i(?:'d like| need| want) you to"
-    r"|wait,)[,:!.]? )+|,? (?:please|pls|thanks|thank you|instead|if you can|if possible)\W*$"
+    r"|wait,)[,:!.]? )+"
+    r"|(?<!\bsay),? (?:please|pls|thanks|thank you|instead|if you can|if possible)\W*$"
 )
 _NEXT_REQUEST = any_case(r"(?:[,.;]? (?:and also|and|also)|[.;]) (?=remind me\b)")
 _INSTEAD = any_case(r"(?:[,.;]? and|[,.;])(?: just)? (?=remind me|tell me|check |watch )")
@@ -79,6 +80,11 @@ _CHECK = any_case(
 _REMIND_WHEN = any_case(r"remind (?:me|us) (?:when|once(?! an? | per | every )|as soon as) ")
 _HAS_A_SUBJECT = any_case(r"\bremind (?:me|us)\b.* (?:to|about|that) \S")
 _WANTS_NEWS = any_case(r"\b(?:tell|let|ping|notify|alert|message) (?:me|us)(?: know)? if\b")
+# After a colon or a dash, every word is the subject's.
+_BEFORE_THE_SUBJECT = any_case(
+    r"^(?:[\s,]|\.(?!\w)|(?:for|again|please|here|on|at|by)\b(?!-))*(?:[:–—-][\s,:–—-]*)?"
+    r"(?:(?:to|that|about|of)(?: |[.…?!]*$))?"
+)
 _FULL_STOP = any_case(r"(?<=[^\s.])[.,!?]+$|(?<=[^\s.]) [!?]+$|[ ,]+$|^[ ,.!?]+$")
 _PLAIN_QUOTES = str.maketrans("“”‘’", "\"\"''")
 _ASKS = any_case(r"(?:what|how|about)\b|$")
@@ -98,7 +104,7 @@ def understand(typed: str, now: datetime) -> list[Request]:
     timed = all(each.timing.has_start or each.timing.repeats for each in requests)
     if len(requests) > 1 and not timed:
         requests = [_request(text, now)]
-    return [replace(each, subject=_as_in(typed, each.subject)) for each in requests]
+    return [replace(each, subject=_as_in(typed, each)) for each in requests]
 
 
 def _instead(cancel: Request, new: list[Request]) -> list[Request]:
@@ -121,9 +127,12 @@ def _parts(text: str, now: datetime) -> list[str]:
     return _NEXT_REQUEST.split(text)
 
 
-def _as_in(typed: str, subject: str) -> str:
+def _as_in(typed: str, request: Request) -> str:
     """The subject with the line breaks and the quotation marks that it was typed with."""
+    subject = request.subject
     words = r"\s+".join(map(re.escape, subject.split()))
+    if subject and request.kind == "remind":
+        words += r"(?: instead\b)?"  # Elsewhere it is only politeness.
     found = re.search(words, typed.translate(_PLAIN_QUOTES))
     return typed[found.start() : found.end()] if found else subject
 
@@ -148,14 +157,12 @@ def _request(text: str, now: datetime) -> Request:
 
 def _reminder(text: str, verb: re.Match[str], now: datetime) -> Request:
     timing, before, after = split_reminder(text, verb, now)
-    subject = re.sub(
-        r"(?i)^(?:[\s,.:–—-]|(?:for|again|please|here|on|at|by)\b)*(?:(?:to|that|about|of) )?",
-        "",
-        after,
-    )
+    subject = _BEFORE_THE_SUBJECT.sub("", after)
     if verb[0].lower() == "remind":  # Someone else is to be reminded.
         subject = re.sub(r" (?:to|that|about) ", ": ", subject, count=1)
     subject = _FULL_STOP.sub("", subject).strip()
+    if verb[0].lower().endswith(("reminder", "timer", "alarm")) and timing.has_start:
+        subject = subject.removesuffix(" for") if f"{subject} " in text else subject
     if subject.lower() in ("", "it", "this", "that"):
         subject = re.sub(r"(?i)^[ ,]*(?:(?:and|then|please)\b[ ,]*)*", "", before).strip(" ,.;")
     return Request("remind", subject, timing)

@@ -87,7 +87,7 @@ def _suits_a_watch(tools: FollowUpTools, timing: Timing, condition: Condition) -
     which knows "not issued" from "issued"."""
     if "watch" not in tools.turn.tools or condition.absent:
         return False
-    plain = not timing.given.keys() - {"every", "span", "end", "zone"}
+    plain = not timing.given.keys() - {"every", "in_hours", "span", "end", "zone"}
     return plain and not (timing.every and condition.words)
 
 

@@ -54,6 +54,17 @@ def test_most_phrases_are_right_and_hardly_any_wrong(path, sentence):
         ("remind me to invoice biweekly on Friday", "exact interval"),
         (f"remind me at 5pm to rest and tell me when {URL} changes", "`and tell me when"),
         ("remind me 15 minutes before the meeting", "When is it?"),
+        ("remind me to move the meeting to Friday", "When?"),
+        ("remind me to prepare for Friday", "When?"),
+        ("remind me to extend the trial until Friday", "When?"),
+        ("remind me tomorrow at 9am to go, sorry, 10am", "`sorry, 10am`"),
+        ("remind me tomorrow to go. Actually make it Monday", "`Actually make it Monday`"),
+        ("remind me at 5pm to go. Tomorrow, I mean", "`Tomorrow, I mean`"),
+        ("remind me tomorrow at 9am to go, and 10 minutes before too", "before too`"),
+        ("remind me tomorrow at 9am to go. Repeat daily until done", "`Repeat daily"),
+        ("remind me every day at 9 to go. Weekends off", "`Weekends off`"),
+        ("remind me at 5pm to call Ada (London time)", "`London time`"),
+        ("remind me at 5pm to go and cancel the rent reminder", "`and cancel the rent"),
         ("I fly tomorrow, remind me at 2pm", "which day"),
         ("I fly at 3pm, remind me an hour later", "only one time"),
         ("remind me in 3 hours unless the vendor has replied", "can't check `unless the vendor"),
@@ -101,6 +112,39 @@ async def test_a_task_that_only_sounds_like_a_time_is_not_questioned(task):
             chat = Chat()
             reply = await chat.say(text)
             assert chat.calls and chat.arguments["instruction"] == f"Reminder: {task}", reply
+
+
+@pytest.mark.parametrize(
+    ("text", "subject", "times"),
+    [
+        ("at 5pm to move the call to Friday", "move the call to Friday", "2027-03-02 17:00"),
+        ("tomorrow to call Ada (at 5pm)", "call Ada", "2027-03-03 17:00"),
+        ("every day at 9 to go (weekdays only)", "go", "0 9 * * 1-5"),
+        ("every day at 9 to go (not Sundays)", "go", "0 9 * * 1,2,3,4,5,6"),
+        ("every 24 hours to take a pill", "take a pill", 1440),
+        ("in 5 minutes to say thanks", "say thanks", 5),
+        ("in 5 minutes to use pnpm instead", "use pnpm instead", 5),
+        ("in 5 minutes: For Whom the Bell Tolls", "For Whom the Bell Tolls", 5),
+        ("in 5 minutes .env is stale", ".env is stale", 5),
+        ("in 5 minutes to buy eggs, only two", "buy eggs, only two", 5),
+        ("at 5pm to set the server to UTC", "set the server to UTC", "2027-03-02 17:00"),
+    ],
+)
+async def test_each_word_goes_to_the_time_or_stays_in_the_task(text, subject, times):
+    chat = Chat()
+    await chat.say(f"remind me {text}")
+    assert list(chat.arguments.values()) == [f"Reminder: {subject}", True, times]
+
+
+@pytest.mark.parametrize("ending", ["to", "about", "to..."])
+async def test_a_request_that_breaks_off_has_no_subject(ending):
+    assert (await Chat().say(f"remind me at 5pm {ending}")).startswith("I'll remind you.")
+
+
+async def test_a_reminder_can_be_set_for_a_day_named_last():
+    chat = Chat()
+    await chat.say("set a reminder to pay rent for Friday")
+    assert list(chat.arguments.values()) == ["Reminder: pay rent", True, "2027-03-05 09:00"]
 
 
 async def test_a_condition_can_be_waived():

@@ -68,7 +68,9 @@ def joined(found: Sequence[Phrase]) -> Timing:
 def without(text: str, found: Sequence[Phrase]) -> str:
     for phrase in sorted(found, key=lambda phrase: -phrase.start):
         before, after = text[: phrase.start].rstrip(), text[phrase.stop :]
-        if text.count("(", phrase.start, phrase.stop):
+        if before.endswith("(") and after.startswith(")"):
+            before, after = before[:-1].rstrip(), after[1:]
+        elif text.count("(", phrase.start, phrase.stop):
             after = after.removeprefix(")")
         text = before + after
     return text.strip()

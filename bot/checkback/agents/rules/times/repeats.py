@@ -55,7 +55,8 @@ def _alternate_weeks(found: re.Match[str], now: datetime) -> Fields:
 def _every(words: str) -> Fields:
     length = length_of(words)
     if not length.months:
-        return {"every": length.days * DAY + length.minutes}
+        every = {"every": length.days * DAY + length.minutes}
+        return every | {"in_hours": True} if length.minutes == DAY else every
     if length.days or length.minutes or 12 % length.months:
         return {"fault": "I can repeat every 1, 2, 3, 4, 6 or 12 months."}
     return {"every_months": length.months}

@@ -15,6 +15,8 @@ _CHOSEN_DAYS = "I can keep to chosen days only in a repeat of a week or less. Ho
 def needs_cron(timing: Timing) -> bool:
     if timing.weekdays or timing.skipped or timing.every_months:
         return True
+    if timing.in_hours and not timing.has_start:
+        return False
     daily_or_weekly = timing.every == DAY or (timing.every == WEEK and bool(timing.days))
     return daily_or_weekly and timing.delay is None
 

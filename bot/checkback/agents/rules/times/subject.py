@@ -25,6 +25,7 @@ _STARTS_A_TASK = any_case(
     r"|pay|move|add|drive|head|listen|push|submit|check|ask|tell|book|email|need|time)\b"
 )
 _STARTS_A_TIME = any_case(r" ?(?:on|in|at|by|next|this|last|every|each|after|before|during|when)\b")
+_STARTS_A_TIME_FOR_SURE = any_case(r"(?:on|in|at|by) ")
 _COULD_NAME_A_THING = any_case(r"\w+(?: \w+)?(?<![ap]m)")
 _ENDS = any_case(ENDS)
 
@@ -41,7 +42,9 @@ def split_reminder(text: str, verb: re.Match[str], now: datetime) -> tuple[Timin
         stray = ""
     lead = [p for p in found if p.stop <= verb.start()]
     head = [p for p in found if verb.end() <= p.start < head_ends]
+    task = mark.end() if mark else head_ends
     inside = [p for p in found if p.start >= head_ends and not _names_a_thing(text, p)]
+    inside = [p for p in inside if not _belongs_to_the_task(text[task : p.start], text, p, verb)]
     own = [*_from_lead(text, verb.start(), lead, head or inside), *head]
     taken, doubted = _from_subject(text, own, inside, is_task=not mark or mark[0].lower() == "to")
     read = own + taken
@@ -50,7 +53,7 @@ def split_reminder(text: str, verb: re.Match[str], now: datetime) -> tuple[Timin
     if not (timing.fault or proviso):
         # After the head comes its mark, so it has no neighbours to doubt.
         exposed = [p for p in read if not (mark and p in head)]
-        subject = left[mark.end() if mark else head_ends :]
+        subject = left[task:]
         words = (
             stray
             or (text[doubted.start : doubted.stop] if doubted else "")
@@ -90,6 +93,14 @@ def _names_a_thing(text: str, phrase: Phrase) -> bool:
     return bool(noun_follows and not certain and _COULD_NAME_A_THING.fullmatch(words))
 
 
+def _belongs_to_the_task(before: str, text: str, phrase: Phrase, verb: re.Match[str]) -> bool:
+    """As in "move it to Friday" and "prepare for Friday", but not "set a reminder … for Friday"."""
+    if phrase.timing.repeats or _STARTS_A_TIME_FOR_SURE.match(text, phrase.start):
+        return False
+    ends = (" to ", " for ", " of ") if verb[0].lower().startswith("remind ") else (" to ",)
+    return before.lower().endswith(ends)
+
+
 def _from_lead(text: str, verb: int, lead: list[Phrase], later: list[Phrase]) -> list[Phrase]:
     """In "I fly at 3pm, remind me at noon", the first time is part of the story."""
     story = _FILLER.sub("", masked(text[:verb], lead)).strip()
@@ -111,6 +122,8 @@ def _from_subject(
     """The subject's phrases that say when, and one that may or may not."""
     free = [p for p in inside if not text[: p.start].lower().endswith((" for ", " of "))]
     if not own:
+        if not any(p.timing.repeats for p in inside):  # "Extend the trial until Friday".
+            inside = [p for p in inside if p.timing.has_start or not p.timing.end]
         firm = [p for p in free if p.timing.has_start or p.timing.repeats or p.timing.fault]
         own = [p for p in firm if p.timing.repeats][-1:] or firm[-1:]
         own = own or [p for p in inside if p.timing.span is None][-1:]
@@ -125,7 +138,7 @@ def _from_subject(
         return [], second
     bounds = [phrase for phrase in free if _bounds(first, phrase.timing)]
     last = free[-1] if free else None
-    if bounds or last is None or text[last.stop :].strip(" .!?"):
+    if bounds or last is None or text[last.stop :].strip(" .!?)"):
         return bounds, None
     if _completes(first, last.timing, is_task):
         return [last], None
@@ -166,6 +179,8 @@ def _unread_in_subject(subject: str, timing: Timing, has_mark: bool, has_own: bo
     return (
         unread.at_the_start(subject)
         or unread.wish_for_news(subject)
+        or unread.afterthought(subject)
+        or (unread.zone_at_the_end(subject) if timing.has_clock else "")
         or (unread.limit_on_a_repeat(subject) if timing.repeats else "")
         or (unread.at_the_end(subject) if timing.given and (names_no_day or not has_own) else "")
     )

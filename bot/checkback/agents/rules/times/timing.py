@@ -71,6 +71,8 @@ class Timing:
     """A reminder's condition, which the agent has no way to test."""
     every: int | None = None
     """In minutes, like `span`."""
+    in_hours: bool = False
+    """Whether that is "every 24 hours", which counts from now as "every day" does not."""
     weekdays: frozenset[int] | None = None
     """A repeat's days of the week. Monday is 0."""
     skipped: frozenset[int] | None = None

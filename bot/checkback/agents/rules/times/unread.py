@@ -67,7 +67,22 @@ _EXCEPTION = any_case(
     r"\b(?:except|excluding|but not|not on|apart from|other than|skip(?:ping)?"
     rf"|only (?:on|in|during)) (?:[\w']+ ){{0,3}}?{_WORD}(?![\w'])"
 )
-_AGAIN = any_case(r"\b(?:and|then) (?:(?:then )?again\b|remind (?:me|us) (?:to|about|that)\b).*")
+_AGAIN = any_case(
+    r"\b(?:and|then) (?:(?:then )?again\b|remind (?:me|us) (?:to|about|that)\b).*"
+    r"|\b(?:and|then|also) (?:cancel|delete|snooze|move) (?:the|my|all) .*\breminders?\b.*"
+    r"|(?<=[.;] )also,? (?:cancel|snooze) .*"
+)
+_SECOND_THOUGHT = (
+    "sorry|no|oops|wait|actually|i meant?|make (?:it|that)|rather|repeat(?:ing)?|too|as well|off"
+    "|only"
+)
+_AFTERTHOUGHT = any_case(
+    rf"(?:[,.;] |\(| [-–—] )((?:(?:{_SECOND_THOUGHT}|{_GLUE}|{_WORD}|done"
+    r"|(?:hour|dai|week|month)ly)\b[ ,]*){2,8})[ ).!?]*$"
+)
+_ZONE_AT_THE_END = re.compile(
+    r"(?:(?:, |\()((?:[A-Z]\w+ ){1,2}time|[A-Z]{1,3}[SDE]T)|(?<!\bto )(?<!\bin )\b(UTC|GMT))\W*$"
+)
 _REPEAT_LIMIT = any_case(
     r"\b(?:(?:until|till|while|except) [^\0,.]+|(?:(?:\d+|two|three|four|five) times|twice)(?=\W*$)"
     r"|(?:during|throughout) the (?:day|night|week)\b|overnight)"
@@ -134,6 +149,20 @@ def wish_for_news(text: str) -> str:
     """In a reminder, "and tell me when…" is a request of its own."""
     found = re.search(r"(?i)\band (?:tell me|let me know) (?:when|if|once)\b.*", text)
     return found[0] if found else ""
+
+
+def afterthought(text: str) -> str:
+    """A last clause that amends the time: "…, sorry, 10am", "…. Weekends off"."""
+    found = _AFTERTHOUGHT.search(text[-_LOOK_BACK:])
+    words = found[1] if found else ""
+    amends = re.search(rf"(?i)\b(?:{_SECOND_THOUGHT})\b", words)
+    return words if amends and re.search(rf"(?i)\b{_NOUN}\b|\d[ap]m|\d:\d|\brepeat", words) else ""
+
+
+def zone_at_the_end(text: str) -> str:
+    """Apart from its hour: "at 5pm to call Ada (London time)"."""
+    found = _ZONE_AT_THE_END.search(text[-_LOOK_BACK:])
+    return found[1] or found[2] if found else ""
 
 
 def limit_on_a_repeat(text: str) -> str:
