@@ -4,6 +4,7 @@ Each built-in channel says what its own look like, in its `ChannelSettings`. Not
 those of a program's own channel, so they are taken as they are.
 """
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -69,6 +70,9 @@ class DestinationRules:
             return Doubt(key, entry, words, is_mistake=False)
         word = shorten(entry, 60)
         meant = [found for c in BUILT_IN.values() if (found := c.destination_meant(word))]
+        if (with_colon := re.sub(r"[/;.]", ":", word, count=1)) != word:
+            fix = self._likely_fix(with_colon) or with_colon
+            meant = [fix] if channel_name(fix) in _BUILT_IN_NAMES else meant
         words = f"unknown {shown}. Did you mean {either(meant)}?"
         return Doubt(key, entry, words, is_mistake=key == _ALLOWED)
 

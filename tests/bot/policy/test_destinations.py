@@ -20,6 +20,7 @@ RULES = DestinationRules({"web": WebChannel()})
         *[(e, "slack:*") for e in ("slack", "slack:", "slak", "slak:*", "slack:deploy-*")],
         *[(e, "linear:ENG") for e in ("liner:ENG", "lienar:eng", "linear:eng", "linear:ENG-12")],
         *[(e, "web") for e in ("web:*", "web:chat", "Web", "wbe")],
+        *[(e, "slack:dm") for e in ("slack;dm", "slack/DM", "slak.dm")],
         ("slack:directors", "#directors"),
         ("slak*", "slack*"),
     ],
