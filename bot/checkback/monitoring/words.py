@@ -45,6 +45,8 @@ _REASONS: dict[str, str] = {
     Reason.ASKER_DEACTIVATED: "The person who asked has been deactivated.",
     Reason.CLOSED: "The thread's subject was closed.",
     Reason.RAN_OUT: "It has had its last run.",
+    Reason.KEY_TAKEN: "It does not go on, because another follow-up has taken its key.",
+    Reason.NO_ROOM: "It does not go on, because a limit on pending follow-ups was reached.",
     Reason.TOO_LATE: "The reminder was over a day late, so it was skipped.",
     Reason.MUTED: "Someone had paused or stopped the thread, so nothing was posted.",
     Reason.STOPPED: "Someone said stop in the thread.",

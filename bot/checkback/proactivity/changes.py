@@ -24,7 +24,7 @@ from checkback_scheduler import (
     remaining_slots,
 )
 
-RAN_OUT = (Reason.RAN_OUT, Reason.THREAD_CAP)
+RAN_OUT = (Reason.RAN_OUT, Reason.THREAD_CAP, Reason.KEY_TAKEN, Reason.NO_ROOM)
 """The reasons for a repeat's end that `renew` can undo."""
 
 REVIVABLE: tuple[Status, ...] = ("blocked", "failed")
@@ -40,6 +40,14 @@ _NO_ROOM = {
 
 class CannotChange(ValueError):
     """The change was refused, and no follow-up was touched. The words are for whoever asked."""
+
+
+class NoPlace(CannotChange):
+    """It cannot be pending again, for the `reason` that its key or its room has gone to others."""
+
+    def __init__(self, words: str, reason: Reason) -> None:
+        super().__init__(words)
+        self.reason = reason
 
 
 class Changes:
@@ -188,9 +196,10 @@ class Changes:
         armed = [other for other in await self._edit.active_follow_ups() if other.armed]
         place = await find_place(item, armed, self._edit.count_armed, self._policy)
         if place.reason:
-            raise CannotChange(_NO_ROOM[place.reason])
+            raise NoPlace(_NO_ROOM[place.reason], Reason.NO_ROOM)
         if place.follow_up and place.status == "exists":
-            raise CannotChange(f"`{place.follow_up.id}` has taken the place of `{item.id}`.")
+            words = f"`{place.follow_up.id}` has taken the place of `{item.id}`."
+            raise NoPlace(words, Reason.KEY_TAKEN)
 
     async def _after_quiet_hours(self, item: FollowUp, at: datetime) -> datetime:
         here = Destination(self._edit.thread.destination or "")

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from checkback.messaging.running_channels import RunningChannels
 from checkback.policy.policy import Policy
-from checkback.proactivity.changes import REVIVABLE, CannotChange, Changes, called_off_by
+from checkback.proactivity.changes import REVIVABLE, CannotChange, Changes, NoPlace, called_off_by
 from checkback.proactivity.requester import Requester
 from checkback_channels.values import Unavailable
 from checkback_scheduler import FollowUp, Reason, Store, ThreadEdit, progress
@@ -62,6 +62,8 @@ async def _undo_failure(edit: ThreadEdit, item: FollowUp, changes: Changes) -> N
         try:
             await changes.revive(item)
             return
+        except NoPlace as error:
+            reason = error.reason
         except CannotChange:
             reason = await called_off_by(edit, item) or Reason.RAN_OUT
     await edit.save(progress.delivering(replace(item, finished_at=None), reason))

@@ -37,6 +37,8 @@ class Reason(StrEnum):
 
     # It came to an end by itself, or there was nobody left to tell.
     RAN_OUT = "ran_out"
+    KEY_TAKEN = "key_taken"
+    NO_ROOM = "no_room"
     TOO_LATE = "too_late"
     CLOSED = "closed"
     ASKER_DEACTIVATED = "asker_deactivated"

@@ -130,6 +130,7 @@ async def test_a_repeat_whose_key_was_taken_only_delivers(desk):
     await retry(desk, item)
 
     assert (posted(desk), await desk.status_of(item)) == (["one", "two"], "done")
+    assert "another follow-up has taken its key" in (await desk.story(item)).text
 
 
 async def test_delivering_the_notice_of_a_failure_does_not_undo_the_failure(start):
@@ -171,6 +172,7 @@ async def test_a_repeat_with_no_room_left_only_delivers(desk):
     await desk.bot.policy.update({"max_active_per_person": 1})
     await retry(desk, item)
     assert (posted(desk), await desk.status_of(item)) == (["one", "two"], "done")
+    assert "a limit on pending follow-ups was reached" in (await desk.story(item)).text
 
 
 @pytest.mark.parametrize(
