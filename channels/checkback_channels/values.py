@@ -125,6 +125,8 @@ class FollowUpCard:
     """Set if it may stay silent: "only if there is news"."""
     brief: str = ""
     """All of `summary`, in words that fit two lines on a phone. Empty if `summary` does."""
+    watching: bool = False
+    """It is a watch that has found nothing yet, so running it now would end it."""
 
 
 @dataclass(frozen=True)

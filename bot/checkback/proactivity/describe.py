@@ -85,6 +85,7 @@ def card(follow_up: FollowUp, policy: Policy, turns_used: int = 0) -> FollowUpCa
         timing=beside_time,
         condition=condition,
         brief=brief[:1].upper() + brief[1:],
+        watching=wording.is_waiting(follow_up),
     )
 
 

@@ -93,9 +93,23 @@ def confirmation(card: FollowUpCard, edition: str, named: bool = True) -> list[J
     buttons = [
         button("Cancel", "cancel", **value),
         button("Snooze 1 hour", "snooze", **value),
-        button("Run now", "run_now", **value),
+        {**button("Run now", "run_now", **value), **(_ending_a_watch() if card.watching else {})},
     ]
     return [line, row(f"buttons:{card.id}", *buttons)]
+
+
+def _ending_a_watch() -> Json:
+    warning = (
+        "Run now takes one last look and reports what it finds. The watch then ends, even if "
+        "what it waits for has not happened."
+    )
+    dialog = {
+        "title": label("End this watch?"),
+        "text": {"type": "plain_text", "text": warning},
+        "confirm": label("Report and end it"),
+        "deny": label("Keep watching"),
+    }
+    return {"confirm": dialog}
 
 
 def destination(name: str) -> str:

@@ -47,3 +47,21 @@ async def test_no_page_scrolls_sideways_on_a_phone(start, browser):
     for path in [*paths, f"/people/{ADA}", f"/people/{ADA}/forget", "/log"]:
         response = await page.goto(f"{desk.url}/admin{path}")
         assert (response.status, await page.evaluate(SIDEWAYS)) == (200, 0), path
+
+
+async def test_a_watchs_button_says_that_it_ends_it_and_nothing_counts_down_after(start, browser):
+    desk = await start(agents=[Agent(run=checker("kiwi"))])
+    item = await desk.ask("watch the build")
+    page = await browser.new_page(viewport={"width": 340, "height": 700})
+    await desk.sign_in(page)
+    await page.goto(f"{desk.url}/admin/follow-ups/{item.id}")
+
+    await expect(page.get_by_role("button", name="Report now and end the watch")).to_be_visible()
+    assert await page.evaluate(SIDEWAYS) == 0
+    await expect(page.get_by_label("Facts")).to_contain_text("(in ")
+    await page.get_by_role("button", name="Cancel follow-up").click()
+    await expect(page.get_by_role("status")).to_have_text("Cancelled.")
+    await expect(page.get_by_label("Facts")).not_to_contain_text("(in ")
+
+    await page.goto(f"{desk.url}/admin/people/team:nobody/forget")
+    await expect(page.get_by_role("row")).to_have_text(["Nothing is stored about them."])

@@ -1,12 +1,17 @@
 """A confirmation follows changes that were not made with its own buttons."""
 
+from dataclasses import replace
+
 import pytest
 
+from checkback.proactivity import describe
 from checkback.proactivity.requester import Requester
+from checkback.watches.state import Watch
 from checkback_channels.controls import Actor, ChangeFollowUp
+from checkback_channels.slack.ui import blocks
 from checkback_scheduler.reports import names
 from tests.channels.slack.support import only_follow_up, shown, texts
-from tests.support.fake_slack_people import labels
+from tests.support.fake_slack_people import elements, labels
 from tests.support.fake_slack_workspace import CHANNEL
 
 
@@ -56,3 +61,15 @@ async def test_a_deleted_confirmation_holds_nothing_up(slack, bed, root):
 async def test_the_console_learns_the_channels_name(bed, root):
     [label] = (await names.of(bed.bot.runtime.store.database, [f"slack:{CHANNEL}"])).values()
     assert label.startswith("#")
+
+
+async def test_run_now_asks_first_only_if_it_would_end_a_watch(bed, root):
+    item = await only_follow_up(bed)
+    watch = replace(item, watch=Watch("https://example.com/", None, "", [], 1).stored)
+
+    def dialog(follow_up):
+        card = describe.card(follow_up, bed.bot.policy.current)
+        return elements({"blocks": blocks.confirmation(card, "1")})[-1].get("confirm")
+
+    assert dialog(item) is None
+    assert "The watch then ends" in dialog(watch)["text"]["text"]
