@@ -1,6 +1,7 @@
 """Telling a model's faults from an input's, and putting requests to the turn's guard."""
 
 import asyncio
+import re
 from collections.abc import AsyncGenerator
 from contextlib import asynccontextmanager
 from typing import Any
@@ -23,8 +24,14 @@ _TIMED_OUT = Fault("unavailable", "requests time out")
 _STATUSES = {
     401: "the key is refused (HTTP 401)",
     403: "the key is refused (HTTP 403)",
+    404: "its name or address is not found (HTTP 404)",  # as from a proxy whose server is away
     408: _TIMED_OUT.cause,
+    498: "it has no capacity (HTTP 498)",
 }
+# Anthropic and LiteLLM report spent credit with a 400, and Gemini and xAI a bad key. An input that
+# is quoted with these words begins no outage, since the probe is then answered.
+_NO_CREDIT = re.compile(r"credit balance|API usage limits|budget_exceeded|hard_limit_reached")
+_BAD_KEY = re.compile(r"API key (?:not valid|expired)|(?:incorrect|invalid) API key", re.IGNORECASE)
 _LONGEST_RETRY_AFTER = 3600  # a longer one is not believed: a mistake would strand all work
 
 
@@ -93,7 +100,9 @@ def fault_of(error: BaseException) -> Fault | None:
     status = getattr(error, "status_code", 0)
     asked = error.retry_after or 0
     wait = asked if 0 < asked <= _LONGEST_RETRY_AFTER else 0
-    if isinstance(error, exceptions.ModelQuotaExceededError) or status == 402:
+    words = str(error.body) if status == 400 else ""
+    spent = status == 402 or _NO_CREDIT.search(words)
+    if isinstance(error, exceptions.ModelQuotaExceededError) or spent:
         return Fault("quota", "its credit or quota is spent", wait)
     if isinstance(error, exceptions.ModelRateLimitError) or status == 429:
         return Fault("rate_limit", "it answers HTTP 429, too many requests", wait)
@@ -101,4 +110,8 @@ def fault_of(error: BaseException) -> Fault | None:
         return Fault("unavailable", _STATUSES.get(status, f"it answers HTTP {status}"), wait)
     if isinstance(error, exceptions.ModelUnavailableError | exceptions.ModelServerError):
         return Fault("unavailable", "it reports an error of its own", wait)
-    return None
+    if isinstance(error, exceptions.ModelAuthenticationError) or _BAD_KEY.search(words):
+        return Fault("unavailable", "the key is refused", wait)
+    if status >= 400 or isinstance(error, exceptions.ModelRequestRejectedError):
+        return None
+    return Fault("unavailable", "what it sends is no reply", wait)  # such as a maintenance page
