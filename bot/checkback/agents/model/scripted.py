@@ -25,6 +25,7 @@ from pydantic_ai.models.function import AgentInfo, FunctionModel
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.usage import RequestUsage
 
+from checkback.agents.model.replies.screen import SCRIPTED
 from checkback.agents.silence import STAY_SILENT
 from checkback.core.turn import Silence
 from checkback.text import one_line
@@ -89,7 +90,7 @@ class ScriptedModel(FunctionModel):
             input_tokens=(len(prompt.text) + len(str(offered))) // _CHARACTERS_A_TOKEN,
             output_tokens=len(written) // _CHARACTERS_A_TOKEN + 1,
         )
-        return ModelResponse([part], usage=usage)
+        return ModelResponse([part], usage=usage, metadata={SCRIPTED: True})
 
     def _next_step(self, prompt: Prompt) -> Step:
         if self.steps:

@@ -16,6 +16,9 @@ from checkback.agents.prompt import without_mark
 from checkback.core.tool import GRANTED_NAMES
 from checkback.core.turn import AgentFailed, Reply, Turn
 
+SCRIPTED = "checkback_scripted"
+"""In a response's metadata. A script's empty step is meant as silence, and is no failure."""
+
 _WRITTEN_CALL = (
     "Your reply was not posted and no tool ran: it has a tool call written as text. "
     "Call the tool through the tool-calling interface, or answer in plain words."
@@ -62,7 +65,7 @@ class ReplyScreen(AbstractCapability[Any]):
         if response.tool_calls:
             return response
         if not answer.strip():
-            if not _has_acted(tools.turn):
+            if not (_has_acted(tools.turn) or SCRIPTED in (response.metadata or {})):
                 raise AgentFailed("the model's reply was empty")
             raise Finished(None, list(request_context.messages))
         offered = request_context.model_request_parameters.function_tools
