@@ -3,14 +3,14 @@
 import json
 import re
 import secrets
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 
 from pydantic_ai.exceptions import ModelHTTPError
 from pydantic_ai.messages import ModelResponse
 from pydantic_ai.models import ModelRequestParameters, StreamedResponse
-from pydantic_ai.models.openai import LenientChatCompletion, OpenAIChatModel
+from pydantic_ai.models.openai import LenientChatCompletion, OpenAIChatModel, OpenAIStreamedResponse
 from pydantic_ai.providers.openai import OpenAIProvider
 from pydantic_ai.settings import ModelSettings
 from yarl import URL
@@ -68,12 +68,16 @@ class ChatServerModel(OpenAIChatModel):
                 stream = await stack.enter_async_context(opening(*arguments, **named))
             yield stream
 
+    @property
+    def streamed_response_cls(self) -> type[OpenAIStreamedResponse]:
+        return _MendedStream
+
     def validate_completion(self, response: Any) -> LenientChatCompletion:
         given = response.model_dump(warnings=False)
         choices = given.get("choices") or []
         if given.get("error") and not choices:  # gateways send their upstream's fault with a 200
-            code = given["error"].get("code") if isinstance(given["error"], dict) else None
-            status = code if isinstance(code, int) and 400 <= code < 600 else 502
+            code = _count(given["error"].get("code")) if isinstance(given["error"], dict) else 0
+            status = code if 400 <= code < 600 else 502
             raise ModelHTTPError(status, self.model_name, given["error"])
         return LenientChatCompletion.model_validate(
             {
@@ -87,16 +91,13 @@ class ChatServerModel(OpenAIChatModel):
         )
 
     def _choice(self, given: dict[str, Any]) -> dict[str, Any]:
-        reason = str(given.get("finish_reason") or "stop").lower()
-        if reason in _BROKE_OFF:
-            raise ModelHTTPError(502, self.model_name, reason)
         message = given.get("message") or {}
         calls = message.get("tool_calls") or message.get("function_call") or []
         calls = [_call(call) for call in (calls if isinstance(calls, list) else [calls])]
         mended = {"role": "assistant", "tool_calls": calls or None}
         return {
             "index": 0,
-            "finish_reason": _FINISH_REASONS.get(reason, reason),
+            "finish_reason": _finish_reason(given, self.model_name) or "stop",
             "message": message | mended | dict.fromkeys(["function_call", "annotations", "audio"]),
         }
 
@@ -104,6 +105,41 @@ class ChatServerModel(OpenAIChatModel):
         if tried == _NEWER_LIMIT or not _ASKS_FOR_THE_NEWER.search(str(error.body)):
             raise error
         self._limit_name = _NEWER_LIMIT
+
+
+class _MendedStream(OpenAIStreamedResponse):
+    """The same mending, for an agent that streams."""
+
+    async def validate_chunks(self) -> AsyncIterator[Any]:
+        async for chunk in super().validate_chunks():
+            given = chunk.model_dump(warnings=False, exclude_unset=True)
+            choices = [self._choice(choice) for choice in (given.get("choices") or [])[:1]]
+            names: Any = {key: str(given.get(key) or "") for key in ("id", "model")}
+            yield chunk.construct(**names, choices=choices, usage=_usage(given.get("usage") or {}))
+
+    def _choice(self, given: dict[str, Any]) -> dict[str, Any]:
+        delta = dict(given.get("delta") or {})
+        if older := delta.pop("function_call", None):
+            delta["tool_calls"] = [{"index": 0, "function": older}]
+        delta["tool_calls"] = [_piece_of_call(piece) for piece in delta.get("tool_calls") or []]
+        return {"index": 0, "finish_reason": _finish_reason(given, self.model_name), "delta": delta}
+
+
+def _finish_reason(choice: dict[str, Any], model: str) -> str | None:
+    reason = str(choice.get("finish_reason") or "").lower()
+    if reason in _BROKE_OFF:
+        raise ModelHTTPError(502, model, reason)
+    return _FINISH_REASONS.get(reason, reason) or None
+
+
+def _piece_of_call(given: dict[str, Any]) -> dict[str, Any]:
+    function = given.get("function") or given
+    arguments = function.get("arguments")
+    text = json.dumps(arguments) if isinstance(arguments, dict) else arguments
+    return given | {
+        "id": str(given["id"]) if given.get("id") else None,
+        "function": {"name": function.get("name"), "arguments": text},
+    }
 
 
 def _call(given: dict[str, Any]) -> dict[str, Any]:

@@ -2,14 +2,16 @@
 
 import json
 
+import pydantic_ai
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
+from pydantic_ai.capabilities import ProcessEventStream
 
-from checkback import Bot, Settings
+from checkback import Agent, Bot, Settings
 from checkback.agents.model.replies.reasoning import without_reasoning
 from checkback.agents.model.replies.written_calls import is_written_call
-from checkback.testing import Testbed
+from checkback.testing import Call, ScriptedModel, Testbed
 from tests.support.steps import texts
 
 LATER = {"instruction": "Check the deploy.", "delay_minutes": 5}
@@ -37,7 +39,16 @@ class Server:
         self.requests.append(request := await http.json())
         if message := self.refusal(request):
             return web.json_response({"error": {"message": message}}, status=400)
-        return web.json_response(self.bodies.pop(0) if self.bodies[1:] else self.bodies[0])
+        body = self.bodies.pop(0) if self.bodies[1:] else self.bodies[0]
+        if not request.get("stream"):
+            return web.json_response(body)
+        [choice] = body["choices"]
+        chunks = [
+            {"choices": [{"delta": choice["message"]}]},
+            body | {"choices": [{"finish_reason": choice.get("finish_reason")}]},
+        ]
+        events = "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks)
+        return web.Response(text=events, content_type="text/event-stream")
 
 
 @pytest.fixture
@@ -46,12 +57,27 @@ def server():
 
 
 @pytest.fixture
-async def bed(server):
+def agent(request):
+    async def handler(_, events):
+        async for _ in events:
+            pass
+
+    streams = getattr(request, "param", None) == "streamed"
+    return Agent(
+        run=pydantic_ai.Agent(capabilities=[ProcessEventStream(handler)]) if streams else None
+    )
+
+
+streamed_or_not = pytest.mark.parametrize("agent", ["whole", "streamed"], indirect=True)
+
+
+@pytest.fixture
+async def bed(server, agent):
     app = web.Application()
     app.router.add_post("/chat/completions", server.answer)
     async with TestServer(app) as running:
         settings = Settings(model="local", model_base_url=str(running.make_url("/")))
-        async with Testbed(Bot(settings=settings)) as bed:
+        async with Testbed(Bot([agent], settings=settings)) as bed:
             yield bed
 
 
@@ -165,6 +191,21 @@ async def test_cut_off_reasoning_with_no_opening_mark_is_not_posted(bed, server)
     assert texts(posts) == ["One.", "Two."]
 
 
+async def test_a_scripts_empty_step_is_silence(testbed):
+    model = ScriptedModel(Call("schedule_follow_up", only_if_news=True, **LATER), "Will do.", "")
+    bed = await testbed(Bot(), model=model)
+    await bed.say("Check in five")
+    assert await bed.advance(hours=1) == []
+    assert len(model.prompts) == 3
+
+
+@streamed_or_not
+async def test_a_reply_that_broke_off_is_not_posted(bed, server):
+    server.bodies = [reply("Step 2: do", "error"), reply("OK"), reply("Step 2: do not.")]
+    assert texts(await bed.say("How?") + await bed.advance(minutes=1)) == ["Step 2: do not."]
+
+
+@streamed_or_not
 @pytest.mark.parametrize("finish", ["length", "MAX_TOKENS"])
 async def test_an_answer_that_was_cut_off_is_marked(bed, server, finish):
     server.bodies = [reply("Step 1: drain the node.\n```sh\nkubectl dr", finish)]
@@ -172,6 +213,7 @@ async def test_an_answer_that_was_cut_off_is_marked(bed, server, finish):
     assert post.text.endswith("dr…\n```\n\n_Note: this answer was cut off at the length limit._")
 
 
+@streamed_or_not
 @pytest.mark.parametrize(
     "message",
     [
