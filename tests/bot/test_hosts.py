@@ -1,3 +1,4 @@
+import asyncio
 import logging
 import signal
 import threading
@@ -116,6 +117,21 @@ def test_a_synchronous_host_runs_it_in_a_thread(bot):
     assert [(post.thread, post.text) for post in desk.posts] == [
         ("desk:never-seen", "Heard: disk full")
     ]
+
+
+def test_an_exit_in_a_task_does_not_stop_the_bots_thread(bot):
+    async def leave():
+        raise SystemExit(2)
+
+    async def starts_a_task():
+        return await asyncio.gather(leave(), return_exceptions=True)
+
+    bot.start_in_thread()
+    try:
+        [error] = bot.wait_for(starts_a_task())
+        assert isinstance(error, SystemExit)
+    finally:
+        bot.stop_in_thread()
 
 
 def test_waiting_on_the_bots_own_loop_is_an_error_and_not_a_deadlock(bot):

@@ -17,6 +17,7 @@ from aiohttp import web
 from checkback.bot import Bot
 from checkback.cli import address, logs
 from checkback.cli.loading import Config, load_bot
+from checkback.core.containment import outlasting_exits
 from checkback.fetch.guard import LOOPBACK_NAMES
 from checkback.http.app import make_app, make_webhook_app
 from checkback.settings import Settings, SettingsError, reveal
@@ -92,7 +93,8 @@ def _run_and_leave(serving: Coroutine[None, None, None]) -> None:
     try:
         with asyncio.Runner() as runner:
             runner.get_loop().set_default_executor(ThreadPoolExecutor(_LOOP_THREADS))
-            runner.run(serving)
+            task = runner.get_loop().create_task(serving)
+            outlasting_exits(lambda: runner.run(asyncio.wait_for(task, None)), task.done)
             leaving.start()
     finally:
         leaving.cancel()

@@ -123,6 +123,21 @@ async def contained(what: str, work: Callable[[], Awaitable[T]], seconds: float 
     return task.result()
 
 
+def outlasting_exits(run_loop: Callable[[], object], finished: Callable[[], bool]) -> None:
+    """Run a loop of the bot's own. asyncio stops it for a `SystemExit` in any task.
+
+    That task has ended with the error, so the tool that awaits it fails as usual.
+    """
+    while True:
+        try:
+            run_loop()
+            return
+        except SystemExit:
+            if finished():
+                raise
+            log.exception("a task raised SystemExit, and the bot goes on")
+
+
 async def call(function: Callable[..., Any], /, *arguments: Any, **named: Any) -> Any:
     """Call a function, async or not. A plain one gets a thread that nothing else needs."""
     if inspect.iscoroutinefunction(function):

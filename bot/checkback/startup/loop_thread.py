@@ -5,6 +5,8 @@ import threading
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
+from checkback.core.containment import outlasting_exits
+
 T = TypeVar("T")
 
 
@@ -26,5 +28,5 @@ class LoopThread:
         self._loop.call_soon_threadsafe(self._loop.stop)
 
     def _run(self) -> None:
-        self._loop.run_forever()
+        outlasting_exits(self._loop.run_forever, finished=lambda: False)
         self._loop.close()

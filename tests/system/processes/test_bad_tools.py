@@ -23,12 +23,18 @@ async def blocks():
         runs.write(".")
     time.sleep(2)
 
+async def exits_in_a_task():
+    async def leave():
+        raise SystemExit(2)
+
+    await asyncio.gather(leave())
+
 async def agent(turn):
     call = await turn.call(turn.text, {})
     await asyncio.sleep(0.5)
     return call.result
 
-bot = Bot([Agent(run=agent, tools=[hangs, hangs_on_the_loops_thread, blocks])])
+bot = Bot([Agent(run=agent, tools=[hangs, hangs_on_the_loops_thread, blocks, exits_in_a_task])])
 model = ScriptedModel(otherwise=lambda asked: asked.latest if asked.after else Call("hangs"))
 existing = Bot([Agent(run=pydantic_ai.Agent(model, tools=[hangs]))])
 """
@@ -55,3 +61,12 @@ async def test_a_tool_that_blocks_past_the_lease_on_two_replicas_fails_after_fiv
     assert "kept failing" in notice["text"]
     assert (processes.folder / "runs").read_text() == "....."
     await eventually(lambda: "tool blocks held up" in one.log.read_text() + two.log.read_text())
+
+
+async def test_an_exit_in_a_task_that_a_tool_starts_is_a_tool_error(processes):
+    (processes.folder / "app.py").write_text(APP)
+    server = await processes.start("dev", "app:bot")
+    await server.say(thread := await server.new_thread(), "exits_in_a_task")
+    [post] = await server.posts(thread, 1)
+    assert post["text"] == "The tool failed (SystemExit)."
+    assert await server.stop() == 0
