@@ -99,3 +99,10 @@ async def test_reading_private_instructions_through_the_api_is_logged(desk):
     ):
         log = await reveals_after(method, f"/{one.id}", json=body)
         assert log.count(f"web:admin revealed {one.id}") == count
+
+
+async def test_a_list_does_not_count_down_to_one_that_was_cancelled(desk):
+    item = await desk.ask("remind me in 25 minutes to stretch")
+    assert "in 25 min" in (await desk.open("/admin/follow-ups")).text
+    await desk.bot.follow_ups.cancel(item.id)
+    assert "in 25 min" not in (await desk.open("/admin/follow-ups")).text
