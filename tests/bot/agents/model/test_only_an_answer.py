@@ -102,6 +102,7 @@ async def checking_later(bed, server, *then, only_if_news=True):
         "It succeeded. <thinking>Good.</thinking>",
         "<THOUGHT>Hm.</THOUGHT><answer>It succeeded.</answer>",
         "<seed:think>Hm.</seed:think>It succeeded.",
+        '<details type="reasoning" done="true">\n> Hm.\n</details>\nIt succeeded.',
         "[THINK]Hm.[/THINK]It succeeded.",
         "◁think▷Hm.◁/think▷It succeeded.",
         "<|channel>thought\nHm.<channel|>It succeeded.",

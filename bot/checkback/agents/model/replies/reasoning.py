@@ -19,12 +19,14 @@ _AROUND_THE_ANSWER = re.compile(
     r"\A(?:<answer>|<\|(?:begin_of_solution|START_RESPONSE)\|>)"
     r"|(?:</answer>|<\|(?:end_of_solution|END_RESPONSE|return|end)\|>)\Z"
 )
+_FOLDED = re.compile(r'\A\s*<details type="reasoning".*?(?:</details>\s*|\Z)', re.DOTALL)
 _SENTENCE_STARTS = re.compile(r"(?:\A\s*|\n {0,3}|[.!?] *)\Z")
 _SENTENCE_GOES_ON = re.compile(r"[ \t]+[a-z(]|[.,;:!?)]|\s*\Z")
 
 
 def without_reasoning(text: str) -> str:
     """A mark that the answer quotes, or names in the middle of a sentence, stays."""
+    text = _FOLDED.sub("", text)
     kept, position, named, reasoned = "", 0, False, False
     while mark := _MARK.search(text, position):
         kept, position = kept + text[position : mark.start()], mark.end()
