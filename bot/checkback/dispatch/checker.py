@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 from checkback.agents.routing import Router
 from checkback.messaging.running_channels import RunningChannels
@@ -9,6 +10,7 @@ from checkback.policy import gate
 from checkback.policy.store import PolicyStore
 from checkback.times import MINUTE
 from checkback.watches import events
+from checkback.watches.hanging import HangingSources
 from checkback.watches.state import Watch
 from checkback.watches.watches import Watches
 from checkback_channels.values import Unavailable
@@ -25,7 +27,9 @@ class Checker:
         router: Router,
         policy: PolicyStore,
         clock: Clock,
+        slots: int,
     ) -> None:
+        self._hanging = HangingSources(slots)
         self._watches = watches
         self._channels = channels
         self._router = router
@@ -50,7 +54,10 @@ class Checker:
 
         if follow_up.event:
             return await self._catch_up(follow_up)
-        watch = await self._watches.look(Watch.of(follow_up), thread, destination)
+        before = Watch.of(follow_up)
+        looking = partial(self._watches.look, before, thread, destination)
+        if (watch := await self._hanging.look(before, looking)) is None:
+            return Checked(follow_up.watch, now + MINUTE)
         if watch.outcome:
             return Checked(replace(watch, found_at=now.isoformat()).stored, None, wake_at=now)
         return Checked(watch.stored, now + timedelta(minutes=watch.every_minutes))

@@ -36,13 +36,14 @@ def build_worker(runtime: Runtime) -> Worker:
         watchers,
     )
     runtime.metrics.models = list(lineup.models)
+    options = WorkerOptions(**runtime.settings.worker.model_dump())
     return Worker(
         store,
-        WorkerOptions(**runtime.settings.worker.model_dump()),
+        options,
         _dispatcher(runtime, lineup),
         PostSender(store, channels, policy, runtime.alerts, router.agents),
         list(channels),
-        Checker(runtime.watches, channels, router, policy, store.clock),
+        Checker(runtime.watches, channels, router, policy, store.clock, options.check_slots),
         lineup.look_after,
     )
 
