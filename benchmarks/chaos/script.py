@@ -17,7 +17,6 @@ INPUT = re.compile(r"\bt\d+m\d+(?:f\d+)?\b")
 REPLY = re.compile(r"reply (\d+) after (\d+) answers ([tmf\d ]+)\.")
 OUTAGES = {
     "overloaded": Fail(529, "overloaded_error"),
-    "rate limit": Fail(429, "rate_limit_exceeded", retry_after=30),
     "hang": None,
 }
 

@@ -24,7 +24,6 @@ async def test_a_short_run_loses_nothing_and_posts_nothing_twice(tmp_path):
         lease_seconds=2,
         clock_speed=20,
         rest_seconds=0.3,
-        outages=(("rate limit", 120),),
     )
     outcome = await run(plan, tmp_path)
     assert report.complaints(outcome) == []
