@@ -28,6 +28,7 @@ Ask me to come back later, such as "check the deploy in 10 minutes". These work 
 
 _DEFAULT_SNOOZE = timedelta(hours=1)
 _SNOOZABLE_AFTER_RUNNING = timedelta(days=1)
+_STILL_IN_MIND = timedelta(hours=1)
 _FOR_MEMBERS = ("stop", "pause", "resume")
 _ABOUT_THE_THREAD = (*_FOR_MEMBERS, "quiet", "timezone")
 
@@ -85,7 +86,7 @@ class Commands:
         everything = self._theirs(await self._edit.follow_ups())
         active = [item for item in everything if item.active]
         just_ran = [item for item in everything if self._just_ran(item)]
-        candidates = active + just_ran if command.id else active or just_ran[-1:]
+        candidates = active + just_ran if command.id else self._snoozable(active, just_ran)
         moved = await self._changes.snooze(self._choose(command, candidates), by)
         name, until = describe.name(moved), local(moved.expected_at, self._zone)
         if is_waiting(moved):
@@ -151,6 +152,12 @@ class Commands:
     def _just_ran(self, item: FollowUp) -> bool:
         recent = self._edit.now - (item.finished_at or self._edit.now) < _SNOOZABLE_AFTER_RUNNING
         return item.status == "done" and recent and not item.repeats and not item.watch
+
+    def _snoozable(self, active: list[FollowUp], just_ran: list[FollowUp]) -> list[FollowUp]:
+        """One that ran a moment ago may be meant, unless another has been set since."""
+        since = max([self._edit.now - _STILL_IN_MIND, *(item.created_at for item in active)])
+        in_mind = [item for item in just_ran if item.finished_at and item.finished_at > since]
+        return active + in_mind[-1:] if active else just_ran[-1:]
 
     def _was_cut_short(self, item: FollowUp) -> bool:
         return item.reason == Reason.THREAD_CAP and bool(item.until and item.until > self._edit.now)

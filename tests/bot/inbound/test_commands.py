@@ -144,3 +144,13 @@ async def test_scheduling_into_a_pause_says_that_nothing_will_be_posted(bed, mod
     await answer(bed, "pause 2h")
     assert "paused" in (await tool_result(bed, model, schedule(delay_minutes=30)))["note"]
     assert "note" not in await tool_result(bed, model, schedule(delay_minutes=150))
+
+
+async def test_snooze_asks_which_if_one_has_just_run_and_another_is_pending(bed, model):
+    ran = await ask(bed, model, "Stretch!", delay_minutes=5, post_as_is=True)
+    await ask(bed, model, "Pay!", delay_minutes=300, post_as_is=True)
+    await bed.advance(minutes=6)
+    question = await answer(bed, "snooze 10m")
+    assert "Which one?" in question and ran.id in question
+    await bed.advance(hours=1)
+    assert "Pay!”) until Tue 2027-03-02 17:10" in await answer(bed, "snooze 10m")
