@@ -13,6 +13,7 @@ from checkback_channels.linear.workspace import Workspace
 from checkback_channels.values import (
     Absent,
     Delivered,
+    FollowUpCard,
     Json,
     Message,
     Post,
@@ -24,6 +25,7 @@ from checkback_channels.values import (
     Unknown,
 )
 
+TWO_LINES_ON_A_PHONE = 90
 CREATE_COMMENT = """mutation CreateComment($input: CommentCreateInput!) {
   commentCreate(input: $input) { success }
 }"""
@@ -118,12 +120,16 @@ def require(success: bool) -> None:
         raise Rejected("it gave no reason")
 
 
+def _confirmation(card: FollowUpCard) -> str:
+    """Where room is short the id gives way, since `list` has it."""
+    line = f"Follow-up `{card.id}`: {card.brief or card.summary}"
+    return card.brief if card.brief and len(line) > TWO_LINES_ON_A_PHONE else line
+
+
 def render(post: Post, askers: Sequence[Json]) -> str:
     everyone = (*post.state.get("people", {}).values(), *askers)
     people = {person["handle"].casefold(): person["url"] for person in everyone}
-    confirmations = [
-        f"Follow-up `{card.id}`: {card.brief or card.summary}" for card in post.confirms
-    ]
+    confirmations = map(_confirmation, post.confirms)
     body = limit_pings("\n\n".join([post.markdown, *confirmations]).strip(), people)
     mentioned = {found[0] for found in PROFILE_URL.finditer(body)}
     unmentioned = [asker["url"] for asker in askers if asker["url"] not in mentioned]

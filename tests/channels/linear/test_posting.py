@@ -121,3 +121,10 @@ async def test_a_reaction_shows_work_and_any_replica_removes_it(linear, start, a
     replica = await start(linear.app_settings)
     await replica.channel.acknowledge(app.host.messages[0], False)
     assert linear.reactions == {}
+
+
+async def test_a_long_confirmation_leaves_out_the_id(linear, app, thread):
+    brief = "Every weekday at 09:00 Berlin time, Wed 3 Mar to Thu 1 Apr, only if there is news"
+    card = FollowUpCard("f7k2", thread, "Look", datetime.now(UTC), "pending", "", brief=brief)
+    await app.channel.send(post_to(thread, "Will do.", confirms=[card]))
+    assert linear.posts[0]["body"] == f"Will do.\n\n{brief}"
