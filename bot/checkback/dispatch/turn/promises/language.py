@@ -43,6 +43,8 @@ class Language:
 
     def shows(self, signs: Signs, sentence: str, *, unless_hearsay: bool = False) -> bool:
         for pattern in (signs.alone, signs.with_a_time):
+            if pattern is not signs.alone and not _has(self.later, sentence):
+                break  # Or a time would be sought anew near each of a long sentence's verbs.
             for found in re.finditer(rf"\b(?:{pattern})(?:\b|(?<=\W))", sentence):
                 start = max(found.start() - _REACH, 0)
                 near = sentence[start : found.end() + _REACH]
