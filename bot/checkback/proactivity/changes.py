@@ -8,6 +8,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from checkback.policy.policy import Policy
+from checkback.proactivity import describe
 from checkback.proactivity.admission import find_place
 from checkback.proactivity.planning import check_delay, step_towards
 from checkback.proactivity.requester import CODE, Requester
@@ -127,7 +128,7 @@ class Changes:
             item = replace(self._asked_anew(item, at), turn=None)
         slot = at or next(remaining_slots(item, self._edit.now), None)
         if slot is None:
-            raise CannotChange(f"`{item.id}` has no run before its end.")
+            raise CannotChange(f"{self._name(item)} has no run before its end.")
         await self._check_place(item)
         revived = progress.rescheduled(item, slot, await self._after_quiet_hours(item, slot))
         return await self._save(revived, action)
@@ -143,7 +144,8 @@ class Changes:
         """Let a repeat go on for a whole horizon from now."""
         await self.authorise(repeat)
         if not repeat.repeats:
-            raise CannotChange(f"`{repeat.id}` does not repeat. To run it again, use `snooze`.")
+            name = self._name(repeat)
+            raise CannotChange(f"{name} does not repeat. To run it again, use `snooze`.")
         horizon = self._edit.now + timedelta(days=self._policy.max_repeat_days)
         renewed = replace(repeat, until=max(horizon, repeat.until or horizon))
         if repeat.armed:
@@ -198,12 +200,16 @@ class Changes:
         if place.reason:
             raise NoPlace(_NO_ROOM[place.reason], Reason.NO_ROOM)
         if place.follow_up and place.status == "exists":
-            words = f"`{place.follow_up.id}` has taken the place of `{item.id}`."
+            words = f"`{place.follow_up.id}` has taken the place of {self._name(item)}."
             raise NoPlace(words, Reason.KEY_TAKEN)
 
     async def _after_quiet_hours(self, item: FollowUp, at: datetime) -> datetime:
         here = Destination(self._edit.thread.destination or "")
         return self._policy.due_time(item, at, await self._edit.person(item.person), here)
+
+    def _name(self, item: FollowUp) -> str:
+        """Away from its thread, which may be private, a refusal does not show its words."""
+        return describe.name(item) if item.thread == self._requester.thread else f"`{item.id}`"
 
     async def _log(self, action: str, item: FollowUp, **detail: str) -> None:
         await self._edit.log(self._requester.id, action, item.id, **detail)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.support.rendering import as_read
@@ -97,3 +99,22 @@ async def test_the_notice_of_a_last_run_names_it_by_its_words(bed, model):
     await ask(bed, model, TYPED, every_minutes=60, until="1h", post_as_is=True)
     _, notice = await bed.advance(hours=1)
     assert TYPED in as_read(notice.text)
+
+
+async def test_a_refusal_in_its_thread_names_it_by_its_words(bed, model):
+    item = await ask(bed, model, TYPED, delay_minutes=5, post_as_is=True)
+    [refusal] = await bed.say(f"renew {item.id}")
+    assert f"{TYPED}”) does not repeat" in as_read(refusal.text)
+
+
+@pytest.mark.parametrize(
+    ("stored", "read"),
+    [("Time for **standup**", "Time for standup"), (f"Reminder: {TYPED}", f"Reminder: {TYPED}")],
+)
+async def test_a_reminder_from_the_first_format_reads_as_it_was_meant(bed, model, stored, read):
+    item = await ask(bed, model, stored, delay_minutes=5, post_as_is=True)
+    await bed.bot.follow_ups.cancel(item.id)
+    async with bed.bot.runtime.store.edit(item.thread) as edit:
+        await edit.add(replace(item, id="f1old", steps_alone=None))
+    [post] = await bed.advance(minutes=5)
+    assert as_read(post.markdown) == read

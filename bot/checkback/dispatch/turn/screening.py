@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from checkback.agents.rules.instructions import REMINDER
 from checkback.dispatch.turn.result_builder import ResultBuilder, by_code, label
 from checkback.policy import gate
 from checkback.proactivity import describe, muting
@@ -110,5 +111,10 @@ def _post_reminder(builder: ResultBuilder, item: FollowUp) -> None:
             if builder.now - due > LATE
             else ""
         )
-        builder.say(item.instruction + late, [item], literal=True)
+        builder.say(item.instruction + late, [item], literal=_is_plain_text(item))
         builder.conclude([item], posted=True)
+
+
+def _is_plain_text(reminder: FollowUp) -> bool:
+    """In the first format, which had no `steps_alone`, a model's reminder was Markdown."""
+    return reminder.steps_alone is not None or reminder.instruction.startswith(REMINDER)
