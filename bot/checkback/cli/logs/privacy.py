@@ -24,7 +24,11 @@ OWN_LOGGERS = ("checkback", "checkback_channels", "checkback_scheduler")
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
 _SHORTEST_SECRET = 8  # replacing a password such as `a` would only garble the line
 _CODE = re.compile(r"[a-z_]{1,60}")
-_MODEL_FAILURE = re.compile(r"the model answered \d+|[A-Z]\w+(Error|Exceeded|Behavior)")
+_MODEL_FAILURE = re.compile(
+    r"the model answered \d+|the model refused|the model's reply (was empty|broke off)"
+    r"|the model reached max_output_tokens before it had an answer"
+    r"|[A-Z]\w+(Error|Exceeded|Behavior)"
+)
 _MOST_CAUSES = 8
 _MOST_FRAMES = 20
 
