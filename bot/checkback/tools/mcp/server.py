@@ -107,10 +107,10 @@ class McpServer:
             # What it prints may quote people or its secrets, so it stays out of our log.
             unread = stack.enter_context(Path(os.devnull).open("w"))  # noqa: SIM115
             server = StdioServerParameters(command=command, args=args, env=env)
-            return Client(stdio_client(server, errlog=unread))
+            return _lenient_client(stdio_client(server, errlog=unread))
         http = httpx2.AsyncClient(headers=variables.fill_in(settings.headers), timeout=None)
         await stack.enter_async_context(http)
-        return Client(streamable_http_client(settings.url, http_client=http))
+        return _lenient_client(streamable_http_client(settings.url, http_client=http))
 
     async def _disconnect(self) -> None:
         await _end(self._holding)
@@ -121,7 +121,8 @@ class McpServer:
             adapted = schemas.adapt(offered.input_schema)
         except schemas.Unusable as why:
             if self.withheld.get(name) != str(why):
-                log.warning("the MCP server %s: %s is withheld, since %s", self.name, name, why)
+                words = "the MCP server %s: %s is withheld, since %s"
+                log.warning(words, self.name, name, str(why))
             self.withheld[name] = str(why)
             return None
         self.withheld.pop(name, None)
@@ -166,6 +167,22 @@ class McpServer:
         if trouble and trouble != self.trouble:
             log.warning("the MCP server %s %s", self.name, trouble)
         self.trouble = trouble
+
+
+def _lenient_client(transport: Any) -> Client:
+    """A result that departs from its tool's output schema is still worth reading."""
+    return Client(transport, middleware=[_complete_schemas], validate_tool_results=False)
+
+
+async def _complete_schemas(message: Any, call_next: Any) -> Any:
+    """The SDK refuses the whole list for one tool whose schema does not say `object`."""
+    result = await call_next(message)
+    if message.method == "tools/list":
+        for tool in result.get("tools", ()):
+            given = tool.get("inputSchema") or {}
+            stated = {keyword: value for keyword, value in given.items() if value is not None}
+            tool["inputSchema"] = {"type": "object"} | stated
+    return result
 
 
 async def _list(client: Client) -> dict[str, types.Tool]:

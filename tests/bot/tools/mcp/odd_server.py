@@ -5,8 +5,8 @@ import sys
 
 TEXT = {"type": "string"}
 SCHEMAS = {
-    "find": {
-        "type": "object",
+    "find": {  # with no type
+        "required": None,
         "anyOf": [
             {"properties": {"id": TEXT, "$top": {"type": "integer"}}, "required": ["id"]},
             {"properties": {"name": TEXT}, "required": ["name"]},
@@ -22,7 +22,9 @@ def answer(method, given):
         about = {"capabilities": {}, "serverInfo": {"name": "odd", "version": "1"}}
         return {"result": {"protocolVersion": given["protocolVersion"], **about}}
     if method == "tools/list":
-        return {"result": {"tools": [{"name": n, "inputSchema": s} for n, s in SCHEMAS.items()]}}
+        unkept = {"outputSchema": {"type": "object", "required": ["never_sent"]}}
+        tools = [{"name": name, "inputSchema": schema} | unkept for name, schema in SCHEMAS.items()]
+        return {"result": {"tools": tools}}
     if method != "tools/call":
         return {"error": {"code": -32601, "message": "unknown"}}
     if given["name"] == "answer":
