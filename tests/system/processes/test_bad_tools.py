@@ -21,7 +21,9 @@ async def hangs_on_the_loops_thread():
 async def blocks():
     with pathlib.Path("runs").open("a") as runs:
         runs.write(".")
-    time.sleep(2)
+    while True:  # until its lease is lost, however busy the other replica is
+        time.sleep(2)
+        await asyncio.sleep(0.5)
 
 async def exits_in_a_task():
     async def leave():

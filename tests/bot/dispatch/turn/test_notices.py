@@ -7,7 +7,7 @@ import pytest
 
 from checkback import Agent, Bot, Silence
 from checkback.core.turn import AgentFailed, Usage
-from checkback.monitoring.views import _turn
+from checkback.monitoring import privacy, views
 from checkback.testing import Testbed
 from tests.support.steps import active, texts
 
@@ -127,5 +127,5 @@ async def test_a_private_turns_error_is_hidden_on_the_command_line(start):
     await bed.say("PRIVATE delay_minutes=5")
     await bed.advance(minutes=5)
     turn, _ = await bed.bot.runtime.store.turns("web:test")
-    assert "PRIVATE" in _turn(turn, hidden=False)["detail"]
-    assert "PRIVATE" not in str(_turn(turn, hidden=True))
+    assert "PRIVATE" in views._turn(turn)["detail"]
+    assert "PRIVATE" not in str(views._turn(privacy._turn(turn)))
