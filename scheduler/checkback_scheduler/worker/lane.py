@@ -28,6 +28,8 @@ class Lane(ABC, Generic[Job]):
         self.slots = slots
         self.lease_seconds = lease_seconds
         self.running: dict[asyncio.Task[None], Job] = {}
+        self.closing = False
+        """Set once the worker is about to cancel what runs here."""
 
     @abstractmethod
     async def claim(self, limit: int) -> Sequence[Job]: ...

@@ -64,6 +64,7 @@ class TurnLane(Lane[Claim]):
         for task, job in running.items():
             doomed = job.thread.id in lost or stops[job.thread.id] != job.thread.stops
             if doomed and task in self._interruptible:
+                self._interruptible.discard(task)
                 task.cancel()
         return lost
 
@@ -76,7 +77,11 @@ class TurnLane(Lane[Claim]):
         try:
             return await self._run_turn(claim)
         except (asyncio.CancelledError, SystemExit) as error:
-            if task and task.cancelling():
+            # `cancelling` alone will not do: anyio, under an agent, takes a cancel back.
+            stopped = self.closing or task not in self._interruptible
+            if isinstance(error, asyncio.CancelledError) and (
+                stopped or (task and task.cancelling())
+            ):
                 raise
             # Nobody stopped this turn, so it failed, and its attempt must count.
             raise RuntimeError(f"the turn raised {type(error).__name__}") from error

@@ -65,6 +65,8 @@ class Worker:
         self._store.database.signals.emit("work")
         if self._claiming:
             await self._end([self._claiming], _RELEASE_SECONDS)
+        for lane in self._lanes:
+            lane.closing = True
         await self._end(self._jobs(), self._options.shutdown_seconds)
         if self._renewing:
             await self._end([self._renewing], 0)

@@ -177,6 +177,24 @@ async def test_stopping_releases_a_turn_that_takes_too_long(rig):
     assert (claim.attempts, claim.thread.crashes) == (1, 0)
 
 
+async def test_stopping_uses_no_attempt_though_the_turn_takes_the_cancel_back(rig):
+    pause = Pause()
+
+    async def think(claim):
+        try:
+            await pause()
+        finally:
+            asyncio.current_task().uncancel()  # as anyio's cancel scopes do
+
+    rig.think = think
+    await rig.schedule(A, "timer")
+    worker = rig.new_worker(shutdown_seconds=0)
+    worker.start()
+    await pause.reached.wait()
+    await worker.stop()
+    assert [claim.attempts for claim in await rig.claim()] == [1]
+
+
 async def test_a_sleeping_worker_wakes_for_new_work_without_polling(rig):
     pause = pause_turns(rig)
     store = rig.store if rig.store.database.is_sqlite else rig.replica()
