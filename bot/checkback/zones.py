@@ -64,14 +64,18 @@ def names_a_zone(text: str) -> bool:
     return bool(_OFFSET.fullmatch(text) or _named(text))
 
 
+def zones_meant(text: str, now: datetime) -> list[str]:
+    """One for each clock that the words can mean."""
+    return _one_for_each_clock(_named(text), now.year)
+
+
 def choose_zone(text: str, now: datetime) -> str:
     """The one zone that is meant. Raises `ValueError`, with the candidates if there are several."""
-    named = _named(text)
-    if not named and (offset := _OFFSET.fullmatch(text)):
+    zones = zones_meant(text, now)
+    if not zones and (offset := _OFFSET.fullmatch(text)):
         raise ValueError(_about_offset(offset, now))
-    if not named:
+    if not zones:
         return zone_name(text)  # which says what is wrong, and suggests a spelling
-    zones = _one_for_each_clock(named, now.year)
     if len(zones) > 1:
         raise ValueError(f"that can mean several time zones. Say one of these:\n{_choices(zones)}")
     return zones[0]

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 
 from checkback.inbound.pause_words import says_how_long
-from checkback.inbound.zone_words import names_a_zone
 from checkback.policy.quiet import is_range_of_hours
 from checkback.times import parse_span
+from checkback.zones import names_a_zone
 
 NO_QUIET_HOURS = ("off", "none", "clear")
 AUTOMATIC_ZONE = ("auto", "automatic", "default", "reset", "clear", "off")

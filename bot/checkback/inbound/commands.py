@@ -5,7 +5,6 @@ from datetime import timedelta
 
 from checkback.inbound.command_words import AUTOMATIC_ZONE, NO_QUIET_HOURS, Command
 from checkback.inbound.pause_words import pause_end
-from checkback.inbound.zone_words import choose_zone
 from checkback.policy.policy import Policy
 from checkback.policy.quiet import parse_quiet_hours, refuse_unclear_hours
 from checkback.proactivity import describe, muting
@@ -14,6 +13,7 @@ from checkback.proactivity.requester import Requester
 from checkback.text import counted
 from checkback.times import first_zone, local, parse_span
 from checkback.watches.wording import is_waiting
+from checkback.zones import choose_zone
 from checkback_scheduler import FollowUp, InboxItem, Person, Reason, ThreadEdit
 
 HELP = """\

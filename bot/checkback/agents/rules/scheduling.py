@@ -102,7 +102,9 @@ async def _watch(
     booking = await tools.book("watch", arguments | ending(timing, tools.turn.now), person)
     if booking.found is not None:
         return f"There is nothing to wait for: {url} says so already.\n{quoted(booking.found)}"
-    return f"I'll watch {url}.{booking.small_print}"
+    return (
+        booking.note if tools.turn.reply_states_time else f"I'll watch {url}.{booking.small_print}"
+    )
 
 
 async def _schedule_check(

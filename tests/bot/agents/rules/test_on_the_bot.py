@@ -174,3 +174,20 @@ async def test_the_reply_states_the_time_only_where_the_channel_does_not(shown):
         bed.channel.shows_confirmations = shown
         [post] = await bed.say("remind me in 10 minutes to stretch")
     assert ("Tue 2027-03-02 12:10 UTC" in post.text) != shown
+
+
+@pytest.mark.parametrize(
+    ("own", "named", "hour_in_utc"),
+    [
+        ("Europe/Berlin", "CST", None),
+        ("America/Chicago", "CST", 21),
+        ("Asia/Shanghai", "CST", 7),
+        ("Europe/Berlin", "Mumbai time", 9),
+    ],
+)
+async def test_a_zone_with_several_meanings_is_their_own_or_a_question(own, named, hour_in_utc):
+    async with Testbed(timezone=own) as bed:
+        [post] = await bed.say(f"remind me on March 5 at 3pm {named} to call")
+        hours = [item.due_at.hour for item in await bed.bot.follow_ups.list()]
+    assert hours == ([hour_in_utc] if hour_in_utc else [])
+    assert ("which time zone" in post.text) == (hour_in_utc is None)

@@ -2,28 +2,18 @@
 
 import re
 from datetime import datetime, time
-from functools import cache
+from zoneinfo import ZoneInfo
 
 from checkback.agents.rules.times.durations import NUMBER_WORD, UNIT, number
 from checkback.agents.rules.times.timing import ENDS, Fields, Length, form
-from checkback.times import zones_by_lower_name
+from checkback.zones import zones_meant
 
 PARTS = {"morning": time(9), "afternoon": time(15), "evening": time(18), "night": time(20)}
 PART = f"(?:{'|'.join(PARTS)})"
 MIDNIGHT = time(0)
 END_OF_DAY = time(17)
 
-_ZONES = {
-    "utc|gmt": "UTC",
-    "ces?t": "Europe/Berlin",
-    "bst": "Europe/London",
-    "e[sd]?t|eastern": "America/New_York",
-    "c[sd]?t": "America/Chicago",
-    "m[sd]t": "America/Denver",
-    "p[sd]?t|pacific": "America/Los_Angeles",
-    "jst": "Asia/Tokyo",
-    "ist": "Asia/Kolkata",
-}
+_SHORT_ZONES = "utc|gmt|ces?t|bst|[ecp][sd]?t|m[sd]t|eastern|pacific|jst|ist"
 _REGIONS = ("europe", "america", "asia", "australia", "africa", "pacific")
 _AT = r"(?:(?:at|by|around|@) ?(?:about |around |exactly )?)"
 _HOUR = rf"(?P<hour>\d{{1,2}}|{NUMBER_WORD})"
@@ -72,19 +62,14 @@ def _part(found: re.Match[str], _: datetime) -> Fields:
     return {"part": PARTS[found["part"].lower()]}
 
 
-def _zone(found: re.Match[str], _: datetime) -> Fields:
+def _zone(found: re.Match[str], now: datetime) -> Fields:
+    """Blank if it is unknown, or could be several and the person's own is not among them."""
     word = found[1].lower()
     if offset := re.fullmatch(r"(?:utc|gmt)([+-])0?(\d+)", word):
         word = f"etc/gmt{'-' if offset[1] == '+' else '+'}{offset[2]}"  # These names flip the sign.
-    short = (name for pattern, name in _ZONES.items() if re.fullmatch(pattern, word))
-    return {"zone": next(short, None) or _zone_names().get(word.replace(" ", "_"), "")}
-
-
-@cache
-def _zone_names() -> dict[str, str]:
-    """By full name and by city."""
-    names = zones_by_lower_name()
-    return {key: names[full] for full in names for key in (full, full.rpartition("/")[2])}
+    zones = zones_meant(word, now)
+    own = [zone for zone in zones if now.astimezone(ZoneInfo(zone)).utcoffset() == now.utcoffset()]
+    return {"zone": zones[0] if len(zones) == 1 else next(iter(own), "")}
 
 
 FORMS = [
@@ -137,7 +122,7 @@ FORMS = [
         lambda *_: {"part": END_OF_DAY},
     ),
     form(
-        rf"((?:utc|gmt)[+-]\d\d?(?::\d\d)?|{'|'.join(_ZONES)}"
+        rf"((?:utc|gmt)[+-]\d\d?(?::\d\d)?|{_SHORT_ZONES}"
         rf"|(?:{'|'.join(_REGIONS)})/[\w/]+)(?: time)?",
         _zone,
     ),

@@ -70,7 +70,9 @@ def _refuse_faults(timing: Timing) -> None:
     if timing.fault:
         raise Unclear(f"{timing.fault} {WHEN}")
     if timing.zone == "":
-        raise Unclear(f"I don't know that time zone; try a name such as `Europe/London`. {WHEN}")
+        raise Unclear(
+            f"I can't tell which time zone that is; try a city, as in `Chicago time`. {WHEN}"
+        )
 
 
 def _start(timing: Timing, now: datetime) -> Arguments:
