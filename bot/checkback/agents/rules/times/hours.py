@@ -50,7 +50,10 @@ def _trailing_clock(found: re.Match[str], now: datetime) -> Fields:
 
 def _past_or_to(found: re.Match[str], _: datetime) -> Fields:
     minutes = {"half": 30, "quarter": 15}.get(found["by"].lower()) or int(number(found["by"]))
-    fields = _clocks(int(number(found["hour"])), 0, found["half"])
+    if twelve := found.groupdict().get("twelve"):
+        fields: Fields = {"clocks": (MIDNIGHT if "night" in twelve.lower() else time(12),)}
+    else:
+        fields = _clocks(int(number(found["hour"])), 0, found["half"])
     shift = minutes if (found["way"] or "past").lower() in ("past", "after") else -minutes
     if "clocks" in fields:
         shifted = (divmod((clock.hour * 60 + shift) % 1440, 60) for clock in fields["clocks"])
@@ -76,7 +79,8 @@ FORMS = [
     form(
         rf"{_AT}?(?:a )?(?P<by>half|quarter|five|ten|twenty(?:[ -]five)?"
         rf"|(?<=at )(?:5|10|15|20|25)|(?:[1-5]?\d|{NUMBER_WORD})(?= past| min))"
-        rf"(?: min(?:ute)?s?)? (?P<way>past|to|till?|after(?= \w+{ENDS})) {_HOUR}{_SHARP}?{_HALF}?",
+        rf"(?: min(?:ute)?s?)? (?P<way>past|to|till?|after(?= \w+{ENDS}))"
+        rf" (?:{_HOUR}{_SHARP}?{_HALF}?|(?P<twelve>noon|mid[ -]?day|mid[ -]?night))",
         _past_or_to,
     ),
     form(rf"{_AT}(?P<by>half)(?P<way>) {_HOUR}{_HALF}?(?! {UNIT})", _past_or_to),
