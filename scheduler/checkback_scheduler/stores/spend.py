@@ -1,5 +1,6 @@
 """Accounts of what models have used, shared by every replica."""
 
+import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -24,14 +25,14 @@ class Amount(NamedTuple):
     requests: int = 0
 
     def plus(self, other: "Amount") -> "Amount":
-        return Amount(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
+        return Amount(*map(operator.add, self, other))
 
     @property
     def negated(self) -> "Amount":
-        return Amount(*(-part for part in self))
+        return Amount(*map(operator.neg, self))
 
     def exceeds(self, cap: "Amount") -> bool:
-        return any(used > most for used, most in zip(self, cap, strict=True))
+        return any(map(operator.gt, self, cap))
 
 
 @dataclass(frozen=True)
