@@ -13,15 +13,19 @@ os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")
 os.environ.setdefault("PYDANTIC_AI_NO_VERSION_CHECK", "1")
 
 
+def is_rule_based(agent: Agent, settings: Settings) -> bool:
+    return not (agent.run or agent.model or settings.model)
+
+
 def agent_function(agent: Agent, settings: Settings) -> AgentFunction:
     if callable(agent.run):
         return FunctionAgent(cast(AgentFunction, agent.run), settings)
-    if agent.run or agent.model or settings.model:
+    if not is_rule_based(agent, settings):
         from checkback.agents.model.model_agent import ModelAgent
 
         return ModelAgent(agent, settings)
     if settings.model_base_url:
         raise settings.error("model", "a model server is set but no model. Set CHECKBACK_MODEL.")
-    from checkback.agents.rules import rule_based_agent
+    from checkback.agents.rules.agent import rule_based_agent
 
     return rule_based_agent

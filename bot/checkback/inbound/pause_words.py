@@ -3,8 +3,6 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from checkback.agents.rules.times.phrases import split
-from checkback.agents.rules.times.resolve import resolve
 from checkback.agents.rules.times.timing import Timing, Unclear
 from checkback.times import from_minutes, parse_span, parse_time
 
@@ -28,6 +26,8 @@ def pause_end(text: str, now: datetime, zone: ZoneInfo) -> datetime:
 
 
 def _moment(text: str, now: datetime, zone: ZoneInfo) -> datetime:
+    from checkback.agents.rules.times.resolve import resolve
+
     here = now.astimezone(zone)
     try:
         when = resolve(_timing(text, here) or Timing(), here)
@@ -46,6 +46,8 @@ def _problem(unclear: Unclear) -> str:
 
 def _timing(text: str, now: datetime) -> Timing | None:
     """None if any word is about something else."""
+    from checkback.agents.rules.times.phrases import split
+
     if text.isdigit():  # "pause 30" names no unit
         return None
     first, _, rest = text.partition(" ")

@@ -1,7 +1,6 @@
 """Handing the scheduler the functions that run a turn, a send and a check."""
 
-from checkback.agents import agent_function
-from checkback.agents.rules import rule_based_agent
+from checkback.agents import agent_function, is_rule_based
 from checkback.core.agent import Agent
 from checkback.core.tool import Tool
 from checkback.core.turn import AgentFunction
@@ -16,6 +15,7 @@ from checkback.dispatch.turn.platform_timeouts import PlatformTimeouts
 from checkback.dispatch.turn.toolbox import own_tools
 from checkback.inbound.near_misses import with_command_hints
 from checkback.runtime import Runtime
+from checkback.settings import Settings
 from checkback.text import suggest
 from checkback.tools.fetch_url import fetch_url_tool
 from checkback_scheduler import Worker, WorkerOptions
@@ -31,7 +31,7 @@ def build_worker(runtime: Runtime) -> Worker:
     watchers = Watchers(store, runtime.alerts, runtime.daily_spend)
     lineup = Lineup(
         router.agents,
-        lambda agent: _with_hints(agent_function(agent, runtime.settings)),
+        lambda agent: _function_of(agent, runtime.settings),
         runtime.settings,
         watchers,
     )
@@ -74,9 +74,10 @@ def _dispatcher(runtime: Runtime, lineup: Lineup) -> Dispatcher:
     )
 
 
-def _with_hints(agent: AgentFunction) -> AgentFunction:
+def _function_of(agent: Agent, settings: Settings) -> AgentFunction:
     """A model or an application's function may have its own use for words like a command's."""
-    return with_command_hints(agent) if agent is rule_based_agent else agent
+    function = agent_function(agent, settings)
+    return with_command_hints(function) if is_rule_based(agent, settings) else function
 
 
 def tools_of(agent: Agent, runtime: Runtime) -> list[Tool]:

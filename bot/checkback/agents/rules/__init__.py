@@ -1,5 +1,4 @@
-"""The agent that serves when no model is named."""
+"""The agent that serves when no model is named. Start at `agent.py`.
 
-from checkback.agents.rules.agent import rule_based_agent
-
-__all__ = ["rule_based_agent"]
+Its patterns take a third of a second to compile, so other packages import it only when needed.
+"""

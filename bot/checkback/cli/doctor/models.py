@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from checkback.agents import agent_function
+from checkback.agents import agent_function, is_rule_based
 from checkback.cli.doctor.finding import Finding, fault, ok, warning
 from checkback.core.agent import Agent
 from checkback.settings import Settings, SettingsError
@@ -38,7 +38,7 @@ async def examine(agents: Mapping[str, Agent], settings: Settings) -> list[Findi
             continue
         if callable(agent.run):
             found.append(ok(subject, "your own function, which is not tried"))
-        elif not (agent.run or agent.model or settings.model):
+        elif is_rule_based(agent, settings):
             detail = "none, so the rule-based agent answers, which knows only set phrases"
             found.append(warning(subject, detail, "Set CHECKBACK_MODEL, with its provider's key."))
         else:

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from cronsim import CronSim
 
-from checkback.agents.rules import rule_based_agent
+from checkback.agents.rules.agent import rule_based_agent
 from checkback.core.turn import Line, ToolCall, ToolSpec, Turn
 from checkback_scheduler.model.values import FollowUp
 
