@@ -79,7 +79,7 @@ class FollowUpTools:
 
 def _timing(tool: str, result: dict[str, Any]) -> str:
     if tool == "watch":
-        return f"I'm {result['waits']}."
+        return f"I'll give up on {result['when']}."
     if "ends" in result:
         return f"It starts {result['when']}. It ends {result['ends']}."
     return f"It is set for {result['when']}."

@@ -102,9 +102,8 @@ async def _watch(
     booking = await tools.book("watch", arguments | ending(timing, tools.turn.now), person)
     if booking.found is not None:
         return f"There is nothing to wait for: {url} says so already.\n{quoted(booking.found)}"
-    return (
-        booking.note if tools.turn.reply_states_time else f"I'll watch {url}.{booking.small_print}"
-    )
+    news = f" and tell you {_news(condition)}" if tools.turn.reply_states_time else ""
+    return f"I'll watch {url}{news}.{booking.small_print}"
 
 
 async def _schedule_check(
