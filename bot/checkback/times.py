@@ -138,8 +138,3 @@ def minutes_in_words(minutes: int) -> str:
     units = ((10_080, "week"), (1440, "day"), (60, "hour"), (1, "minute"))
     size, unit = next(u for u in units if not minutes % u[0])
     return unit if minutes == size else f"{minutes // size} {unit}s"
-
-
-def cron_day_name(number: int) -> str:
-    """In cron, Sunday is both 0 and 7."""
-    return WEEKDAYS[number - 1].title()
