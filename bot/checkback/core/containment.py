@@ -11,10 +11,11 @@ import logging
 import threading
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Generator
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor, Future
 from typing import Any, TypeVar
 
+from checkback.core.stepping import Aborted, Stepped
 from checkback.core.turn import CapReached
 
 log = logging.getLogger("checkback")
@@ -24,19 +25,10 @@ T = TypeVar("T")
 MAX_HUNG_THREADS = 50
 """For each function. Past it, calls fail at once, until one of those threads returns."""
 
-_BLOCKING_SECONDS = 1
 _TOOLS_SHARE_OF_A_TURN = 0.9
 _hung_threads: Counter[int] = Counter()
 _hung_threads_lock = threading.Lock()
 _left_behind: set[asyncio.Task[Any]] = set()
-
-
-class Aborted(Exception):
-    """Stands for a `SystemExit`, a cancellation or the like, which `except Exception` misses."""
-
-    def __init__(self, cause: BaseException) -> None:
-        super().__init__(type(cause).__name__)
-        self.__cause__ = cause
 
 
 class Hung(Exception):
@@ -101,7 +93,7 @@ async def contained(what: str, work: Callable[[], Awaitable[T]], seconds: float 
 
     async def guarded() -> T:
         try:
-            return await _Stopwatch(what, work())
+            return await Stepped(what, work())
         except Exception:
             raise
         except BaseException as error:  # inside the task, or a SystemExit would stop the loop
@@ -164,29 +156,3 @@ def _discard(task: asyncio.Task[Any]) -> None:
     _left_behind.discard(task)
     if not task.cancelled():
         task.exception()  # or asyncio logs that nobody looked
-
-
-class _Stopwatch(Generator[Any, Any, T]):
-    """Awaits some work, and times each stretch between its awaits, in which nothing else runs."""
-
-    def __init__(self, what: str, work: Awaitable[T]) -> None:
-        self._what = what
-        self._steps = work.__await__()
-
-    def __await__(self) -> Generator[Any, Any, T]:
-        return self
-
-    def send(self, value: Any) -> Any:
-        return self._timed(self._steps.send, value)
-
-    def throw(self, *error: Any) -> Any:
-        return self._timed(self._steps.throw, *error)
-
-    def _timed(self, step: Callable[..., Any], *arguments: Any) -> Any:
-        started = time.monotonic()
-        try:
-            return step(*arguments)
-        finally:
-            if (seconds := time.monotonic() - started) > _BLOCKING_SECONDS:
-                advice = "An async function must not block; a plain `def` tool or check may."
-                log.warning("%s held up the whole bot for %.0f s. %s", self._what, seconds, advice)

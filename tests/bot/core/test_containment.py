@@ -29,6 +29,15 @@ async def exits(argument: str = ""):
     sys.exit(2)
 
 
+async def exits_in_a_task(argument: str = ""):
+    await asyncio.create_task(exits())
+
+
+async def exits_in_a_tasks_task(argument: str = ""):
+    async with asyncio.TaskGroup() as group:
+        group.create_task(exits_in_a_task())
+
+
 def exits_in_a_thread(argument: str = ""):
     sys.exit(2)
 
@@ -49,6 +58,8 @@ FAULTS = [
     awaits_a_cancelled_task,
     cancels_itself,
     exits,
+    exits_in_a_task,
+    exits_in_a_tasks_task,
     exits_in_a_thread,
     interrupts,
     runs_dry,
@@ -92,6 +103,22 @@ async def test_a_function_agent_that_aborts_uses_up_its_attempts(testbed, fault)
     await bed.say("go")
     [notice] = await bed.advance(minutes=5)
     assert "Sorry" in notice.text and len(runs) == 3
+
+
+async def test_a_hosts_task_factory_makes_a_tools_tasks_and_stays_in_place():
+    loop, made = asyncio.get_running_loop(), []
+
+    def factory(loop, work, **options):
+        made.append(work.__name__)
+        return asyncio.Task(work, loop=loop, **options)
+
+    loop.set_task_factory(factory)
+    try:
+        with pytest.raises(Exception, match="SystemExit"):
+            await containment.contained("tool", exits_in_a_task)
+        assert loop.get_task_factory() is factory and "exits" in made
+    finally:
+        loop.set_task_factory(None)
 
 
 async def test_a_route_that_exits_uses_up_its_attempts(testbed):
