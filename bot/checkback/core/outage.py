@@ -17,6 +17,10 @@ class Fault:
     retry_after: float = 0
 
 
+TOO_LITTLE_CREDIT = "its credit does not cover a whole answer"
+"""A cause. A probe must then ask for the usual output limit, or the last cent would let it pass."""
+
+
 class RequestGuard(Protocol):
     """Stands between one turn and its model."""
 
@@ -37,7 +41,11 @@ class OnModel(Protocol):
     @property
     def model_name(self) -> str: ...
 
+    @property
+    def ping_estimate(self) -> Usage:
+        """What a probe is booked at if its answer is not waited for."""
+
     async def __call__(self, turn: Turn, guard: RequestGuard | None = None) -> Reply: ...
 
-    async def ping(self, seconds: float) -> tuple[Fault | None, Usage]:
+    async def ping(self, seconds: float, usual_limit: bool = False) -> tuple[Fault | None, Usage]:
         """Send the model a tiny fixed request. Returns what went wrong, and what it cost."""

@@ -14,7 +14,7 @@ from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.usage import RequestUsage
 
 from checkback.agents.model.pricing import Pricing
-from checkback.core.outage import Fault, RequestGuard
+from checkback.core.outage import TOO_LITTLE_CREDIT, Fault, RequestGuard
 from checkback.core.turn import Usage
 
 _PING = "Reply with OK."
@@ -28,11 +28,18 @@ _STATUSES = {
     408: _TIMED_OUT.cause,
     498: "it has no capacity (HTTP 498)",
 }
-# Anthropic and LiteLLM report spent credit with a 400, and Gemini and xAI a bad key. An input that
-# is quoted with these words begins no outage, since the probe is then answered.
-_NO_CREDIT = re.compile(r"credit balance|API usage limits|budget_exceeded|hard_limit_reached")
-_BAD_KEY = re.compile(r"API key (?:not valid|expired)|(?:incorrect|invalid) API key", re.IGNORECASE)
-_LONGEST_RETRY_AFTER = 3600  # a longer one is not believed: a mistake would strand all work
+# Anthropic and LiteLLM report spent credit with a 400 and OpenRouter a key's with a 403. Gemini and
+# xAI report a bad key with a 400. An input that is quoted with these words begins no outage, since
+# the probe is then answered.
+_NO_CREDIT = re.compile(
+    r"credit balance|API usage limits|budget_exceeded|hard_limit_reached|Key limit exceeded"
+)
+_BAD_KEY = re.compile(
+    r"API key (?:not valid|expired)|(?:incorrect|invalid|pass a valid) API key|API_KEY_INVALID",
+    re.IGNORECASE,
+)
+_CANNOT_AFFORD = "can only afford"  # OpenRouter's 402, which goes by the request's output limit
+_LONGEST_RETRY_AFTER = 3600
 
 
 class GuardedModel(WrapperModel):
@@ -73,17 +80,25 @@ def guarded(model: Model, guard: RequestGuard | None) -> Model:
     return GuardedModel(model, guard) if guard else model
 
 
-async def ping(model: Model, pricing: Pricing, seconds: float) -> tuple[Fault | None, Usage]:
+def ping_estimate(pricing: Pricing) -> Usage:
+    used = RequestUsage(input_tokens=_PING_TOKENS, output_tokens=_PING_TOKENS)
+    return Usage(pricing.dollars(used), used.total_tokens, 1)
+
+
+async def ping(
+    model: Model, pricing: Pricing, seconds: float, limit: int | None = None
+) -> tuple[Fault | None, Usage]:
     """Any answer shows that the model is there, even one that refuses this request."""
     fault, used = None, RequestUsage()
     try:
         async with asyncio.timeout(seconds):
             asked = [ModelRequest.user_text_prompt(_PING)]
-            answer = await model_request(model, asked, model_settings={"max_tokens": _PING_TOKENS})
+            most = limit or _PING_TOKENS
+            answer = await model_request(model, asked, model_settings={"max_tokens": most})
         used = answer.usage
     except Exception as error:
         if (fault := fault_of(error)) == _TIMED_OUT:  # it may be billed all the same
-            used = RequestUsage(input_tokens=_PING_TOKENS, output_tokens=_PING_TOKENS)
+            return fault, ping_estimate(pricing)
     return fault, Usage(pricing.dollars(used), used.total_tokens, 1)
 
 
@@ -98,9 +113,10 @@ def fault_of(error: BaseException) -> Fault | None:
     if not isinstance(error, exceptions.ModelAPIError):
         return None
     status = getattr(error, "status_code", 0)
-    asked = error.retry_after or 0
-    wait = asked if 0 < asked <= _LONGEST_RETRY_AFTER else 0
-    words = str(error.body) if status == 400 else ""
+    wait = min(max(0, error.retry_after or 0), _LONGEST_RETRY_AFTER)
+    words = str(error.body) if status in (400, 402, 403) else ""
+    if status == 402 and _CANNOT_AFFORD in words:
+        return Fault("quota", TOO_LITTLE_CREDIT, wait)
     spent = status == 402 or _NO_CREDIT.search(words)
     if isinstance(error, exceptions.ModelQuotaExceededError) or spent:
         return Fault("quota", "its credit or quota is spent", wait)

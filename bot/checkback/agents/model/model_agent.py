@@ -11,11 +11,12 @@ from pydantic_core import to_json
 
 from checkback.agents.counting import counting_with
 from checkback.agents.model import conversation
-from checkback.agents.model.guarded import guarded, ping
+from checkback.agents.model.guarded import guarded, ping, ping_estimate
 from checkback.agents.model.metered import MeteredModel
 from checkback.agents.model.own_tools import ContainOwnTools
 from checkback.agents.model.pricing import Pricing
 from checkback.agents.model.providers import build_model
+from checkback.agents.model.replies.habit import ReasoningHabit
 from checkback.agents.model.replies.screen import (
     Finished,
     ReplyScreen,
@@ -39,8 +40,10 @@ class ModelAgent:
     """An agent function that puts a turn to a model, and runs the tools that it calls."""
 
     def __init__(self, agent: Agent, settings: Settings) -> None:
+        self._habit = ReasoningHabit()
+        screen = ScreenWithTools(self._habit)
         self._agent: pydantic_ai.Agent[Any, Any] = agent.run or pydantic_ai.Agent(
-            name=agent.id, retries=3, model_settings=_CACHING, capabilities=[ScreenWithTools()]
+            name=agent.id, retries=3, model_settings=_CACHING, capabilities=[screen]
         )
         named = agent.model or self._agent.model or settings.model
         if named is None:
@@ -58,8 +61,13 @@ class ModelAgent:
     def model_name(self) -> str:
         return self.model.model_name
 
-    async def ping(self, seconds: float) -> tuple[Fault | None, Usage]:
-        return await ping(self.model, self.pricing, seconds)
+    @property
+    def ping_estimate(self) -> Usage:
+        return ping_estimate(self.pricing)
+
+    async def ping(self, seconds: float, usual_limit: bool = False) -> tuple[Fault | None, Usage]:
+        limit = self._settings.max_output_tokens if usual_limit else None
+        return await ping(self.model, self.pricing, seconds, limit)
 
     async def __call__(self, turn: Turn, guard: RequestGuard | None = None) -> Reply:
         tools = TurnToolset(turn)
@@ -88,7 +96,8 @@ class ModelAgent:
 
     def _for_an_existing_agent(self, tools: TurnToolset) -> list[Any]:
         timer = ToolTimer(self._settings.turn_timeout_seconds, self._settings.tool_timeout_seconds)
-        return [ReplyScreen(tools), ContainOwnTools(tools.turn, timer), CountEveryModel()]
+        screen = ReplyScreen(self._habit, tools)
+        return [screen, ContainOwnTools(tools.turn, timer), CountEveryModel()]
 
     async def _history(self, turn: Turn) -> list[ModelMessage]:
         so_far = self._messages.get(turn.meter) if turn.correction else None

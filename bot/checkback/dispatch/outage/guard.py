@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from checkback.core.outage import Fault
+from checkback.dispatch.outage.hangs import Tell, telling_of_a_hang
 from checkback.dispatch.outage.health import ModelHealth
 from checkback_scheduler import Claim, ModelState, Store
 
@@ -50,27 +51,29 @@ Blame = Down | Later | InputsFault
 class TurnGuard:
     """A turn's `RequestGuard`. If the turn fails, `blame` says what follows."""
 
-    def __init__(self, health: ModelHealth, store: Store, claim: Claim) -> None:
+    def __init__(self, health: ModelHealth, store: Store, claim: Claim, tell: Tell) -> None:
         self.fault: Fault | None = None
         """Of the latest request."""
         self._health = health
         self._store = store
         self._claim = claim
         self._before = health.last_seen
+        self._tell = tell if claim.human_initiated else None
         self._answers = 0
+        self._all_answers_when_sent = 0
         self._resends = 0
 
     @asynccontextmanager
     async def request(self) -> AsyncIterator[None]:
-        self.fault = None
-        async with self._health.throttle.slot(queue=not self._claim.human_initiated):
-            await self._admit()
-            try:
-                yield
-            finally:
-                if not self.fault:
-                    self._answers += 1
-                    await self._health.answered()
+        health, resent, self.fault = self._health, self.fault is not None, None
+        async with health.throttle.slot(queue=not self._claim.human_initiated):
+            await self._admit(resent)
+            self._all_answers_when_sent = health.pulse.answers
+            async with telling_of_a_hang(health, self._tell) if self._tell else nullcontext():
+                with health.pulse.request():
+                    yield
+            self._answers += 1
+            await health.answered()
 
     def failed(self, fault: Fault) -> None:
         self.fault = fault
@@ -83,8 +86,11 @@ class TurnGuard:
         if not (fault and _is_brief(fault) and self._answers and self._resends < _RESENDS):
             return False
         self._resends += 1
-        await self._health.limited(fault)
-        await asyncio.sleep(0 if fault.retry_after else self._resends / 2)
+        if not fault.retry_after:
+            await self._health.limited(fault)
+            await asyncio.sleep(self._resends / 2)
+        elif await self._among_successes(fault):  # or else it waits out the pause, like all
+            await asyncio.sleep(fault.retry_after)
         return True
 
     async def blame(self, error: Exception) -> Blame:
@@ -97,22 +103,47 @@ class TurnGuard:
             return Down(state.cause)
         if not self.fault or state.failures != self._before.failures:  # a pause, or it is over
             cause = self.fault.cause if self.fault else "the model asked for a pause"
-            return Later(state.not_before or self._claim.now, cause)
+            # A long pause soon turns into an outage, or is called off.
+            soon = self._store.clock.now() + timedelta(seconds=_SHORT_PAUSE_SECONDS)
+            return Later(min(state.not_before or self._claim.now, soon), cause)
         return await self._judge(self.fault, state)
 
-    async def _admit(self) -> None:
+    async def _admit(self, resent: bool) -> None:
+        pulse, answers = self._health.pulse, self._health.pulse.answers
         self._before = state = await self._health.read()
-        pause = state.seconds_to_wait(self._store.clock.now())
-        if state.down or (pause and not self._answers):
+        if state.down:
             raise NotNow
-        if pause:
-            await asyncio.sleep(pause)
+        if not (pause := state.seconds_to_wait(self._store.clock.now())):
+            return
+        if not resent and await pulse.answers_more_than(answers, min(pause, _SHORT_PAUSE_SECONDS)):
+            return
+        if not self._answers or pause > _SHORT_PAUSE_SECONDS:
+            raise NotNow
+        await asyncio.sleep(pause)
+
+    async def _among_successes(self, fault: Fault) -> bool:
+        """Whether others are answered beside this 429. Until that is known, all obey its wait."""
+        pulse, answers = self._health.pulse, self._all_answers_when_sent
+        if pulse.answers > answers:
+            return True
+        await self._health.limited(fault)
+        if not await pulse.answers_more_than(answers, min(fault.retry_after, _SHORT_PAUSE_SECONDS)):
+            return False
+        await self._health.end_pause()
+        return True
 
     async def _judge(self, fault: Fault, state: ModelState) -> Blame:
         now = self._store.clock.now()
         failing_since, failed_before_a_pass = await self._history(state, now)
+        asks_to_wait = fault.kind == "rate_limit" and fault.retry_after
+        if asks_to_wait and await self._among_successes(fault):
+            if self._tell and not _is_brief(fault):
+                await self._tell()
+            at = now + timedelta(seconds=fault.retry_after)
+            keeps_failing = now - failing_since >= _ONE_INPUT_REFUSED_FOR
+            return InputsFault(at) if keeps_failing else Later(at, fault.cause)
         if _is_brief(fault):
-            state = await self._health.limited(fault)
+            state = self._health.last_seen if asks_to_wait else await self._health.limited(fault)
             alone = not self._health.throttle.in_flight
             nothing_passes = alone and now - (state.limited_at or now) >= _ONLY_429S_FOR
             if not nothing_passes and now - failing_since < _ONE_INPUT_REFUSED_FOR:
@@ -122,7 +153,7 @@ class TurnGuard:
         if fault.retry_after and not failed_before_a_pass:
             await self._health.go_down(fault)
             return Down(fault.cause)
-        state = await self._health.probe_now(state)
+        state = await self._health.probe_now(state, fault.cause)
         if state.down:
             return Down(state.cause)
         await self._remember(now, state.passes - 1, state.failures)

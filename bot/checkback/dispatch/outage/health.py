@@ -6,11 +6,14 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from math import ceil
 
-from checkback.core.outage import Fault, OnModel
+from checkback.core.outage import TOO_LITTLE_CREDIT, Fault, OnModel
+from checkback.core.turn import Usage
+from checkback.dispatch.outage.pulse import Pulse
 from checkback.dispatch.outage.throttle import Throttle
 from checkback.monitoring import outages
 from checkback.monitoring.alerts import Alerts
 from checkback.monitoring.daily_spend import DailySpend
+from checkback_channels.tasks import cancel_all
 from checkback_scheduler import Amount, Charge, ModelState, Reason, Store
 
 _SHORTEST_GAP = timedelta(seconds=2)
@@ -38,6 +41,7 @@ class ModelHealth:
         """`agent` is any that runs on this model."""
         self.id = id
         self.throttle = Throttle()
+        self.pulse = Pulse()
         self.last_seen = ModelState(id)
         self._agent = agent
         self._store = watchers.store
@@ -63,6 +67,12 @@ class ModelHealth:
         )
         return self.last_seen
 
+    async def end_pause(self) -> None:
+        """The 429 that began it was one among successes."""
+        self.last_seen = await self._store.models.change(
+            self.id, lambda old: old if old.down else replace(old, not_before=None, limited_at=None)
+        )
+
     async def go_down(self, fault: Fault, asked_at: datetime | None = None) -> ModelState:
         now = self._store.clock.now()
         self.last_seen = state = await self._store.models.change(
@@ -71,7 +81,7 @@ class ModelHealth:
         await self._tell(state)
         return state
 
-    async def probe_now(self, before: ModelState) -> ModelState:
+    async def probe_now(self, before: ModelState, cause: str) -> ModelState:
         """For a turn that needs to know. Any probe that ends after `before` was read will do."""
         models = self._store.models
         # Someone may be waiting to be told, but a model that is merely slow must be able to pass.
@@ -83,32 +93,59 @@ class ModelHealth:
                 if (state.passes, state.failures) != (before.passes, before.failures):
                     return state
                 if token:
-                    return await self._probe(seconds)
+                    return await self._probe(seconds, cause)
             finally:
                 if token:
                     await models.end_lease(self.id, token)
             await asyncio.sleep(_POLL_SECONDS)
 
+    async def probe_beside(self, seconds: float, until: asyncio.Event) -> None:
+        """Beside a request in flight, unless another probe is. Its failure begins no outage."""
+        if self.last_seen.seconds_to_wait(self._store.clock.now()):
+            return
+        if not (token := await self._store.models.lease(self.id, seconds + _LEASE_MARGIN_SECONDS)):
+            return
+        asked_at, started = self._store.clock.now(), time.monotonic()
+        ping, over = (
+            asyncio.create_task(self._agent.ping(seconds)),
+            asyncio.create_task(until.wait()),
+        )
+        try:
+            await asyncio.wait([ping, over], return_when=asyncio.FIRST_COMPLETED)
+            if not ping.done():
+                await self._book(self._agent.ping_estimate, asked_at)
+                return
+            fault, used = ping.result()
+            await self._book(used, asked_at)
+            if not fault:
+                await self._pass(time.monotonic() - started)
+        finally:
+            await cancel_all([ping, over])
+            await self._store.models.end_lease(self.id, token)
+
     async def look_after(self) -> None:
         """What the worker runs at `probe_at`, with the lease."""
         state = await self.read()
         if state.down:
-            await self._probe(self._timeout_seconds)
+            await self._probe(self._timeout_seconds, state.cause)
         else:
             await self._release(state)
 
-    async def _probe(self, seconds: float) -> ModelState:
-        clock, started = self._store.clock, time.monotonic()
-        asked_at = clock.now()
-        fault, used = await self._agent.ping(seconds)
+    async def _probe(self, seconds: float, cause: str) -> ModelState:
+        asked_at, started = self._store.clock.now(), time.monotonic()
+        fault, used = await self._agent.ping(seconds, usual_limit=cause == TOO_LITTLE_CREDIT)
         took = time.monotonic() - started
+        await self._book(used, asked_at)
+        return await self.go_down(fault, asked_at) if fault else await self._pass(took)
+
+    async def _book(self, used: Usage, asked_at: datetime) -> None:
         amount = Amount(ceil(used.dollars * 1e6), used.tokens, used.requests)
         day = self._watchers.spend.account(asked_at)
         await self._store.ledger.charge(Charge(amount, {day: None, f"settled/{day}": None}))
-        if fault:
-            return await self.go_down(fault, asked_at)
+
+    async def _pass(self, took: float) -> ModelState:
         self.last_seen = state = await self._store.models.change(
-            self.id, lambda old: _passed(old, clock.now(), took)
+            self.id, lambda old: _passed(old, self._store.clock.now(), took)
         )
         if state.probe_at and not state.down:
             await self._release(state)
@@ -127,9 +164,11 @@ class ModelHealth:
 
 
 def _obeying(state: ModelState, fault: Fault, now: datetime) -> ModelState:
-    if fault.retry_after <= state.seconds_to_wait(now):
+    """For up to the longest gap. Then a probe asks whether the wait still stands."""
+    wait = min(timedelta(seconds=fault.retry_after), _LONGEST_GAP)
+    if wait.total_seconds() <= state.seconds_to_wait(now):
         return state
-    return replace(state, not_before=now + timedelta(seconds=fault.retry_after))
+    return replace(state, not_before=now + wait)
 
 
 def _down(old: ModelState, fault: Fault, now: datetime, asked_at: datetime) -> ModelState:

@@ -62,7 +62,7 @@ class Lineup:
         for choice in self._choices[agent]:
             state = choice.health.last_seen
             if not state.seconds_to_wait(self._watchers.store.clock.now()):
-                await choice.health.probe_now(state)
+                await choice.health.probe_now(state, state.cause)
 
     async def look_after(self, id: str) -> None:
         """What the worker calls when a model's probe is due."""

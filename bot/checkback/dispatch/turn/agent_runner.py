@@ -65,7 +65,7 @@ class AgentRunner:
         }
 
     async def hold_in_outage(self, builder: ResultBuilder) -> None:
-        await outage_holds.choose_or_hold(builder, self._lineup)
+        await outage_holds.choose_or_hold(builder, self._lineup, self._store)
 
     async def run(
         self,
@@ -75,7 +75,7 @@ class AgentRunner:
         remarks: list[TranscriptEntry],
     ) -> bool:
         """Whether the agent finished."""
-        choice = await outage_holds.choose_or_hold(builder, self._lineup)
+        choice = await outage_holds.choose_or_hold(builder, self._lineup, self._store)
         if not builder.open:
             return False
         builder.model = choice.run.model_name if choice else None
@@ -88,7 +88,8 @@ class AgentRunner:
         )
         if choice is None:
             return await self._run(builder, run, self._lineup.functions[run.turn.agent_id], remarks)
-        guard = TurnGuard(choice.health, self._store, builder.context.claim)
+        tell = partial(outage_holds.tell_during_turn, builder, self._store)
+        guard = TurnGuard(choice.health, self._store, builder.context.claim, tell)
         return await self._run(builder, run, partial(choice.run, guard=guard), remarks, guard)
 
     async def _run(
@@ -110,7 +111,7 @@ class AgentRunner:
             blame = await guard.blame(error) if guard else InputsFault()
             if not isinstance(blame, InputsFault):
                 endings.cut_short(builder, run, blame.cause)
-                await outage_holds.wait_for_model(builder, self._lineup, blame)
+                await outage_holds.wait_for_model(builder, self._lineup, self._store, blame)
                 return False
             expected = isinstance(error, AgentFailed | TimeoutError)
             log.warning(

@@ -7,11 +7,14 @@ from typing import Any
 from checkback.dispatch.outage.guard import Down, Later
 from checkback.dispatch.outage.lineup import Choice, Lineup
 from checkback.dispatch.turn.result_builder import ResultBuilder, label, owes_answer
+from checkback.messaging.posts import post_notice
 from checkback_scheduler import (
     UNTIL_A_MODEL_IS_BACK,
     InboxItem,
+    Input,
     ModelState,
     Reason,
+    Store,
     TranscriptEntry,
     progress,
 )
@@ -27,7 +30,7 @@ _WILL_ANSWER = (
 _ASK_AGAIN = "My model has been out of reach for an hour, so I could not answer. Please ask again."
 
 
-async def choose_or_hold(builder: ResultBuilder, lineup: Lineup) -> Choice | None:
+async def choose_or_hold(builder: ResultBuilder, lineup: Lineup, store: Store) -> Choice | None:
     """The model to ask, if the agent has one. If all are down, no input stays open."""
     agent = builder.context.agent.id
     found = await lineup.choose(agent)
@@ -38,24 +41,50 @@ async def choose_or_hold(builder: ResultBuilder, lineup: Lineup) -> Choice | Non
         return found
     reason = Reason(found.reason or Reason.MODEL_UNAVAILABLE)
     if builder.context.claim.human_initiated:
-        _hold_messages(builder, reason)
+        _hold_messages(builder, reason, await _told(builder, store))
     else:
         _hold_unprompted(builder, reason)
     return None
 
 
-async def wait_for_model(builder: ResultBuilder, lineup: Lineup, blame: Down | Later) -> None:
+async def wait_for_model(
+    builder: ResultBuilder, lineup: Lineup, store: Store, blame: Down | Later
+) -> None:
     """After a turn that its model cut short. No attempt is counted."""
     if isinstance(blame, Later):
         at, reason = max(blame.at, builder.now), Reason.MODEL_BUSY
     else:  # what this leaves open goes to the fallback, in a turn of its own
-        await choose_or_hold(builder, lineup)
+        await choose_or_hold(builder, lineup, store)
         at, reason = builder.now, Reason.MODEL_UNAVAILABLE
     for item in list[Any](builder.open):
         builder.decide(progress.postponed(item, at, reason))
 
 
-def _hold_messages(builder: ResultBuilder, reason: Reason) -> None:
+async def tell_during_turn(builder: ResultBuilder, store: Store) -> None:
+    """Outside the turn's commit, which a hanging request keeps far off."""
+    context, claim = builder.context, builder.context.claim
+    told = await _told(builder, store)
+    untold = [item for item in builder.open if item.person not in told]
+    if not untold or context.muted:
+        return
+    async with store.edit(claim.thread.id) as edit:
+        called_off = edit.thread.stops != claim.thread.stops
+        if not called_off and await edit.is_new([_told_key(item) for item in untold]):
+            person, reply_to = untold[-1].person, dict(claim.inbox[-1].data)
+            await post_notice(edit, context.channel, _WILL_ANSWER, person=person, reply_to=reply_to)
+
+
+async def _told(builder: ResultBuilder, store: Store) -> set[str | None]:
+    """A waiting message has a turn only if that turn's commit told its writer."""
+    keys = await store.seen_keys.known([_told_key(item) for item in builder.open])
+    return {item.person for item in builder.open if item.turn or _told_key(item) in keys}
+
+
+def _told_key(item: Input) -> str:
+    return f"told/{item.id}"
+
+
+def _hold_messages(builder: ResultBuilder, reason: Reason, told: set[str | None]) -> None:
     if expired := _expired(builder):
         builder.result.entries += [
             TranscriptEntry("person", item.text, item.created_at, item.person, item.name)
@@ -63,8 +92,6 @@ def _hold_messages(builder: ResultBuilder, reason: Reason) -> None:
         ]
         builder.notice(_ASK_AGAIN, expired)
         builder.end(expired, "failed", reason)
-    # A waiting message has a turn only if that turn told its writer.
-    told = {item.person for item in [*expired, *builder.open] if item.turn}
     if untold := [item for item in builder.open if item.person not in told]:
         builder.notice(_WILL_ANSWER, untold)
     for item in list[Any](builder.open):

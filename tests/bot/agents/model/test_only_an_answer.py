@@ -115,7 +115,24 @@ def test_reasoning_is_dropped_however_it_is_marked(text):
     assert without_reasoning(text) == "It succeeded."
 
 
+@pytest.mark.parametrize(
+    ("reasoning", "answer"),
+    [
+        ("A stray ` here.", "Run `make` now."),
+        ("Maybe `make, or not. ", "`make` did it."),
+        ('They said "go on.', 'It says "(none)" now.'),
+        ("Perhaps:\n```sh\nmake\n", "Run:\n```sh\nmake test\n```"),
+        ("Perhaps:\n```\nmake\n", "Run:\n```\nmake test\n```\nThat is all."),
+    ],
+)
+def test_a_stray_quote_in_the_reasoning_does_not_hide_its_end(reasoning, answer):
+    assert without_reasoning(f"{reasoning}</think>{answer}") == answer
+
+
 QUOTING = [
+    "It has `a</think>b` and `c`, and a ` too.",
+    'It printed "a</think>" on the 5" screen.',
+    "First:\n```\na</think>\n```\nThen:\n```\nb\n```",
     "The log has `<think>retry</think>` in it.",
     "The log has <think>retry</think> in it.",
     "Reasoning ends at the </think> tag.",
@@ -186,10 +203,30 @@ async def test_no_answer_is_tried_again_and_then_told_never_taken_for_no_news(be
     assert len(server.requests) >= 2 + 5
 
 
+@streamed_or_not
 async def test_cut_off_reasoning_with_no_opening_mark_is_not_posted(bed, server):
-    server.bodies = [reply("Hm.</think>One."), reply("Hm, the", "length"), reply("Hm.</think>Two.")]
-    posts = await bed.say("One?") + await bed.say("Two?") + await bed.advance(minutes=1)
-    assert texts(posts) == ["One.", "Two."]
+    server.bodies = [
+        reply("Okay, the user wants a number", "length"),
+        reply("Hm.</think>One."),
+        calling("cancel_follow_up", {"id": "none"}),
+        reply("Two comes after", "length"),
+        reply("Hm.</think>Two."),
+    ]
+    for question in ("One?", "Two?"):
+        await bed.say(question)
+        await bed.advance(minutes=1)
+    assert texts(bed.posts) == ["One.", "Two."]
+
+
+async def test_a_model_that_always_starts_in_reasoning_ends_it_even_in_a_quotation(bed, server):
+    server.bodies = [
+        reply("Hm.</think>One."),
+        reply("They wrote:\n> two?</think>Two."),
+        reply("Hm.</think>It has `a</think>b` in it."),
+    ]
+    for question in ("One?", "Two?", "Three?"):
+        await bed.say(question)
+    assert texts(bed.posts) == ["One.", "Two.", "It has `a</think>b` in it."]
 
 
 async def test_a_scripts_empty_step_is_silence(testbed):

@@ -63,6 +63,28 @@ async def test_429s_among_successes_only_lower_the_requests_in_flight(start, mod
     assert await is_down(bed) == []
 
 
+@pytest.mark.parametrize("wait", [5, 30])
+async def test_a_retry_after_among_successes_holds_only_the_input_that_got_it(bed, model, wait):
+    await due_in_threads(bed, 3, minutes=lambda number: 5 + number // 2 / 60)
+    store, other_is_in_flight = bed.bot.runtime.store, asyncio.Event()
+
+    async def refuse(_):
+        await other_is_in_flight.wait()
+        return Fail(429, retry_after=wait)
+
+    async def answer_after_the_refusal(_):
+        other_is_in_flight.set()
+        while not (await store.models.get("scripted")).not_before:
+            await asyncio.sleep(0.01)
+        return "Beside it."
+
+    model.will(refuse, answer_after_the_refusal, "A second later.", "After the wait.")
+    assert texts(await bed.advance(minutes=5, seconds=1)) == ["Beside it.", "A second later."]
+    assert await bed.advance(seconds=wait - 2) == []
+    assert texts(await bed.advance(seconds=1)) == ["After the wait."]
+    assert (await store.models.get("scripted")).down_at is None
+
+
 async def test_a_429_in_the_middle_of_a_turn_does_not_run_its_tools_again(start, model):
     sent = []
 

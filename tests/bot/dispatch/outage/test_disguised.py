@@ -1,4 +1,4 @@
-"""Outages that providers and gateways report with a 200, a 400 or a 404."""
+"""Outages that providers and gateways report in ways of their own."""
 
 import json
 
@@ -24,6 +24,10 @@ def error(message, **more):
         (400, JSON, error("Your credit balance is too low to access the API."), "model_quota"),
         (400, JSON, error("Budget has been exceeded!", type="budget_exceeded"), "model_quota"),
         (400, JSON, f"[{error('API key not valid. Please pass a valid API key.')}]", None),
+        (400, JSON, f"[{error('Please pass a valid API key', code=400)}]", None),
+        (402, JSON, error("Insufficient Balance"), "model_quota"),
+        (403, JSON, error("Key limit exceeded (total limit)", code=403), "model_quota"),
+        (429, JSON, error("You exceeded your quota", code="insufficient_quota"), "model_quota"),
         (404, "text/plain", "404 page not found", None),
         (200, "text/html", "<h1>Down for maintenance</h1>", None),
         (200, JSON, "\n \n", None),

@@ -53,7 +53,7 @@ async def test_hours_of_outage_cost_one_request_and_small_probes_five_minutes_ap
 
 
 @pytest.mark.parametrize("status", [429, 503])
-@pytest.mark.parametrize("wait", [2, 30, 600])
+@pytest.mark.parametrize("wait", [2, 30, 300])
 async def test_nothing_is_sent_before_retry_after(bed, model, status, wait):
     await due_in_threads(bed, 2, minutes=lambda number: 1 + number / 60)
     model.otherwise, seconds = timed(bed, Fail(status, "slow_down", retry_after=wait))
@@ -64,12 +64,24 @@ async def test_nothing_is_sent_before_retry_after(bed, model, status, wait):
     assert texts(await bed.advance(minutes=20)) == ["Done."] * 2
 
 
-async def test_an_absurd_retry_after_does_not_strand_work(bed, model):
+@pytest.mark.parametrize("fault", [Fail(429, retry_after=1800), Fail(503, retry_after=10**12)])
+async def test_a_longer_retry_after_is_probed_every_five_minutes(bed, model, fault):
     await due_in_threads(bed, 1)
-    model.otherwise = Fail(503, retry_after=10**12)
-    await bed.advance(minutes=6)
+    model.otherwise, seconds = timed(bed, fault)
+    await bed.advance(minutes=16)
+    assert seconds == [300, 600, 900] and len(real_requests(model)) == 1
     model.otherwise = "Back."
-    assert texts(await bed.advance(minutes=1)) == ["Back."]
+    assert texts(await bed.advance(minutes=4)) == ["Back."]
+
+
+async def test_credit_that_covers_only_a_tiny_answer_is_spent(bed, model):
+    [row] = await due_in_threads(bed, 1)
+    too_dear = Fail(402, "You requested up to 4096 tokens, but can only afford 222.")
+    model.otherwise = lambda request: too_dear if request["max_tokens"] > 222 else "OK"
+    await bed.advance(minutes=20)
+    assert await state(bed, row) == ("held", "model_quota")
+    model.otherwise = "Back."
+    assert texts(await bed.advance(minutes=5)) == ["Back."]
 
 
 async def test_a_hang_with_160_follow_ups_due_leaves_the_days_budget(start, model):

@@ -2,7 +2,7 @@
 
 import re
 
-from checkback.agents.model.replies.quoting import outside_quotes
+from checkback.agents.model.replies.quoting import only_seems_quoted, outside_quotes
 
 _TAG = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|scratchpad)"
 _OPENS = (
@@ -24,8 +24,33 @@ _SENTENCE_STARTS = re.compile(r"(?:\A\s*|\n {0,3}|[.!?] *)\Z")
 _SENTENCE_GOES_ON = re.compile(r"[ \t]+[a-z(]|[.,;:!?)]|\s*\Z")
 
 
-def without_reasoning(text: str) -> str:
-    """A mark that the answer quotes, or names in the middle of a sentence, stays."""
+def without_reasoning(text: str, starts_in_it: bool = False) -> str:
+    """A mark that the answer quotes, or names in the middle of a sentence, stays.
+
+    With `starts_in_it`, the reasoning must end somewhere, even if each end looks quoted.
+    """
+    answer = _without_marked(text)
+    if answer == text and (end := _hidden_end(text, starts_in_it)):
+        return _without_marked(text[end.start() :])
+    return answer
+
+
+def starts_unmarked(text: str) -> bool:
+    """Whether it starts in reasoning that the chat template opened."""
+    first = next((mark for mark in _MARK.finditer(text) if mark["found"]), None)
+    opened = (first and first["opens"]) or _FOLDED.match(text)
+    return not opened and without_reasoning(text) != text
+
+
+def _hidden_end(text: str, starts_in_it: bool) -> re.Match[str] | None:
+    """A stray backtick or quote in the reasoning pairs up with one in the answer."""
+    for end in _CLOSING.finditer(text):
+        if starts_in_it or only_seems_quoted(text[: end.start()], text[end.end() :]):
+            return end
+    return None
+
+
+def _without_marked(text: str) -> str:
     text = _FOLDED.sub("", text)
     kept, position, named, reasoned = "", 0, False, False
     while mark := _MARK.search(text, position):
@@ -42,12 +67,6 @@ def without_reasoning(text: str) -> str:
             kept, reasoned = "", True
     kept += text[position:]
     return _AROUND_THE_ANSWER.sub("", kept.strip()).strip() if reasoned else text
-
-
-def starts_unmarked(text: str) -> bool:
-    """Whether it starts in reasoning that the chat template opened."""
-    first = next((mark for mark in _MARK.finditer(text) if mark["found"]), None)
-    return bool(first and not first["opens"] and without_reasoning(text) != text)
 
 
 def _is_named(before: str, text: str, after: int) -> bool:

@@ -9,7 +9,7 @@ from pydantic_ai.messages import ModelMessage, ModelResponse, TextPart, Thinking
 from pydantic_ai.models import ModelRequestContext
 from pydantic_ai.toolsets import AbstractToolset, DynamicToolset
 
-from checkback.agents.model.replies.reasoning import starts_unmarked, without_reasoning
+from checkback.agents.model.replies.habit import ReasoningHabit
 from checkback.agents.model.replies.written_calls import is_written_call
 from checkback.agents.model.toolset import TurnToolset
 from checkback.agents.prompt import without_mark
@@ -37,10 +37,10 @@ class Finished(Exception):
 class ReplyScreen(AbstractCapability[Any]):
     """Lets only an answer or tool calls through. Sub-agents share the model, but not this."""
 
-    def __init__(self, tools: TurnToolset | None = None) -> None:
+    def __init__(self, habit: ReasoningHabit, tools: TurnToolset | None = None) -> None:
         """Without `tools`, they are each run's `deps`."""
         self._tools = tools
-        self._reasons_unmarked = False
+        self._habit = habit
 
     async def before_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext
@@ -57,8 +57,9 @@ class ReplyScreen(AbstractCapability[Any]):
             refused = response.finish_reason == "content_filter"
             raise AgentFailed("the model refused" if refused else "the model's reply broke off")
         tools: TurnToolset = self._tools or ctx.deps
-        answer = self._answer_in(response)
-        if response.finish_reason == "length" and (response.tool_calls or not answer.strip()):
+        cut_off = response.finish_reason == "length"
+        answer = without_mark(self._habit.answer_in(_as_written(response), cut_off))
+        if cut_off and (response.tool_calls or not answer.strip()):
             raise AgentFailed("the model reached max_output_tokens before it had an answer")
         if silence := tools.only_silence(response.tool_calls):
             raise Finished(silence, [*request_context.messages, response])
@@ -75,15 +76,6 @@ class ReplyScreen(AbstractCapability[Any]):
             return response
         others = [part for part in response.parts if not _is_text(part)]
         return replace(response, parts=[*others, TextPart(answer)])
-
-    def _answer_in(self, response: ModelResponse) -> str:
-        written = _as_written(response)
-        answer = without_reasoning(written)
-        if response.finish_reason != "length":
-            self._reasons_unmarked = answer != written and starts_unmarked(written)
-        elif self._reasons_unmarked and answer == written:
-            return ""  # this model's reasoning has only a closing mark, which was never reached
-        return without_mark(answer)
 
 
 class ScreenWithTools(ReplyScreen):
