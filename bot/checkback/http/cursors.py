@@ -11,12 +11,14 @@ _MILLISECOND = timedelta(milliseconds=1)
 _CURSOR = re.compile(r"([0-9]{1,14})\.(.+)")
 
 
-def after(last: FollowUp) -> str:
-    return f"{(last.due_at - _EPOCH) // _MILLISECOND}.{last.id}"
+def after(last: FollowUp, as_shown: bool = False) -> str:
+    """The API goes by `due_at`, and the console by the time shown."""
+    time = last.expected_at if as_shown else last.due_at
+    return f"{(time - _EPOCH) // _MILLISECOND}.{last.id}"
 
 
 def read(cursor: str | None) -> tuple[datetime, str] | None:
-    """The due time and id of the last row seen. None for the first page."""
+    """The time and id of the last row seen. None for the first page."""
     if not cursor:
         return None
     found = _CURSOR.fullmatch(cursor)

@@ -65,6 +65,7 @@ class BotHost:
                 person=actor.person if own_only else None,
                 destination=destination,
                 limit=_MOST_LISTED,
+                as_shown=True,
             )
         broken = [f"{name}: {text}" for name, text in self._alerts.problems.items()]
         return Overview(

@@ -104,6 +104,7 @@ follow_ups = _table(
     _work(),
 )
 _index(follow_ups, "due_at id")
+_index(follow_ups, "asked_for id", "asked_for IS NOT NULL")
 _index(follow_ups, "person finished_at", "person IS NOT NULL")
 _index(follow_ups, "agent", "agent IS NOT NULL AND finished_at IS NULL")
 _index(follow_ups, "key", '"key" IS NOT NULL')

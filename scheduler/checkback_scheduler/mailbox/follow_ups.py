@@ -10,6 +10,7 @@ from checkback_scheduler.db.columns import among
 from checkback_scheduler.db.rows import FOLLOW_UPS
 from checkback_scheduler.db.statements import Statement
 from checkback_scheduler.db.tables import follow_ups, threads
+from checkback_scheduler.mailbox import expected_order
 from checkback_scheduler.model.values import FollowUp
 
 _c = follow_ups.c
@@ -34,15 +35,21 @@ async def find(
     destination: str | None = None,
     after: tuple[datetime, str] | None = None,
     limit: int | None = None,
+    as_shown: bool = False,
     **equal: str | None,
 ) -> list[FollowUp]:
-    """Soonest first. `equal` filters by column; `after` is the last row's due time and id."""
+    """Soonest first. `equal` filters by column; `after` is the last row's time and id.
+
+    The time is `due_at`, or `as_shown` it is `expected_at`.
+    """
     query = FOLLOW_UPS.select.where(*(_c[k] == v for k, v in equal.items() if v is not None))
     if active:
         query = query.where(_ACTIVE)
     if destination:
         there = sa.select(threads.c.id).where(threads.c.destination == destination)
         query = query.where(_c.thread.in_(there))
+    if as_shown:
+        return await expected_order.read(connection, query, limit, after)
     if after:
         query = query.where(_c.due_at >= after[0], (_c.due_at > after[0]) | (_c.id > after[1]))
     return await FOLLOW_UPS.read(connection, query.order_by(_c.due_at, _c.id).limit(limit))

@@ -12,6 +12,7 @@ from checkback_scheduler.db.columns import one_of
 from checkback_scheduler.db.database import Database
 from checkback_scheduler.db.rows import FOLLOW_UPS, THREADS
 from checkback_scheduler.db.tables import follow_ups, threads
+from checkback_scheduler.mailbox import expected_order
 from checkback_scheduler.model.values import ACTIVE, FollowUp, Thread
 from checkback_scheduler.reports import names
 from checkback_scheduler.reports.matching import contains
@@ -50,26 +51,24 @@ class Filter:
 async def search(
     database: Database, wanted: Filter, limit: int, after: tuple[datetime, str] | None = None
 ) -> list[Listed]:
-    """`after` is the last row's due time and id."""
+    """In the order of the times shown. `after` is the last row's expected time and id."""
     conditions = _conditions(wanted)
-    order: list[Any] = [_c.due_at, _c.id]
-    if not wanted.soonest_first:
-        order = [column.desc() for column in order]
-    if after and wanted.soonest_first:
-        conditions += [_c.due_at >= after[0], (_c.due_at > after[0]) | (_c.id > after[1])]
-    elif after:
-        conditions += [_c.due_at <= after[0], (_c.due_at < after[0]) | (_c.id < after[1])]
     async with database.read() as connection:
         if wanted.text:
             conditions.append(await _matches(connection, wanted.text))
-        return await listed(connection, conditions, order, limit)
+        query = FOLLOW_UPS.select.where(*conditions)
+        found = await expected_order.read(connection, query, limit, after, not wanted.soonest_first)
+        return await _with_threads(connection, found)
 
 
 async def listed(
     connection: AsyncConnection, conditions: Sequence[Any], order: Sequence[Any], limit: int
 ) -> list[Listed]:
     query = FOLLOW_UPS.select.where(*conditions).order_by(*order).limit(limit)
-    found = await FOLLOW_UPS.read(connection, query)
+    return await _with_threads(connection, await FOLLOW_UPS.read(connection, query))
+
+
+async def _with_threads(connection: AsyncConnection, found: Sequence[FollowUp]) -> list[Listed]:
     homes = await threads_by_id(connection, [item.thread for item in found])
     return [Listed(item, homes[item.thread]) for item in found]
 

@@ -70,7 +70,7 @@ async def list_follow_ups(call: Call, query: Wanted, **notice: str) -> web.Respo
         names=await names_in(database, page),
         query=query,
         filters=filters,
-        after=cursors.after(page[-1].follow_up) if len(found) > PAGE_SIZE else None,
+        after=cursors.after(page[-1].follow_up, as_shown=True) if len(found) > PAGE_SIZE else None,
         statuses=["active", *ACTIVE, *FINAL],
         channels=list(call.runtime.channels),
         agents=list(call.runtime.router.agents),

@@ -17,6 +17,14 @@ def upgrade() -> None:
 def _extend_follow_ups() -> None:
     op.add_column("checkback_follow_ups", sa.Column("keeps_local_hour", sa.Boolean))
     op.add_column("checkback_follow_ups", sa.Column("steps_alone", sa.Boolean))
+    far = sa.text("asked_for IS NOT NULL")
+    op.create_index(
+        "checkback_follow_ups_asked_for_id",
+        "checkback_follow_ups",
+        ["asked_for", "id"],
+        sqlite_where=far,
+        postgresql_where=far,
+    )
 
 
 def _date_titles_and_erasures() -> None:
