@@ -167,5 +167,6 @@ async def _apply(changes: Changes, item: FollowUp, asked: ChangeFollowUp) -> tup
         return restored, f"brought back follow-up {{}}, for {describe.when(restored)}."
     if asked.action == "snooze":
         moved = await changes.snooze(item, from_minutes(asked.minutes))
-        return moved, f"snoozed follow-up {{}} until {describe.when(moved)}."
+        others = " Only this run moved." if moved.repeats else ""
+        return moved, f"snoozed follow-up {{}} until {describe.when(moved)}.{others}"
     return await changes.run_now(item), "ran follow-up {} now."

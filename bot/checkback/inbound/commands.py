@@ -91,6 +91,11 @@ class Commands:
         name, until = describe.name(moved), local(moved.expected_at, self._zone)
         if is_waiting(moved):
             return f"{name} now keeps watching until {until}."
+        if moved.repeats:
+            return (
+                f"Snoozed {name} until {until}. Only this run moved. To move them all, give a new"
+                f" time, as in `move {moved.id} to 10am from now on`."
+            )
         return f"Snoozed {name} until {until}."
 
     async def _run_now(self, command: Command) -> str:
