@@ -20,18 +20,26 @@ _OPENS_A_BLOCK = re.compile(r"(?m)^( {0,3}(?:\d{1,9}(?=[.)](?: |$)))?)([.)](?= |
 _BLOCK_MARK = re.compile(r"[.)>]|[-+*#]+(?: |$)|[-*_=|: ]+$|~~~")
 _INDENT = re.compile(r"(?m)^(?: {4,}| {0,3}\t)[ \t]*")
 _URL = re.compile(r"https?://[^\s<>`]+")
+_LABELLED_LINK = re.compile(
+    r"((?<![!\\`])\[[^\[\]<>`\n]+\]\((?:https?://[^\s()<>`]+|<https?://[^\s<>`]+>)\)(?!`))"
+)
 
 
-def as_markdown(typed: str) -> str:
-    """Code that they marked with backticks stays code, and links stay links."""
+def as_markdown(typed: str, links: bool = False) -> str:
+    """Code that they marked with backticks stays code, and addresses stay links.
+
+    So do `links` with a label, for a platform whose editor stores them as Markdown.
+    """
     parts = _FENCED.split(typed)
-    return "".join(part if n % 2 else _lines_as_markdown(part) for n, part in enumerate(parts))
+    return "".join(p if n % 2 else _lines_as_markdown(p, links) for n, p in enumerate(parts))
 
 
-def protect_words(typed: str) -> str:
+def protect_words(typed: str, links: bool = False) -> str:
     """As `as_markdown`, for text that goes in the middle of a line."""
     paired = [mark for mark in _EMPHASIS if _may_pair(mark, typed)]
-    return _CODE_OR_WORD.sub(partial(_protect, re.compile("|".join([_MARKUP, *paired]))), typed)
+    protect = partial(_protect, re.compile("|".join([_MARKUP, *paired])))
+    parts = _LABELLED_LINK.split(typed) if links else [typed]
+    return "".join(p if n % 2 else _CODE_OR_WORD.sub(protect, p) for n, p in enumerate(parts))
 
 
 def unescape(prose: str) -> str:
@@ -39,12 +47,13 @@ def unescape(prose: str) -> str:
     return _ESCAPE.sub(r"\1", prose)
 
 
-def _lines_as_markdown(typed: str) -> str:
+def _lines_as_markdown(typed: str, links: bool) -> str:
     def escape(found: re.Match[str]) -> str:
         rest = found.string[found.start(2) :].partition("\n")[0]
         return f"{found[1]}\\{found[2]}" if _BLOCK_MARK.match(rest) else found[0]
 
-    text = _INDENT.sub(lambda found: "\u00a0" * len(found[0].expandtabs(4)), protect_words(typed))
+    text = protect_words(typed, links)
+    text = _INDENT.sub(lambda found: "\u00a0" * len(found[0].expandtabs(4)), text)
     return _OPENS_A_BLOCK.sub(escape, text)
 
 

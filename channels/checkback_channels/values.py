@@ -107,6 +107,10 @@ class CatchUp:
     """Why nothing can be posted here any more. The turn's inputs fail with this reason."""
 
 
+TWO_LINES_ON_A_PHONE = 90
+"""In characters: the room that a confirmation has."""
+
+
 @dataclass(frozen=True)
 class FollowUpCard:
     """A stored follow-up, as people see it."""

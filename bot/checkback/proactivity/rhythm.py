@@ -84,7 +84,9 @@ def _day_names(days: Sequence[int]) -> str:
         return "weekday"
     if len(days) > 2 and days[-1] - days[0] == len(days) - 1:
         return f"{names[0][:3]}-{names[-1][:3]}"
-    return names[0] if len(days) == 1 else _listed([name[:3] for name in names])
+    if len(days) == 1:
+        return names[0]
+    return (" and " if len(days) == 2 else ", ").join(name[:3] for name in names)
 
 
 def _clock(minutes: int) -> str:

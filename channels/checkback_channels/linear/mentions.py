@@ -35,6 +35,8 @@ def plain(body: str) -> str:
 
     def unwrap(link: re.Match[str]) -> str:
         label, url = link[1].replace("\\", ""), link[2]
+        if url in (f"http://{label}", f"mailto:{label}"):  # A name that it linked by itself.
+            return link[1]
         return url if label == url or PROFILE_URL.fullmatch(url) else link[0]
 
     def simplify(prose: str) -> str:

@@ -10,7 +10,9 @@ from checkback_channels.linear.mentions import PROFILE_URL, limit_pings
 from checkback_channels.linear.sessions import Sessions, if_quick
 from checkback_channels.linear.threads import Thread, derived_id, user_id
 from checkback_channels.linear.workspace import Workspace
+from checkback_channels.markdown import as_markdown
 from checkback_channels.values import (
+    TWO_LINES_ON_A_PHONE,
     Absent,
     Delivered,
     FollowUpCard,
@@ -25,7 +27,6 @@ from checkback_channels.values import (
     Unknown,
 )
 
-TWO_LINES_ON_A_PHONE = 90
 CREATE_COMMENT = """mutation CreateComment($input: CommentCreateInput!) {
   commentCreate(input: $input) { success }
 }"""
@@ -130,7 +131,8 @@ def render(post: Post, askers: Sequence[Json]) -> str:
     everyone = (*post.state.get("people", {}).values(), *askers)
     people = {person["handle"].casefold(): person["url"] for person in everyone}
     confirmations = map(_confirmation, post.confirms)
-    body = limit_pings("\n\n".join([post.markdown, *confirmations]).strip(), people)
+    text = as_markdown(post.text, links=True) if post.literal else post.text
+    body = limit_pings("\n\n".join([text, *confirmations]).strip(), people)
     mentioned = {found[0] for found in PROFILE_URL.finditer(body)}
     unmentioned = [asker["url"] for asker in askers if asker["url"] not in mentioned]
     if not (post.first and unmentioned):

@@ -61,8 +61,11 @@ def _spell(target: str, label: str, names: Mapping[str, str]) -> str:
         return label or f"@{key}"
     if target.startswith(("mailto:", "tel:")):
         return label or target
-    # Slack links a bare address by itself, and labels it with what was typed.
-    return target if label.rstrip("…") in target else f"{label} ({target})"
+    if target == f"http://{label}":  # Slack links a bare name by itself, even `main.py`.
+        return label
+    start = label.partition("…")[0]
+    is_the_address = not start or ("." in start and start in target)
+    return target if is_the_address else f"{label} ({target})"
 
 
 def _attachment(attachment: Json) -> str:

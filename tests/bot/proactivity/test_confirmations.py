@@ -1,7 +1,12 @@
+import re
 from dataclasses import replace
 
 import pytest
 
+from checkback_channels.linear.mentions import request_in
+from checkback_channels.linear.outbound import render
+from checkback_channels.slack.ui import blocks
+from checkback_channels.values import Post
 from tests.support.rendering import as_read
 from tests.support.steps import ask
 
@@ -118,3 +123,40 @@ async def test_a_reminder_from_the_first_format_reads_as_it_was_meant(bed, model
         await edit.add(replace(item, id="f1old", steps_alone=None))
     [post] = await bed.advance(minutes=5)
     assert as_read(post.markdown) == read
+
+
+def longest_on_slack_and_linear(card, named=False):
+    markup = blocks.confirmation(card, "1", named)[0]["elements"][0]["text"]
+    slack = re.sub("<!date[^>]*>", "Tomorrow at 12:00 PM", markup).replace(":alarm_clock:", "⏰")
+    linear = render(Post("1", "linear:1", "", confirms=[card]), [])
+    return max(len(each.replace("`", "")) for each in (slack, linear))
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        {"delay_minutes": 10, "only_if_news": True},
+        {"run_at": "2027-12-24 09:00"},
+        {"cron": "0 9 * * 1-5"},
+        {"cron": "0 9 * * 1-5", "only_if_news": True},
+        {"cron": "0 9 * * 1,3,5", "only_if_news": True},
+        {"cron": "0 9 15 * *"},
+        {"every_minutes": 20_160, "run_at": "2027-03-17 14:00"},
+        {"every_minutes": 60, "only_if_news": True},
+        {"every_minutes": 5, "only_if_news": True},
+    ],
+)
+async def test_common_confirmations_fit_two_lines_on_slack_and_linear(bed, model, asked):
+    await ask(bed, model, TYPED, **asked)
+    assert longest_on_slack_and_linear(*bed.posts[-1].confirms) <= TWO_LINES
+
+
+async def test_one_of_several_confirmations_fits_with_its_words(bed, model):
+    await ask(bed, model, TYPED * 2, cron="0 9 * * 1-5")
+    assert longest_on_slack_and_linear(*bed.posts[-1].confirms, named=True) <= TWO_LINES
+
+
+def test_a_reminders_link_keeps_its_label_on_linear():
+    stored = r"read [the spec](https://example.com/a_b) on [main.py](http://main.py), 2\*3\*4"
+    post = Post("1", "linear:1", request_in(stored, ()), literal=True)
+    assert render(post, []) == "read [the spec](https://example.com/a_b) on main.py, `2*3*4`"

@@ -126,6 +126,11 @@ async def test_markup_becomes_plain_text(slack, host):
     )
 
 
+async def test_a_name_that_slack_linked_by_itself_stays_as_it_was_typed(slack, host):
+    await slack.mention("edit <http://main.py|main.py>, see <https://example.com/spec|spec>")
+    assert host.messages[0].text == "edit main.py, see spec (https://example.com/spec)"
+
+
 async def test_an_event_is_not_acknowledged_until_it_is_committed(slack, host):
     host.away, payload = True, slack.mention_event("keep me")
     assert (await slack.deliver(payload))[0] == 503

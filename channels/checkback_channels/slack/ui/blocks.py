@@ -8,12 +8,17 @@ from checkback_channels.markdown import protect_words
 from checkback_channels.slack.ids import Place
 from checkback_channels.slack.mentions import escape
 from checkback_channels.slack.plain_text import clip
-from checkback_channels.values import FollowUpCard, Json
+from checkback_channels.values import TWO_LINES_ON_A_PHONE, FollowUpCard, Json
 
 PREFIX = "checkback_"
 """Starts every action and block id, which keeps them apart from a host app's."""
 ACTIVE = ("pending", "running", "held")
 SNOOZE_MINUTES = 60
+
+_UNTIL_THEN = "until then, "
+_DATE = re.compile(r"<!date[^>]*>")
+_LONGEST_USUAL_DATE = "Tomorrow at 12:00 PM"
+_FEWEST_LETTERS = 16
 
 _STATUS = {
     "running": "Running now",
@@ -63,7 +68,10 @@ def when(card: FollowUpCard) -> str:
         return _STATUS.get(card.status, card.status)
     fallback = escape(clip(card.summary, 100)).replace("|", "/").replace("^", "")
     due = f"<!date^{int(card.due_at.timestamp())}^{{date_short_pretty}} at {{time}}|{fallback}>"
-    parts = [_STATUS.get(card.status), due, escape(clip(card.timing, 150)), card.condition]
+    timing = escape(clip(card.timing, 150))
+    if card.watching and timing.startswith(_UNTIL_THEN):
+        due, timing = f"{timing.removeprefix(_UNTIL_THEN)} until {due}", ""
+    parts = [_STATUS.get(card.status), due, ", ".join(filter(None, [timing, card.condition]))]
     return " · ".join(part for part in parts if part)
 
 
@@ -85,8 +93,7 @@ def confirmation(card: FollowUpCard, edition: str, named: bool = True) -> list[J
 
     It need not be `named` by its words if it stands alone, under the reply that says them.
     """
-    parts = [when(card), *([gist(card, 40)] if named else []), f"`{card.id}`"]
-    line = note(f":alarm_clock: {' · '.join(parts)}", f"when:{card.id}")
+    line = note(f":alarm_clock: {_in_two_lines(card, named)}", f"when:{card.id}")
     if card.status not in ACTIVE or (card.status == "running" and not card.timing):
         return [line]
     value = {"id": card.id, "thread": card.thread, "edition": edition}
@@ -96,6 +103,21 @@ def confirmation(card: FollowUpCard, edition: str, named: bool = True) -> list[J
         {**button("Run now", "run_now", **value), **(_ending_a_watch() if card.watching else {})},
     ]
     return [line, row(f"buttons:{card.id}", *buttons)]
+
+
+def _in_two_lines(card: FollowUpCard, named: bool) -> str:
+    """Where room is short the id gives way, since `list` has it and the buttons need none."""
+    parts = [when(card)]
+    if named:
+        parts.append(gist(card, max(min(_room_after(parts), 40), _FEWEST_LETTERS)))
+    if _room_after(parts) >= len(card.id):
+        parts.append(f"`{card.id}`")
+    return " · ".join(parts)
+
+
+def _room_after(parts: list[str]) -> int:
+    shown = _DATE.sub(_LONGEST_USUAL_DATE, " · ".join([*parts, ""])).replace("`", "")
+    return TWO_LINES_ON_A_PHONE - len(f"⏰ {shown}")
 
 
 def _ending_a_watch() -> Json:
