@@ -45,7 +45,8 @@ async def _answer_people(tools: FollowUpTools) -> str:
     answers = []
     for line in turn.inputs:
         requests = requests_in(line, earlier, turn.now)
-        answer = "\n".join([await _answer(tools, each, earlier, line.person) for each in requests])
+        said = [await _answer(tools, each, earlier, line.person) for each in requests]
+        answer = "\n".join(dict.fromkeys(said))
         answers.append(f"{line.name}: {answer}" if several and line.name else answer)
         earlier += [line, Line("agent", answer, turn.now)]
     reply = "\n\n".join(answers)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 
 from checkback.agents.rules.change_words import WHICH
-from checkback.agents.rules.dialogue import exchanges
+from checkback.agents.rules.dialogue import exchanges, is_a_question
 from checkback.agents.rules.follow_up_tools import FollowUpTools, Refused
 from checkback.agents.rules.instructions import NO_SUBJECT, REMINDER, title
 from checkback.agents.rules.links import take_link
@@ -50,10 +50,10 @@ def name(follow_up: FollowUp) -> str:
 
 
 def listing(tools: FollowUpTools, follow_ups: Sequence[FollowUp] | None = None) -> str:
-    rows = [
-        f"- `{each.id}`, {due(each, tools.turn.now):%a {WALL_TIME}}: {name(each)}"
-        for each in (tools.pending if follow_ups is None else follow_ups)
-    ]
+    now = tools.turn.now
+    if follow_ups is None:
+        follow_ups = sorted(tools.pending, key=lambda each: due(each, now))
+    rows = [f"- `{each.id}`, {due(each, now):%a {WALL_TIME}}: {name(each)}" for each in follow_ups]
     return "\n".join(rows) or _NOTHING
 
 
@@ -171,7 +171,7 @@ def _in_view(own: list[FollowUp], earlier: Sequence[Line], person: str | None) -
         return posted
     for line, reply in exchanges(person, earlier):
         said = [each for each in reply.split("\n") if _CONFIRMS.search(each) or MOVED in each]
-        if said or not ("?" in reply or reply == "Any time."):
+        if said or not (is_a_question(reply) or reply == "Any time."):
             return _confirmed(own, line, said)
     return []
 

@@ -14,14 +14,16 @@ from checkback.agents.rules.change_words import (
     read_scope,
 )
 from checkback.agents.rules.links import take_link
-from checkback.agents.rules.requests import LONGEST, Request, understand
+from checkback.agents.rules.requests import LONGEST, Request, at_each, understand
 from checkback.agents.rules.times.answers import answered, only_timing
 from checkback.agents.rules.times.resolve import resolve
+from checkback.agents.rules.times.tallies import times_given
 from checkback.agents.rules.times.timing import Length, Timing, Unclear
 from checkback.core.turn import Line
 
 _MOST_QUESTIONS = 4
 _NO = re.compile(r"(?:no(?:pe|ne|,? thanks)?|neither)\W*", re.IGNORECASE)
+_SHOWS_A_REMINDER = re.compile(r"(?:I'll remind you|Reminder): .*")
 _A_FEW_WORDS = re.compile(r"[`\w]\S*(?: \S+){0,5}")
 
 
@@ -34,6 +36,11 @@ def latest_link(lines: Sequence[Line]) -> str | None:
     """Only people's links count: a notification or a page must not choose what is fetched."""
     written = (line.text for line in reversed(lines) if line.source in ("person", "remark"))
     return next((url for text in written if (url := take_link(text[: 2 * LONGEST])[0])), None)
+
+
+def is_a_question(reply: str) -> bool:
+    """A question mark in a reminder's own words makes none."""
+    return "?" in _SHOWS_A_REMINDER.sub("", reply)
 
 
 def exchanges(person: str | None, lines: Sequence[Line]) -> Iterator[tuple[Line, str]]:
@@ -50,7 +57,7 @@ def _open_request(
     person: str | None, lines: Sequence[Line], now: datetime
 ) -> tuple[Request | None, str]:
     """Replays the person's latest messages that were each met with a question."""
-    questioned = takewhile(lambda exchange: "?" in exchange[1], exchanges(person, lines))
+    questioned = takewhile(lambda exchange: is_a_question(exchange[1]), exchanges(person, lines))
     request, question = None, ""
     for line, reply in reversed(list(islice(questioned, _MOST_QUESTIONS))):
         then = line.at.astimezone(now.tzinfo)
@@ -103,6 +110,8 @@ def _read(text: str, now: datetime, asked: Request | None, question: str) -> lis
         return [replace(asked, url=request.url)]
     if asked.kind == "move" and (shift := _shift(text, now, asked.change.snooze)):
         return [replace(asked, timing=Timing(), change=replace(asked.change, shift=shift))]
+    if timings := times_given(asked.timing, text, now):
+        return at_each(asked, timings)
     doubt = _doubt(asked, now)
     if timing := answered(asked.timing, doubt.choices if doubt else [], text, now):
         return [replace(asked, timing=timing)]

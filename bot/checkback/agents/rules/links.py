@@ -3,16 +3,22 @@
 import re
 
 _URL = r"https?://[^\s<>|\"`]+"
-_WRAPPED = re.compile(
+WRAPPED = re.compile(
     rf"\[[^\[\]]*\]\(<?({_URL})>?\)|<({_URL})(?:\|[^<>]*)?>|`({_URL})`", re.IGNORECASE
 )
 _PATH = r"(?:/[^\s<>|\"`]*)?"
 _LOCAL = re.compile(rf"(?<!\S)(?:localhost|\d{{1,3}}(?:\.\d{{1,3}}){{3}}):\d+{_PATH}")
-_DOMAIN = re.compile(rf"(?<!\S)(?:[a-z0-9-]+\.)+(?:com|org|net|io|dev|gov|edu)\b(?![.@-]\w){_PATH}")
+# With no scheme, only an ending that no common file has tells a site from `main.py`.
+_ENDINGS = (
+    "com|org|net|io|dev|gov|edu|app|ai|co|info|biz|cloud|tech|xyz|eu|uk|us|ca|au|nz|ie|de|at|ch|fr"
+    "|es|it|nl|be|se|no|dk|fi|jp|br"
+)
+_HOST = rf"(?:[a-z0-9-]+\.)+(?:(?:{_ENDINGS})\b|[a-z]{{2,}}(?=/))|www(?:\.[a-z0-9-]+){{2,}}"
+_DOMAIN = re.compile(rf"(?<!\S)(?:{_HOST})(?![.@-]?\w)(?::\d+)?{_PATH}")
 
 
 def unwrapped(text: str) -> str:
-    return _WRAPPED.sub(lambda found: found[1] or found[2] or found[3], text)
+    return WRAPPED.sub(lambda found: found[1] or found[2] or found[3], text)
 
 
 def take_link(text: str) -> tuple[str | None, str]:

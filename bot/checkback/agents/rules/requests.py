@@ -5,12 +5,14 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
+from checkback.agents.rules.as_typed import COURTESIES, as_typed, tidied
 from checkback.agents.rules.change_words import Change, read_cancel, read_move
 from checkback.agents.rules.conditions import Condition, has_a_clause, take_condition
-from checkback.agents.rules.links import take_link, unwrapped
+from checkback.agents.rules.links import take_link
 from checkback.agents.rules.times import unread
 from checkback.agents.rules.times.phrases import joined, masked, phrases, without
 from checkback.agents.rules.times.subject import split_reminder
+from checkback.agents.rules.times.tallies import spread
 from checkback.agents.rules.times.timing import Timing, any_case
 
 LONGEST = 1800
@@ -50,7 +52,7 @@ _POLITE = any_case(
     r"^(?:(?:<@\w+>|@[\w.-]+|hey|hi|hello|ok(?:ay)?|oh|so|and|also|actually|sorry|no|please|pls"
     r"|kindly|just|checkback|thanks|(?:can|could|would|will) you|i(?:'d like| need| want) you to"
     r"|wait,)[,:!.]? )+"
-    r"|(?<!\bsay),? (?:please|pls|thanks|thank you|instead|if you can|if possible)\W*$"
+    rf"|(?<!\bsay),? (?:{COURTESIES})\W*$"
 )
 _NEXT_REQUEST = any_case(r"(?:[,.;]? (?:and also|and|also)|[.;]) (?=remind me\b)")
 _INSTEAD = any_case(r"(?:[,.;]? and|[,.;])(?: just)? (?=remind me|tell me|check |watch )")
@@ -86,7 +88,6 @@ _BEFORE_THE_SUBJECT = any_case(
     r"(?:(?:to|that|about|of)(?: |[.…?!]*$))?"
 )
 _FULL_STOP = any_case(r"(?<=[^\s.])[.,!?]+$|(?<=[^\s.]) [!?]+$|[ ,]+$|^[ ,.!?]+$")
-_PLAIN_QUOTES = str.maketrans("“”‘’", "\"\"''")
 _ASKS = any_case(r"(?:what|how|about)\b|$")
 _WATCH = any_case(r"\b(?:watch|monitor|keep an eye on|for changes)\b")
 _REPORT = any_case(r"(?:[,;.]|\b(?:and|then|tell me|let me know|report back)\b).*")
@@ -96,15 +97,28 @@ def understand(typed: str, now: datetime) -> list[Request]:
     """One request, or several if the message joins reminders that each have their own time."""
     if len(typed) > LONGEST:
         return [Request("too_long")]
-    typed = unwrapped(typed.replace("\0", ""))
-    text = " ".join(typed.translate(_PLAIN_QUOTES).split())
+    typed = typed.replace("\0", "")
+    text = tidied(typed)
     requests = [_request(part, now) for part in _parts(text, now)]
     if requests[0].kind == "cancel" and (joint := _INSTEAD.search(text)):
-        return _instead(_request(text[: joint.start()], now), understand(text[joint.end() :], now))
+        new = understand(text[joint.end() :], now)
+        return _instead(_request(text[: joint.start()], now), [_in_full(r, typed) for r in new])
     timed = all(each.timing.has_start or each.timing.repeats for each in requests)
     if len(requests) > 1 and not timed:
         requests = [_request(text, now)]
-    return [replace(each, subject=_as_in(typed, each)) for each in requests]
+    return [one for each in requests for one in at_each(_in_full(each, typed), spread(each.timing))]
+
+
+def at_each(request: Request, timings: list[Timing]) -> list[Request]:
+    if request.kind == "move" and len(timings) > 1:
+        timings = [Timing(fault="I can move it to only one time. Ask for the others separately.")]
+    return [replace(request, timing=timing) for timing in timings]
+
+
+def _in_full(request: Request, typed: str) -> Request:
+    if request.kind != "remind":
+        return request
+    return replace(request, subject=as_typed(request.subject, typed))
 
 
 def _instead(cancel: Request, new: list[Request]) -> list[Request]:
@@ -125,16 +139,6 @@ def _parts(text: str, now: datetime) -> list[str]:
         if joint and goes_on and whole and _HAS_A_SUBJECT.search(text, 0, joint.start()):
             text = f"{text[: joint.start()]} and remind me {text[phrase.start :]}"
     return _NEXT_REQUEST.split(text)
-
-
-def _as_in(typed: str, request: Request) -> str:
-    """The subject with the line breaks and the quotation marks that it was typed with."""
-    subject = request.subject
-    words = r"\s+".join(map(re.escape, subject.split()))
-    if subject and request.kind == "remind":
-        words += r"(?: instead\b)?"  # Elsewhere it is only politeness.
-    found = re.search(words, typed.translate(_PLAIN_QUOTES))
-    return typed[found.start() : found.end()] if found else subject
 
 
 def _request(text: str, now: datetime) -> Request:

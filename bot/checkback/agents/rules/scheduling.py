@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from checkback.agents.rules import instructions
 from checkback.agents.rules.conditions import Condition
-from checkback.agents.rules.dialogue import latest_link
+from checkback.agents.rules.dialogue import is_a_question, latest_link
 from checkback.agents.rules.follow_up_tools import FollowUpTools
 from checkback.agents.rules.instructions import NO_SUBJECT, REMINDER, THIS_ISSUE, Task
 from checkback.agents.rules.looking import look, quoted
@@ -31,7 +31,8 @@ async def remind(
     times = resolve(request.timing, tools.turn.now)
     arguments = {"instruction": REMINDER + subject, "post_as_is": True} | times
     booking = await tools.book("schedule_follow_up", arguments, person)
-    what = "." if subject == NO_SUBJECT else f": {protect_words(subject)}."
+    stop = "" if subject.endswith((".", "!", "?")) else "."
+    what = "." if subject == NO_SUBJECT else f": {protect_words(subject, links=True)}{stop}"
     return f"I'll remind you{what}{booking.small_print}"
 
 
@@ -39,7 +40,9 @@ def last_reminder(lines: Sequence[Line]) -> str | None:
     """The subject of the reminder just posted, for "remind me again" and "snooze it"."""
     posts = (line.text for line in reversed(lines) if line.source == "agent")
     # A question about when to set it again does not hide it.
-    post = next((text for text in posts if text.startswith(REMINDER) or "?" not in text), "")
+    post = next(
+        (each for each in posts if each.startswith(REMINDER) or not is_a_question(each)), ""
+    )
     found = re.search(rf"(?ms)^{REMINDER}(.+?)(?: \(This was due |\n\n{REMINDER}|\Z)", post)
     return found[1] if found else None
 

@@ -191,3 +191,18 @@ async def test_a_zone_with_several_meanings_is_their_own_or_a_question(own, name
         hours = [item.due_at.hour for item in await bed.bot.follow_ups.list()]
     assert hours == ([hour_in_utc] if hour_in_utc else [])
     assert ("which time zone" in post.text) == (hour_in_utc is None)
+
+
+async def test_snoozing_a_repeat_says_how_to_move_every_run(room):
+    await room.say("remind me every weekday at 9 to post standup")
+    answer = await room.say("snooze 30m")
+    assert "09:30" in answer and "Only this run moved" in answer
+    assert "every weekday at 10:00" in await room.say(answer.split("`")[-2])
+
+
+async def test_twice_a_day_runs_at_the_times_that_were_given(room):
+    await room.say("remind me twice a day to stretch!")
+    await room.say("11am and 4:30pm")
+    assert await room.wait(hours=1) == "Reminder: stretch!"
+    assert await room.wait(hours=5) == ""
+    assert await room.wait(minutes=30) == "Reminder: stretch!"

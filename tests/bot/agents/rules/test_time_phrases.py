@@ -165,7 +165,7 @@ REPEATS = {
     "hourly": {"every_minutes": 60},
     "once an hour": {"every_minutes": 60},
     "every two hours": {"every_minutes": 120},
-    "twice a day": {"every_minutes": 720},
+    "twice an hour": {"every_minutes": 30},
     "every other day": {"every_minutes": 2880},
     "every week": {"every_minutes": 10080},
     "every 2 days at 9": {"every_minutes": 2880, "run_at": "2027-03-03 09:00"},

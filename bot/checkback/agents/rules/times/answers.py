@@ -36,7 +36,13 @@ def answered(asked: Timing, choices: list[Timing], text: str, now: datetime) -> 
     """The timing with the answer worked in, or None if the text is no answer."""
     words = " ".join(_FILLER.sub("", text).lower().split())
     if len(choices) == 1:
-        return choices[0] if re.fullmatch(_YES, text[:_LONGEST], re.IGNORECASE) else None
+        if re.fullmatch(_YES, text[:_LONGEST], re.IGNORECASE):
+            return choices[0]
+        if not asked.maybe_a_day:
+            return None
+        asked, choices = choices[0], []
+        if re.fullmatch(r"(?i)no(?:pe)?\W*", text):
+            return replace(asked, fault="Then I need its date.")
     if choices and (choice := _chosen(choices, words)):
         return choice
     answer = only_timing(text, now)
@@ -45,7 +51,7 @@ def answered(asked: Timing, choices: list[Timing], text: str, now: datetime) -> 
     if asked.fault or answer.repeats:
         asked = _without_doubts(asked, answer)
     if answer.delay is not None:
-        return Timing(**(_repeat_of(asked) | answer.given))
+        return Timing(**(_repeat_of(asked) | answer.given), proviso=asked.proviso)
     if len(answer.clocks) > 1 and not answer.part:
         # "15:00 or 03:00?" is settled by "3:00", though that alone could be either.
         written = [c for c in choices if c.clocks == answer.clocks[:1] and ":" in text]
@@ -65,14 +71,15 @@ def _without_doubts(asked: Timing, answer: Timing) -> Timing:
     """What the answer says anew replaces all that the request said of it."""
     if answer.repeats and asked.repeats:
         asked = replace(asked, every=None, weekdays=None, every_months=None, skipped=None)
+        asked = replace(asked, tally=None, more_clocks=())
     if answer.has_clock:
         asked = replace(asked, clocks=(), part=None)
     return replace(asked, offset=None, delay=None)
 
 
 def _repeat_of(timing: Timing) -> Fields:
-    kept = ("every", "weekdays", "skipped", "every_months", "span", "end") if timing.repeats else ()
-    return {name: getattr(timing, name) for name in kept}
+    kept = ("every", "weekdays", "skipped", "every_months", "tally", "span", "end")
+    return {name: getattr(timing, name) for name in kept} if timing.repeats else {}
 
 
 def _chosen(choices: list[Timing], words: str) -> Timing | None:

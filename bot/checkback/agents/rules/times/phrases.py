@@ -109,7 +109,8 @@ def _continues(group: list[_Piece], piece: _Piece, text: str) -> bool:
         return False
     # Outside a repeat, "for 10 minutes" may be how long to walk.
     has_span = "span" in group[-1].fields or "span" in piece.fields
-    repeats = any(each.fields.keys() & {"every", "weekdays", "every_months"} for each in group)
+    rhythms = {"every", "weekdays", "every_months", "tally"}
+    repeats = any(each.fields.keys() & rhythms for each in group)
     return repeats or not has_span
 
 
@@ -129,9 +130,12 @@ def _timing(group: list[_Piece], now: datetime) -> Timing:
 
 def _merged(several: Sequence[Fields]) -> Fields:
     merged: Fields = {}
+    counted = any("tally" in fields for fields in several)
     for fields in several:
+        if counted and "clocks" in merged.keys() & fields.keys():
+            merged["more_clocks"] = (*merged.get("more_clocks", ()), fields["clocks"])
         # Two offsets that are alike are still two: "the day after the day after tomorrow".
-        if disagree(merged, fields) or "offset" in merged.keys() & fields.keys():
+        elif disagree(merged, fields) or "offset" in merged.keys() & fields.keys():
             merged.setdefault("fault", ONE_TIME)
         else:
             merged |= fields

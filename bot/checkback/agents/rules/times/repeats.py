@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from checkback.agents.rules.times.days import WEEKDAY, weekday_number
 from checkback.agents.rules.times.durations import DURATION, NUMBER_WORD, UNIT, length_of, number
 from checkback.agents.rules.times.hours import PART, PARTS
-from checkback.agents.rules.times.timing import DAY, WEEK, Fields, form
+from checkback.agents.rules.times.timing import DAY, WEEK, Fields, Tally, form
 from checkback.times import WEEKDAYS
 
 RANGE_OF_HOURS = "I can't keep to a range of hours."
@@ -23,6 +23,7 @@ _LENGTHS |= {
     "yearly": "1 year",
     "annually": "1 year",
 }
+_COUNTS = {"twice": 2, "thrice": 3}
 _WORKDAYS, _WEEKEND = frozenset(range(5)), frozenset((5, 6))
 _EXCEPT = (
     r"(?:except|excluding|(?:but )?not|apart from|other than|but|skip(?:ping)?)(?: on| at| for)?"
@@ -62,12 +63,25 @@ def _every(words: str) -> Fields:
     return {"every_months": length.months}
 
 
-def _times_a(found: re.Match[str], _: datetime) -> Fields:
-    times = 2 if found[1].lower() == "twice" else max(int(number(found[1])), 1)
-    return {"every": _every(f"1 {found[2]}")["every"] // times}
+def _tally(found: re.Match[str], _: datetime) -> Fields:
+    """Only within an hour do the times go without saying: evenly apart."""
+    count = int(number(found["count"])) if found["count"] else _COUNTS.get(found[1].lower())
+    period = (found["period"] or _LENGTHS[found["adverb"].lower()].split()[1]).lower()
+    if count == 1:
+        return _every(f"1 {period}")
+    if period == "hour" and count and 60 % count == 0:
+        return {"every": 60 // count}
+    return {"tally": Tally(count, period)}
 
 
 FORMS = [
+    form(
+        rf"(twice|thrice|(?P<count>\d\d?|{NUMBER_WORD})(?: times| ?x)"
+        r"|(?:several|multiple|a few|a couple(?: of)?) times)"
+        rf"(?:(?: (?:an?|per|{_EVERY}) |/)(?P<period>hour|day|week|month|year)"
+        r"|[ -](?P<adverb>(?:hour|dai|week|month|year)ly))",
+        _tally,
+    ),
     form(
         rf"between {_CLOCK} and {_CLOCK}|from {_CLOCK}(?: to | ?[-–] ?){_CLOCK}"
         rf"|(?:at )?{_CLOCK} ?[-–] ?{_CLOCK}(?<=[ap]m)|\d[\d:]* ?[ap]m to {_CLOCK}"
@@ -105,7 +119,6 @@ FORMS = [
         rf"(?:(?:of )?{_EVERY}|once an?|once per) ({UNIT})",
         lambda found, _: _every(f"1 {found[1]}"),
     ),
-    form(r"(twice|(?:\d\d?|three|four|five|six) times) (?:an?|per) (hour|day|week)", _times_a),
     form(
         rf"{_NO_ARTICLE}({'|'.join(_LENGTHS)})",
         lambda found, _: _every(_LENGTHS[found[1].lower()]),

@@ -21,11 +21,26 @@ from checkback.agents.rules.times.timing import (
 from checkback.times import WALL_TIME
 
 _LAST_MINUTE = time(23, 59)
+_WHICH_TIMES = {
+    "hour": "How far apart? For example `every 10 minutes`.",
+    "day": "At which times? Name each with am or pm, as in `9am and 5pm`, or say `every 8 hours`.",
+    "week": "On which days? For example `Monday and Thursday at 9`.",
+    "month": "On which dates? Name each, as in `the 1st and the 15th`.",
+    "year": "On which dates? Name each, as in `March 1 and September 1`.",
+}
 
 
 def resolve(timing: Timing, now: datetime) -> Arguments:
     """When to run and how to repeat. Raises `Unclear`."""
     _refuse_faults(timing)
+    if timing.tally:
+        raise Unclear(f"I set nothing yet. {_WHICH_TIMES[timing.tally.period]}")
+    if timing.maybe_a_day:
+        raise Unclear(
+            f"I know no day called `{timing.maybe_a_day}`, so I set nothing. Is it only part of the"
+            " task? Say `yes`, or give me its date.",
+            [replace(timing, maybe_a_day=None)],
+        )
     if timing.proviso:
         raise Unclear(
             f"I can't check `{timing.proviso}`, so I set nothing. Shall I remind you either way?",

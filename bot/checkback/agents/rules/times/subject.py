@@ -9,7 +9,7 @@ import re
 from dataclasses import replace
 from datetime import datetime
 
-from checkback.agents.rules.times import unread
+from checkback.agents.rules.times import provisos, unread
 from checkback.agents.rules.times.phrases import Phrase, joined, masked, phrases, without
 from checkback.agents.rules.times.timing import DAY, ENDS, Timing, any_case
 
@@ -46,28 +46,48 @@ def split_reminder(text: str, verb: re.Match[str], now: datetime) -> tuple[Timin
     inside = [p for p in found if p.start >= head_ends and not _names_a_thing(text, p)]
     inside = [p for p in inside if not _belongs_to_the_task(text[task : p.start], text, p, verb)]
     own = [*_from_lead(text, verb.start(), lead, head or inside), *head]
-    taken, doubted = _from_subject(text, own, inside, is_task=not mark or mark[0].lower() == "to")
+    is_task = not mark or mark[0].lower() == "to"
+    taken, doubted = _from_subject(text, own, inside, is_task)
     read = own + taken
     timing, left = joined(read), masked(text, read)
-    proviso = unread.proviso(left)
-    if not (timing.fault or proviso):
+    proviso = provisos.condition(left)
+    if not timing.fault:
         # After the head comes its mark, so it has no neighbours to doubt.
         exposed = [p for p in read if not (mark and p in head)]
-        subject = left[task:]
+        # A condition can be waived, so the words around it still have to be read.
+        rest = left.replace(proviso, " " * len(proviso), 1)
+        subject = rest[task:].rstrip()
         words = (
-            stray
+            _without_a_condition(stray)
             or (text[doubted.start : doubted.stop] if doubted else "")
-            or unread.beside(left, exposed)
+            or unread.beside(rest, exposed)
             or _unread_in_subject(subject, timing, has_mark=bool(mark), has_own=bool(own))
-            or unread.anywhere(left[: verb.start()])
-            or unread.anywhere(left[verb.end() :])
+            or unread.anywhere(rest[: verb.start()])
+            or unread.anywhere(rest[verb.end() :])
         )
-        timing = replace(timing, fault=unread.as_fault(words)) if words else timing
+        if words:
+            timing = replace(timing, fault=unread.as_fault(words))
+        elif timing.given:
+            proviso = proviso or (provisos.event(subject) if is_task else "")
+            timing = _with_any_day(timing, left[: verb.start()], subject if is_task else "")
     before = without(text[: verb.start()], [p for p in read if p in lead])
     after = without(text, [p for p in read if p not in lead])[verb.end() :]
     if stray and mark:  # They are no part of the subject, unless they are its condition.
         after = without(text, taken)[mark.start() :] + (f" {proviso}" * (proviso in stray))
     return replace(timing, proviso=proviso or None), before, after
+
+
+def _without_a_condition(stray: str) -> str:
+    condition = provisos.condition(stray)
+    return stray.partition(condition)[0].strip(" ,") if condition else stray
+
+
+def _with_any_day(timing: Timing, lead: str, task: str) -> Timing:
+    """An hour alone means the next one, unless a name nearby is a day's."""
+    if timing.days or timing.delay or timing.repeats:
+        return timing
+    name = unread.name_of_a_day(lead) or unread.name_of_a_day(task)
+    return replace(timing, maybe_a_day=name or None)
 
 
 def _end_of_first(text: str, start: int, found: list[Phrase]) -> int:

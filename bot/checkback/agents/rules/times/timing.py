@@ -48,6 +48,14 @@ def _within(value: int, most: int) -> int:
 
 
 @dataclass(frozen=True)
+class Tally:
+    """As in "twice a day". "A few times a week" has no count."""
+
+    count: int | None
+    period: str
+
+
+@dataclass(frozen=True)
 class Timing:
     """The delay, days, hours and rhythm that were read from a message."""
 
@@ -69,6 +77,11 @@ class Timing:
     """Why the words can't be used, as a sentence for the person."""
     proviso: str | None = None
     """A reminder's condition, which the agent has no way to test."""
+    maybe_a_day: str | None = None
+    """Words of the task that may name a holiday: "on Purim"."""
+    tally: Tally | None = None
+    more_clocks: tuple[tuple[time, ...], ...] = ()
+    """A tally's times of day after the first."""
     every: int | None = None
     """In minutes, like `span`."""
     in_hours: bool = False
@@ -84,7 +97,8 @@ class Timing:
 
     @property
     def repeats(self) -> bool:
-        return not (self.every is None and self.weekdays is None and self.every_months is None)
+        rhythms = (self.every, self.weekdays, self.every_months, self.tally)
+        return any(rhythm is not None for rhythm in rhythms)
 
     @property
     def has_clock(self) -> bool:

@@ -21,6 +21,8 @@ _OCCASIONS = (
     "breakfast|brunch|lunch|dinner|supper|bedtime|dawn|dusk|sunrise|sunset|payday|holiday"
     "|birthday|anniversary|spring|summer|autumn|fall|winter|christmas|xmas|easter|eve|thanksgiving"
     "|halloween|diwali|eid|ramadan|hanukkah|passover|juneteenth|lent|quarter|decade|q[1-4]"
+    "|purim|rosh hashanah?|sukkot|holi|navratri|nowruz|vesak|kwanzaa|pentecost|epiphany|solstice"
+    "|equinox"
 )
 _NOUN = (
     rf"(?:(?:{WEEKDAY}|{MONTH}|{UNIT}|{PART}|{_OCCASIONS}|week(?:day|end|night)|noon|midnight)"
@@ -48,7 +50,10 @@ _RUN = rf"(?:{_GLUE},? ){{0,4}}{_WORD}(?:,? (?:{_GLUE} ){{0,4}}{_WORD}){{0,3}}"
 
 _TIME_WORD = any_case(rf"(?<![\w'])(?:{_WORD})(?![\w'])")
 # "On labor day" is a time, though its middle word is unknown.
-_LED = rf"(?<![\w'])(?:(?:{_LEADS}) {_RUN}|(?:on|next|this) (?:[\w.']+ ){{1,3}}(?:day|eve))"
+_LED = (
+    rf"(?<![\w'])(?:(?:{_LEADS}) {_RUN}"
+    rf"|(?:on|next|this) (?:[\w.']+ ){{1,3}}(?:day|eve|birthday|anniversary|new year|kippur))"
+)
 _ENDS_IN_A_TIME = any_case(rf"{_LED}(?=[ ,.!?]*$)")
 _LEADS_ON = any_case(
     rf"(?<![\w'])(?:(?:{_SHIFTS}|every other)(?: the)?"
@@ -87,14 +92,20 @@ _REPEAT_LIMIT = any_case(
     r"\b(?:(?:until|till|while|except) [^\0,.]+|(?:(?:\d+|two|three|four|five) times|twice)(?=\W*$)"
     r"|(?:during|throughout) the (?:day|night|week)\b|overnight)"
 )
-_PROVISO = any_case(
-    r"\b(?:(?:but )?only (?:if|when)|unless|provided|as long as|in case|assuming"
-    r"|(?:except|but not) (?:if|when)|if)\b[^\0,.;]*"
+# Any name may be a holiday's, unless it is a well-known service or the "on" is a verb's.
+_ON_A_NAME = re.compile(
+    r"(?P<verb>\w+ )?\b[Oo]n (?P<name>(?:[A-Z][a-z'.-]+)(?: (?:of |de |al-)?[A-Z][a-z'.-]+){0,3})"
+    r"(?=[ ,.!?]*(?:\0|$))"
 )
-_ASKS_WHETHER = any_case(
-    r"\b(?:(?:re)?check|see|ask|know|find out|verify|confirm|test|decide|wonder|look|tell)\b"
+_TAKES_ON = any_case(
+    r"(?:work|check|focus|comment|up|in|turn|switch|put|log|sign|click|feedback|notes|report) "
 )
-_COURTESY = any_case(r"if (?:you (?:can|could|would|don't mind)|possible)\b")
+_SERVICE = any_case(
+    r"(?:zoom|slack|teams|(?:google )?meet|skype|discord|signal|telegram|whatsapp|github|gitlab"
+    r"|linear|jira|notion|figma|facebook|instagram|twitter|reddit|amazon|ebay|netflix|spotify"
+    r"|windows|linux|mac|android|chrome|safari|firefox|staging|prod(?:uction)?|.* (?:st|street|road"
+    r"|avenue))\.?"
+)
 _OFTEN_MISTYPED = (*WEEKDAYS, "tomorrow", "tonight", "morning", "afternoon", "evening")
 _LOOK_BACK = 80
 
@@ -170,11 +181,9 @@ def limit_on_a_repeat(text: str) -> str:
     return found[0] if found else ""
 
 
-def proviso(text: str) -> str:
-    """A condition on a reminder. In "to check if it is off", the "if" is part of the task."""
-    for found in _PROVISO.finditer(text):
-        plain = found[0].lower().startswith("if")
-        clause = re.split(r"[,.;]", text[: found.start()])[-1]
-        if not (plain and (_ASKS_WHETHER.search(clause) or _COURTESY.match(found[0]))):
-            return found[0].strip()
+def name_of_a_day(text: str) -> str:
+    """Perhaps a holiday that it has never heard of: "to call Ada on Purim"."""
+    for found in _ON_A_NAME.finditer(text):
+        if not (_TAKES_ON.fullmatch(found["verb"] or "") or _SERVICE.fullmatch(found["name"])):
+            return found["name"].rstrip(".")
     return ""
