@@ -10,7 +10,7 @@ from checkback.agents.rules.choosing import MOVED, due, meant, name, naming_word
 from checkback.agents.rules.follow_up_tools import FollowUpTools, Refused
 from checkback.agents.rules.instructions import REMINDER
 from checkback.agents.rules.requests import Request
-from checkback.agents.rules.scheduling import last_reminder, remind
+from checkback.agents.rules.scheduling import last_reminder, remind, sentence
 from checkback.agents.rules.times.resolve import resolve
 from checkback.agents.rules.times.rhythms import daily_clock
 from checkback.agents.rules.times.timing import DAY, Arguments, Timing, Unclear
@@ -47,7 +47,7 @@ async def move(
         new = _next_run_moved(old, request, now)
     else:
         new = [copy_of(old, now) | _every_run_moved(old, request, now)]
-    return f"{MOVED}{name(old)}.{await _replace(tools, old, new, person)}"
+    return f"{MOVED}{sentence(name(old))}{await _replace(tools, old, new, person)}"
 
 
 def copy_of(old: FollowUp, now: datetime) -> Arguments:

@@ -111,7 +111,8 @@ def understand(typed: str, now: datetime) -> list[Request]:
 
 def at_each(request: Request, timings: list[Timing]) -> list[Request]:
     if request.kind == "move" and len(timings) > 1:
-        timings = [Timing(fault="I can move it to only one time. Ask for the others separately.")]
+        fault = "I can move it to only one time. Ask for the others separately."
+        timings = [replace(request.timing, fault=fault)]
     return [replace(request, timing=timing) for timing in timings]
 
 

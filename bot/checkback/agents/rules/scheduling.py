@@ -31,9 +31,12 @@ async def remind(
     times = resolve(request.timing, tools.turn.now)
     arguments = {"instruction": REMINDER + subject, "post_as_is": True} | times
     booking = await tools.book("schedule_follow_up", arguments, person)
-    stop = "" if subject.endswith((".", "!", "?")) else "."
-    what = "." if subject == NO_SUBJECT else f": {protect_words(subject, links=True)}{stop}"
+    what = "." if subject == NO_SUBJECT else f": {sentence(protect_words(subject, links=True))}"
     return f"I'll remind you{what}{booking.small_print}"
+
+
+def sentence(words: str) -> str:
+    return words if words.endswith((".", "!", "?")) else f"{words}."
 
 
 def last_reminder(lines: Sequence[Line]) -> str | None:

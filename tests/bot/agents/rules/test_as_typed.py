@@ -26,6 +26,7 @@ SPEC = "[the spec](https://example.com/spec)"
         ("remind me at 5pm to curl `https://example.com`", "curl `https://example.com`"),
         ("can you remind me at 5pm to call Bob, please?", "call Bob"),
         ("can you remind me at 5pm to call Bob please", "call Bob"),
+        ("remind me at 5pm to call Bob but only on weekdays", "call Bob"),
         ("can you remind me at 5pm to call Bob?", "call Bob"),
         ("remind me at 5pm to call Bob. Thanks!", "call Bob"),
         ("remind me to call Bob at 5pm please!", "call Bob"),

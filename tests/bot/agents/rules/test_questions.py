@@ -16,6 +16,7 @@ from tests.bot.agents.rules.chat import Chat
         ("call Bob", "when he is back"),
         ("deploy", "once the build is green"),
         ("call Bob", "after he replies"),
+        ("call Bob", "until he answers"),
         ("call Bob", "should he not reply"),
         ("mow the lawn,", "weather permitting"),
     ],
@@ -76,3 +77,11 @@ async def test_nothing_is_set_until_the_last_answer(messages, times):
         assert "?" in await chat.say(message) and chat.calls == []
     await chat.say(messages[-1])
     assert [list(arguments.values())[2] for _, arguments in chat.calls] == times
+
+
+async def test_a_repeat_is_not_moved_to_several_times():
+    chat = Chat()
+    await chat.say("remind me every day at 9 to go")
+    assert "At which times?" in await chat.say("make it twice a day")
+    assert "only one time" in await chat.say("9am and 5pm")
+    assert len(chat.calls) == 1

@@ -18,7 +18,7 @@ _CONDITION = any_case(
 )
 _EVENT = any_case(
     rf"(?<!\bat )\b(?:(?P<may_ask>when)(?! (?:to|is|are|was|do|does|did|will|can)\b)|whenever"
-    rf"|as soon as(?! possible)|after(?= {_SOMEONE})"
+    rf"|as soon as(?! possible)|(?:after|until|till|while)(?= {_SOMEONE})"
     rf"|once(?! (?:more|again|an?|per|every|and|or|in|on|at|for|to)\b))(?= \w){_CLAUSE}"
 )
 _ASKS = any_case(

@@ -104,7 +104,7 @@ FORMS = [
     form(rf"(?:on )?{_PLURAL}(?! from)(?:{_AND}{_PLURAL}){{0,6}}", _listed),
     form(rf"(?:on )?{WEEKDAY}(?= {PART}s)", _listed),
     form(
-        rf"{_EVERY} {_WORKDAY}|(?:only )?on {_WORKDAY}s|weekdays(?! from)(?: only)?"
+        rf"{_EVERY} {_WORKDAY}|(?:(?:but )?only )?on {_WORKDAY}s|weekdays(?! from)(?: only)?"
         rf"|(?:on )?{_WORKDAY}(?= {PART}s)",
         lambda *_: {"weekdays": _WORKDAYS},
     ),
