@@ -12,7 +12,7 @@ from checkback_scheduler.db.columns import one_of
 from checkback_scheduler.db.database import Database
 from checkback_scheduler.db.rows import FOLLOW_UPS, THREADS
 from checkback_scheduler.db.tables import follow_ups, threads
-from checkback_scheduler.mailbox import expected_order
+from checkback_scheduler.mailbox.follow_ups import in_order_shown
 from checkback_scheduler.model.values import ACTIVE, FollowUp, Thread
 from checkback_scheduler.reports import names
 from checkback_scheduler.reports.matching import contains
@@ -57,7 +57,7 @@ async def search(
         if wanted.text:
             conditions.append(await _matches(connection, wanted.text))
         query = FOLLOW_UPS.select.where(*conditions)
-        found = await expected_order.read(connection, query, limit, after, not wanted.soonest_first)
+        found = await in_order_shown(connection, query, limit, after, not wanted.soonest_first)
         return await _with_threads(connection, found)
 
 
