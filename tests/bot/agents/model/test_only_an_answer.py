@@ -129,6 +129,15 @@ def test_a_stray_quote_in_the_reasoning_does_not_hide_its_end(reasoning, answer)
     assert without_reasoning(f"{reasoning}</think>{answer}") == answer
 
 
+def test_a_quoted_pair_of_marks_stays_though_the_model_usually_starts_in_reasoning():
+    answer = "```xml\n<think>a</think>\n```\nThat is the format."
+    assert without_reasoning(answer, starts_in_it=True) == answer
+
+
+def test_a_mark_may_end_in_a_space():
+    assert without_reasoning("<think >Hm.</think >Yes.") == "Yes."
+
+
 QUOTING = [
     "It has `a</think>b` and `c`, and a ` too.",
     'It printed "a</think>" on the 5" screen.',

@@ -4,7 +4,7 @@ import re
 
 from checkback.agents.model.replies.quoting import only_seems_quoted, outside_quotes
 
-_TAG = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|scratchpad)"
+_TAG = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|scratchpad) ?"
 _OPENS = (
     rf"<{_TAG}>|\[THINK\]|◁think▷|<\|(?:begin_of_thought|START_THINKING)\|>|<\|channel>thought"
     r"|(?:<\|start\|>assistant)?<\|channel\|>analysis<\|message\|>"
@@ -14,6 +14,7 @@ _CLOSES = (
     r"|(?:<\|end\|>)?(?:<\|start\|>assistant)?<\|channel\|>final<\|message\|>|assistantfinal"
 )
 _MARK = outside_quotes(f"(?P<opens>{_OPENS})|{_CLOSES}")
+_OPENING = re.compile(_OPENS, re.IGNORECASE)
 _CLOSING = re.compile(rf"(?:{_CLOSES})(?<!`</think>)|</think>(?!`)", re.IGNORECASE)
 _AROUND_THE_ANSWER = re.compile(
     r"\A(?:<answer>|<\|(?:begin_of_solution|START_RESPONSE)\|>)"
@@ -28,6 +29,7 @@ def without_reasoning(text: str, starts_in_it: bool = False) -> str:
     """A mark that the answer quotes, or names in the middle of a sentence, stays.
 
     With `starts_in_it`, the reasoning must end somewhere, even if each end looks quoted.
+    An end that is quoted with its start is not that one.
     """
     answer = _without_marked(text)
     if answer == text and (end := _hidden_end(text, starts_in_it)):
@@ -45,7 +47,8 @@ def starts_unmarked(text: str) -> bool:
 def _hidden_end(text: str, starts_in_it: bool) -> re.Match[str] | None:
     """A stray backtick or quote in the reasoning pairs up with one in the answer."""
     for end in _CLOSING.finditer(text):
-        if starts_in_it or only_seems_quoted(text[: end.start()], text[end.end() :]):
+        before, after = text[: end.start()], text[end.end() :]
+        if (starts_in_it and not _OPENING.search(before)) or only_seems_quoted(before, after):
             return end
     return None
 
