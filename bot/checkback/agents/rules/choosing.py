@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
+from itertools import takewhile
 
 from checkback.agents.rules.change_words import WHICH
-from checkback.agents.rules.dialogue import exchanges, is_a_question
+from checkback.agents.rules.dialogue import exchanges, is_a_question, requests_in
 from checkback.agents.rules.follow_up_tools import FollowUpTools, Refused
 from checkback.agents.rules.instructions import NO_SUBJECT, REMINDER, title
 from checkback.agents.rules.links import take_link
@@ -87,7 +88,7 @@ def meant(
         if _LATEST.search(subject.lower()):
             found = found[-1:]
         elif not several and len(found) > 1 and not _AS_IF_THE_ONLY_ONE.match(subject):
-            found = _in_view(found, earlier, person) or found
+            found = _in_view(found, earlier, person, now) or found
     if _reason_disagrees(subject, found, tools.pending):
         found = []
     if len(found) == 1 or (found and several):
@@ -146,7 +147,18 @@ def _just_set(
     line, reply = next(exchanges(person, earlier), (None, ""))
     if line is None or now - line.at > _JUST_NOW:
         return []
-    return _confirmed(own, line, [each for each in reply.split("\n") if _CONFIRMS.search(each)])
+    said = [each for each in reply.split("\n") if _CONFIRMS.search(each)]
+    return _confirmed(own, line, _once_for_each(said, line, earlier, now))
+
+
+def _once_for_each(
+    said: list[str], asked: Line, earlier: Sequence[Line], now: datetime
+) -> list[str]:
+    """One sentence confirms both repeats of "twice a day"."""
+    before = list(takewhile(lambda line: line is not asked, earlier))
+    requests = requests_in(asked, before, asked.at.astimezone(now.tzinfo))
+    count = sum(each.kind in ("remind", "check") for each in requests)
+    return said * max(count, 1) if len(said) == 1 else said
 
 
 def _last_post(earlier: Sequence[Line]) -> str:
@@ -165,14 +177,16 @@ def _it_has_ended(pending: list[FollowUp], earlier: Sequence[Line]) -> bool:
     return _last_post(earlier).startswith(REMINDER) and not _just_posted(pending, earlier)
 
 
-def _in_view(own: list[FollowUp], earlier: Sequence[Line], person: str | None) -> list[FollowUp]:
+def _in_view(
+    own: list[FollowUp], earlier: Sequence[Line], person: str | None, now: datetime
+) -> list[FollowUp]:
     """What "it" stands for: the one just posted, set or moved. Questions since don't count."""
     if posted := _just_posted(own, earlier):
         return posted
     for line, reply in exchanges(person, earlier):
         said = [each for each in reply.split("\n") if _CONFIRMS.search(each) or MOVED in each]
         if said or not (is_a_question(reply) or reply == "Any time."):
-            return _confirmed(own, line, said)
+            return _confirmed(own, line, _once_for_each(said, line, earlier, now))
     return []
 
 

@@ -15,14 +15,13 @@ from checkback.agents.rules.change_words import (
 )
 from checkback.agents.rules.links import take_link
 from checkback.agents.rules.requests import LONGEST, Request, at_each, understand
-from checkback.agents.rules.times.answers import answered, only_timing
+from checkback.agents.rules.times.answers import answered, only_timing, says_no
 from checkback.agents.rules.times.resolve import resolve
 from checkback.agents.rules.times.tallies import times_given
 from checkback.agents.rules.times.timing import Length, Timing, Unclear
 from checkback.core.turn import Line
 
 _MOST_QUESTIONS = 4
-_NO = re.compile(r"(?:no(?:pe|ne|,? thanks)?|neither)\W*", re.IGNORECASE)
 _SHOWS_A_REMINDER = re.compile(r"(?:I'll remind you|Reminder): .*")
 _A_FEW_WORDS = re.compile(r"[`\w]\S*(?: \S+){0,5}")
 
@@ -96,7 +95,7 @@ def _read(text: str, now: datetime, asked: Request | None, question: str) -> lis
         correction = _correction(text, now) if request.kind == "unknown" else None
         return [correction] if correction else requests
     withdraws = request.kind == "cancel" and (request.change.undo or WHICH not in question)
-    declines = _NO.fullmatch(text) and (asked.timing.proviso or WHICH in question)
+    declines = says_no(text) and (asked.timing.proviso or WHICH in question)
     if declines or (withdraws and len(request.subject) <= len("about that.")):
         return [Request("dropped")]
     if WHICH in question:

@@ -18,6 +18,9 @@ from tests.bot.agents.rules.chat import Chat
         ("call Bob", "after he replies"),
         ("call Bob", "until he answers"),
         ("call Bob", "should he not reply"),
+        ("ask Bob to call", "if he hasn't yet"),
+        ("deploy", "provided the build is green"),
+        ("go", "provided Bob agrees"),
         ("mow the lawn,", "weather permitting"),
     ],
 )
@@ -41,6 +44,19 @@ async def test_a_condition_in_a_task_is_asked_about(task, condition):
         "try once more",
         "call Bob on Zoom",
         "work on Apollo",
+        "tell Bob when lunch is",
+        "email HR asking if I can take leave",
+        "ask my manager and the designer if it's ready",
+        "tell Ann to call me when she lands",
+        "find out why login fails when cookies are off",
+        "fix the crash when saving",
+        "pack a charger just in case",
+        "fill in the form provided by HR",
+        "run the what-if analysis",
+        "water the plants if necessary",
+        "get an update on Project Apollo",
+        "pay the rent on time",
+        "log this week's hours",
     ],
 )
 async def test_a_task_that_only_sounds_conditional_or_dated_is_set(task):
@@ -58,6 +74,10 @@ async def test_a_task_that_only_sounds_conditional_or_dated_is_set(task):
         (["on Sigd remind me at 9am to call", "no", "Nov 8"], ["2027-11-08 09:00"]),
         (["remind me at 5pm to call Bo on Webex", "yes"], ["2027-03-02 17:00"]),
         (["remind me on Easter at 9 to go if it is dry", "March 28", "yes"], ["2027-03-28 09:00"]),
+        (["remind me at 9am to call on Sigd", "it's on Nov 8"], ["2027-11-08 09:00"]),
+        (["remind me at 5pm to call on Webex", "it’s part of the task"], ["2027-03-02 17:00"]),
+        (["remind me at 5pm to go if it is dry", "yes, but at 7pm"], ["2027-03-02 19:00"]),
+        (["remind me to go if it is dry", "at 7pm", "yes"], ["2027-03-02 19:00"]),
         (["remind me twice a day to go", "8:30am and 5pm"], ["30 8 * * *", "0 17 * * *"]),
         (["remind me twice a day at 8:30am and 5pm to go"], ["30 8 * * *", "0 17 * * *"]),
         (["remind me to go twice daily", "9 and 5", "9am, 5pm"], ["0 9 * * *", "0 17 * * *"]),
@@ -77,6 +97,46 @@ async def test_nothing_is_set_until_the_last_answer(messages, times):
         assert "?" in await chat.say(message) and chat.calls == []
     await chat.say(messages[-1])
     assert [list(arguments.values())[2] for _, arguments in chat.calls] == times
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_set"),
+    [
+        ("yes, remind me either way", True),
+        ("yeah that's fine", True),
+        ("just remind me", True),
+        ("go ahead, thanks", True),
+        ("👍", True),
+        ("👎", False),
+        ("?", False),
+        ("please don't", False),
+        ("do not remind me", False),
+    ],
+)
+async def test_only_a_yes_waives_a_condition_however_it_is_put(answer, is_set):
+    chat = Chat()
+    await chat.say("remind me at 5pm to call Bo if he is in")
+    await chat.say(answer)
+    assert [arguments["instruction"] for _, arguments in chat.calls] == (
+        ["Reminder: call Bo if he is in"] * is_set
+    )
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ["remind me twice a day at 8am and 8pm to go", "never mind"],
+        ["remind me twice a day to go", "8am and 8pm", "never mind"],
+        ["remind me twice a day to go", "8am and 8pm", "cancel it", "both"],
+    ],
+)
+async def test_taking_back_a_count_cancels_each_of_its_repeats(messages):
+    chat = Chat()
+    await chat.say("remind me at 5pm to go")
+    earlier = list(chat.pending)
+    for message in messages:
+        await chat.say(message)
+    assert chat.pending == earlier
 
 
 async def test_a_repeat_is_not_moved_to_several_times():

@@ -10,11 +10,24 @@ from checkback.agents.rules.times.timing import Fields, Timing
 
 _FILLER = re.compile(
     r"\b(?:i meant?|make it|let's say|say|how about|maybe|please|thanks|oh|sorry|ok(?:ay)?|yes|no"
-    r"|actually|then|instead|is fine|works|of course)\b|[,!?]|\.(?!\d)",
+    r"|actually|then|instead|is fine|works|of course"
+    r"|but|it(?:'s| is)|that's|once(?= at| in| on))\b|[,!?]|\.(?!\d)",
     re.IGNORECASE,
 )
 _LONGEST = 120
-_YES = r"(?:y(?:es|ep|eah|up)?|sure|ok(?:ay)?|fine|either way|anyway|regardless|do it|please|\W)+"
+_YES = re.compile(
+    r"(?:\b(?:y(?:es|ep|eah|ea|up)?|sure|ok(?:ay)?|fine|either way|anyway|regardless|do(?: it)?"
+    r"|please|go ahead|sounds good|of course|(?:all ?)?right|correct|remind me|set it"
+    r"|part of the task)\b|👍|✅|:(?:\+1|thumbsup):)",
+    re.IGNORECASE,
+)
+_BESIDE_A_YES = re.compile(
+    r"\b(?:(?:it|that)(?:'?s| is)|just|only|thanks|thank you|but)\b", re.IGNORECASE
+)
+_NO = re.compile(
+    r"(?:no(?:pe|ne)?|nah|n|neither|👎|:(?:-1|thumbsdown):)(?:,? (?:thanks|thank you))?\W*",
+    re.IGNORECASE,
+)
 _FIRST = r"first|1st|former|earlier|sooner|this(?: week| one)?|coming"
 _SECOND = r"second|2nd|latter|later|last|next(?: week)?|following|(?:one|week) after"
 
@@ -32,17 +45,23 @@ def only_timing(text: str, now: datetime) -> Timing | None:
     return None
 
 
+def says_no(text: str) -> bool:
+    return bool(_NO.fullmatch(text))
+
+
 def answered(asked: Timing, choices: list[Timing], text: str, now: datetime) -> Timing | None:
     """The timing with the answer worked in, or None if the text is no answer."""
+    text = text.replace("’", "'")
     words = " ".join(_FILLER.sub("", text).lower().split())
     if len(choices) == 1:
-        if re.fullmatch(_YES, text[:_LONGEST], re.IGNORECASE):
+        rest, agrees = _YES.subn(" ", text)
+        if agrees and not re.search(r"\w", _BESIDE_A_YES.sub("", rest)):
             return choices[0]
-        if not asked.maybe_a_day:
-            return None
-        asked, choices = choices[0], []
-        if re.fullmatch(r"(?i)no(?:pe)?\W*", text):
-            return replace(asked, fault="Then I need its date.")
+        if asked.maybe_a_day and says_no(text):
+            return replace(choices[0], fault="Then I need its date.")
+        # A time alone settles an unknown day, but waives no condition.
+        asked = choices[0] if agrees or asked.maybe_a_day else asked
+        text, choices = rest, []
     if choices and (choice := _chosen(choices, words)):
         return choice
     answer = only_timing(text, now)

@@ -54,7 +54,8 @@ _LED = (
     rf"(?<![\w'])(?:(?:{_LEADS}) {_RUN}"
     rf"|(?:on|next|this) (?:[\w.']+ ){{1,3}}(?:day|eve|birthday|anniversary|new year|kippur))"
 )
-_ENDS_IN_A_TIME = any_case(rf"{_LED}(?=[ ,.!?]*$)")
+_ONLY_SOUNDS_SO = r"(?:[oi]n time|\w+ \w+'s hours|\w+ (?-i:HR))\b"
+_ENDS_IN_A_TIME = any_case(rf"(?!{_ONLY_SOUNDS_SO}){_LED}(?=[ ,.!?]*$)")
 _LEADS_ON = any_case(
     rf"(?<![\w'])(?:(?:{_SHIFTS}|every other)(?: the)?"
     rf"|{_WORD} (?:from|of|and|on)|{ORDINAL}(?: of)?"
@@ -98,11 +99,13 @@ _ON_A_NAME = re.compile(
     r"(?=[ ,.!?]*(?:\0|$))"
 )
 _TAKES_ON = any_case(
-    r"(?:work|check|focus|comment|up|in|turn|switch|put|log|sign|click|feedback|notes|report) "
+    r"(?:work|check|focus|comment|up|in|turn|switch|put|log|sign|click|feedback|notes|report"
+    r"|decide|vote|agree|update|talk|chapter|article|book|essay|paper|post|research|progress) "
 )
 _SERVICE = any_case(
     r"(?:zoom|slack|teams|(?:google )?meet|skype|discord|signal|telegram|whatsapp|github|gitlab"
     r"|linear|jira|notion|figma|facebook|instagram|twitter|reddit|amazon|ebay|netflix|spotify"
+    r"|venmo|hulu|trello|asana|confluence|craigslist|etsy|airbnb|duolingo|steam|twitch|messenger"
     r"|windows|linux|mac|android|chrome|safari|firefox|staging|prod(?:uction)?|.* (?:st|street|road"
     r"|avenue))\.?"
 )
