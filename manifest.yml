@@ -27,6 +27,7 @@ oauth_config:
     - im:history
     - mpim:history
     - mpim:read
+    - reactions:read
     - reactions:write
     - users:read
 settings:
@@ -35,8 +36,11 @@ settings:
     - app_home_opened
     - app_mention
     - app_uninstalled
+    - message.channels
+    - message.groups
     - message.im
     - message.mpim
+    - reaction_added
     - tokens_revoked
   interactivity:
     is_enabled: true

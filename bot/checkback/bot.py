@@ -77,9 +77,11 @@ class Bot:
         store, channels = self.runtime.store, self.runtime.channels
         return await notifications.notify(store, channels, thread, source, text, key)
 
-    async def emit(self, name: str, text: str = "", *, key: str | None = None) -> int:
+    async def emit(
+        self, name: str, text: str = "", *, key: str | None = None, kind: str | None = None
+    ) -> int:
         """Announce a declared event. Returns how many watches it woke: none, for a used `key`."""
-        return await self.runtime.watches.emit(name, text, key) or 0
+        return await self.runtime.watches.events.emit(name, text, key, kind) or 0
 
     async def forget(self, person: str, *, dry_run: bool = False) -> dict[str, int]:
         """Delete a person's follow-ups, preferences, records and messages. Returns the counts."""

@@ -12,6 +12,7 @@ from checkback_channels.controls import (
     Overview,
     Stop,
 )
+from checkback_channels.people import Member, Reply
 from checkback_channels.protocol import Channel, Host
 from checkback_channels.values import (
     Absent,
@@ -51,12 +52,14 @@ __all__ = [
     "Host",
     "LinearChannel",
     "Lookup",
+    "Member",
     "Message",
     "Overview",
     "Post",
     "Profile",
     "Refused",
     "Remark",
+    "Reply",
     "RetryLater",
     "SlackChannel",
     "Stop",

@@ -60,17 +60,21 @@ class Runtime:
         self.mcp = McpServers(settings, router.agents)
         certificate = Check(tls.NAME, tls.DESCRIPTION, tls.TlsCheck(fetcher, store.clock).run)
         self.checks = CheckRegistry(settings, channels, [certificate], checks, any_event=dev)
-        self.watches = Watches(store, fetcher, self.checks)
+        self.watches = Watches(store, fetcher, self.checks, channels)
 
         self.alerts = alerts = Alerts(store, channels, settings.alerts_thread)
         self.daily_spend = DailySpend(store, self.zone)
         self.metrics = store.observer = Metrics(store, channels, policy, self.daily_spend, alerts)
-        self.housekeeping = Housekeeping(store, policy, alerts, settings.keep_days, dev)
+        self.housekeeping = Housekeeping(
+            store, policy, alerts, self.checks, settings.keep_days, dev
+        )
 
         self.acknowledgements = Acknowledgements(channels)
         self.intake = Intake(store, channels, policy, self.acknowledgements, settings)
         self.actions = Actions(store, channels, policy, self.acknowledgements, settings)
-        self.host = BotHost(store, self.intake, self.actions, policy, alerts, router.agents)
+        self.host = BotHost(
+            store, self.intake, self.actions, policy, alerts, router.agents, self.watches.listening
+        )
         self._chores: list[asyncio.Task[None]] = []
 
     def follow_ups(self, requester: Requester) -> FollowUps:

@@ -1,11 +1,13 @@
 """The two sides of the seam: what a channel does for the bot, and what the bot does for it."""
 
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from datetime import datetime
 from typing import Protocol
 
 from aiohttp import web
 
 from checkback_channels.controls import Actor, Control, ControlResult, Overview, Rules
+from checkback_channels.people import Member, Reply
 from checkback_channels.values import (
     CatchUp,
     Destination,
@@ -30,6 +32,12 @@ class Host(Protocol):
 
     async def receive(self, message: Message) -> bool:
         """Commit a message, or act on it if it is a command. False if it was seen before."""
+
+    async def overhear(self, place: str, person: str) -> None:
+        """Someone wrote or reacted without addressing the bot, so a watch on them should look.
+
+        `place` is their thread or, if that is not known, the start of its id up to a colon.
+        """
 
     async def control(self, actor: Actor, control: Control) -> ControlResult:
         """Authorise, do and record what the actor asked."""
@@ -84,6 +92,21 @@ class Channel(Protocol):
     async def catch_up(self, thread: str, state: Json, human_initiated: bool) -> CatchUp:
         """Read what happened since `state`. Runs before every turn. May raise `Unavailable`."""
         return CatchUp()
+
+    async def read_replies(self, thread: str, since: datetime, pressing: bool) -> Sequence[Reply]:
+        """All that was written from `since` and every reaction, oldest first. Older is harmless.
+
+        Raises `Unavailable` unless the read is complete, or if it is not `pressing` and should
+        give way to turns. Messages that the bot has received need not be in it.
+        """
+        catch_up = await self.catch_up(thread, {}, False)
+        if catch_up.gone:
+            raise LookupError(catch_up.gone)
+        return [Reply(r.id, r.person, r.name, r.text, r.at) for r in catch_up.remarks]
+
+    async def find_people(self, thread: str, name: str) -> Sequence[Member] | None:
+        """Everyone whom a name or an id can mean. With None, the bot goes by who has written."""
+        return None
 
     async def profile(self, person: str) -> Profile:
         """Asked at each turn about the person behind it. Empty where nothing is known."""

@@ -13,10 +13,12 @@ from checkback_scheduler.mailbox import events, outbox, upkeep
 from checkback_scheduler.mailbox.claims import MAX_ATTEMPTS, Claim, Input
 from checkback_scheduler.mailbox.commits import TurnResult, Verdict
 from checkback_scheduler.mailbox.editing import ThreadEdit
+from checkback_scheduler.mailbox.events import matches
 from checkback_scheduler.mailbox.outbox import Delivery, SendOutcome
 from checkback_scheduler.mailbox.records import RecordStore
 from checkback_scheduler.mailbox.snapshot import ThreadSnapshot
 from checkback_scheduler.model import progress
+from checkback_scheduler.model.arrival import BURST, Arrival, Event
 from checkback_scheduler.model.backoff import backoff
 from checkback_scheduler.model.clock import Clock, FrozenClock
 from checkback_scheduler.model.ids import channel_name, new_id, repeatable_ids
@@ -56,6 +58,7 @@ from checkback_scheduler.worker.worker import Worker
 
 __all__ = [
     "ACTIVE",
+    "BURST",
     "FINAL",
     "MAX_ATTEMPTS",
     "REVISIONS",
@@ -63,6 +66,7 @@ __all__ = [
     "AccessToken",
     "AccessTokens",
     "Amount",
+    "Arrival",
     "AuditEntry",
     "Blocked",
     "Charge",
@@ -74,6 +78,7 @@ __all__ = [
     "DatabaseRefused",
     "DatabaseUnavailable",
     "Delivery",
+    "Event",
     "FollowUp",
     "FrozenClock",
     "Held",
@@ -108,6 +113,7 @@ __all__ = [
     "cron_slots",
     "events",
     "from_wall_time",
+    "matches",
     "missed_slots",
     "new_id",
     "outbox",

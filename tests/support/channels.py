@@ -15,6 +15,7 @@ class RecordingHost:
         self.messages = []
         self.controls = []
         self.overviews = []
+        self.overheard = []
         self.problems = []
         self.posts = set()
         self.result = ControlResult(True, "Done.")
@@ -41,6 +42,10 @@ class RecordingHost:
             self.messages.append(message)
         self._seen |= keys
         return new
+
+    async def overhear(self, place, person):
+        self._be_there()
+        self.overheard.append((place, person))
 
     async def control(self, actor, control):
         self._be_there()

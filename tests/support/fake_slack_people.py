@@ -52,6 +52,13 @@ class People:
         await self._deliver_ok(self.event({**message, "channel_type": "im"}))
         return message
 
+    def react(self, message, user, emoji="eyes"):
+        """Add a reaction, and return its payload without delivering it."""
+        stored = self.messages[message["channel"]][message["ts"]]
+        stored.setdefault("reactions", []).append({"name": emoji, "users": [user], "count": 1})
+        item = {"type": "message", "channel": message["channel"], "ts": message["ts"]}
+        return self.event({"type": "reaction_added", "user": user, "reaction": emoji, "item": item})
+
     async def open_home(self, user=DANA, tab="home"):
         await self._deliver_ok(self.event({"type": "app_home_opened", "user": user, "tab": tab}))
         return self.homes.get(user)

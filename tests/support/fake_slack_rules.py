@@ -19,6 +19,7 @@ SIGNING_SECRET = "fake-signing-secret"
 UNLISTED = {
     "reactions.remove": ({"name"}, {"channel", "timestamp"}),
     "conversations.list": (set(), {"cursor", "exclude_archived", "limit", "team_id", "types"}),
+    "users.list": (set(), {"cursor", "include_locale", "limit", "team_id"}),
 }
 SCOPES = {
     "apps.connections.open": None,
@@ -34,6 +35,7 @@ SCOPES = {
     "reactions.add": "reactions:write",
     "reactions.remove": "reactions:write",
     "users.info": "users:read",
+    "users.list": "users:read",
     "views.publish": None,
 }
 KINDS = {"public_channel": "channels", "private_channel": "groups", "mpim": "mpim", "im": "im"}

@@ -99,6 +99,9 @@ class Workspace:
             raise Refusal("user_not_found")
         return {"user": self.users[arguments["user"]]}
 
+    def users_list(self, arguments):
+        return self._page("members", list(self.users.values()), arguments)
+
     def conversations_info(self, arguments):
         return {"channel": self._visible(arguments["channel"])}
 

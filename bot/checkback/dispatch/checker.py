@@ -1,16 +1,10 @@
 """A watch's periodic check, through the gate."""
 
-from dataclasses import replace
-from datetime import timedelta
-from functools import partial
-
 from checkback.agents.routing import Router
 from checkback.messaging.running_channels import RunningChannels
 from checkback.policy import gate
 from checkback.policy.store import PolicyStore
 from checkback.times import MINUTE
-from checkback.watches import events
-from checkback.watches.hanging import HangingSources
 from checkback.watches.state import Watch
 from checkback.watches.watches import Watches
 from checkback_channels.values import Unavailable
@@ -27,9 +21,7 @@ class Checker:
         router: Router,
         policy: PolicyStore,
         clock: Clock,
-        slots: int,
     ) -> None:
-        self._hanging = HangingSources(slots)
         self._watches = watches
         self._channels = channels
         self._router = router
@@ -52,19 +44,4 @@ class Checker:
         if reason := gate.refusal_reason(self._policy.current, destination, agents):
             return Blocked(reason) if reason == gate.BLOCKED else Held(reason, self._policy.version)
 
-        if follow_up.event:
-            return await self._catch_up(follow_up)
-        before = Watch.of(follow_up)
-        looking = partial(self._watches.look, before, thread, destination)
-        if (watch := await self._hanging.look(before, looking)) is None:
-            return Checked(follow_up.watch, now + MINUTE)
-        if watch.outcome:
-            return Checked(replace(watch, found_at=now.isoformat()).stored, None, wake_at=now)
-        return Checked(watch.stored, now + timedelta(minutes=watch.every_minutes))
-
-    async def _catch_up(self, follow_up: FollowUp) -> Checked:
-        """Once, for events from before the watch was stored. Later ones wake it as they arrive."""
-        if not await self._watches.event_has_arrived(follow_up):
-            return Checked(follow_up.watch, None)
-        watch = replace(Watch.of(follow_up), outcome="event")
-        return Checked(watch.stored, None, events.wake_time(follow_up, self._clock.now()))
+        return await self._watches.check(follow_up, destination)

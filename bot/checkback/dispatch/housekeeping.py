@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from checkback.monitoring.alerts import Alerts
 from checkback.policy.store import PolicyStore
+from checkback.watches.checks.registry import CheckRegistry
 from checkback_scheduler import DatabaseRefused, DatabaseUnavailable, Store, upkeep, wait_for
 
 log = logging.getLogger("checkback")
@@ -19,11 +20,18 @@ class Housekeeping:
     """Keeps this replica's policy, alerts and clock in step with the database, and prunes it."""
 
     def __init__(
-        self, store: Store, policy: PolicyStore, alerts: Alerts, keep_days: int, dev: bool
+        self,
+        store: Store,
+        policy: PolicyStore,
+        alerts: Alerts,
+        checks: CheckRegistry,
+        keep_days: int,
+        dev: bool,
     ) -> None:
         self._store = store
         self._policy = policy
         self._alerts = alerts
+        self._checks = checks
         self._keep_days = keep_days
         self._dev = dev
 
@@ -59,6 +67,7 @@ class Housekeeping:
         state = await self._store.state.read()
         self._policy.adopt(state.get("policy"))
         self._alerts.problems = state["problems"].value if "problems" in state else {}
+        self._checks.kinds = state["event_kinds"].value if "event_kinds" in state else {}
         if self._dev and "mode" in state:
             offset = timedelta(seconds=state["mode"].value.get("clock_offset_seconds", 0))
             self._store.clock.offset = max(self._store.clock.offset, offset)

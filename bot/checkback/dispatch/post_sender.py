@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from datetime import datetime, timedelta
 
 from checkback.messaging.arrivals import key_digest
 from checkback.messaging.running_channels import RunningChannels
@@ -13,6 +14,7 @@ from checkback.proactivity import describe
 from checkback_channels.values import (
     Absent,
     Delivered,
+    Destination,
     Post,
     Refused,
     RetryLater,
@@ -22,6 +24,7 @@ from checkback_channels.values import (
 from checkback_scheduler import Delivery, OutboxPost, Reason, Store, Thread, outbox
 
 _TRIES_AT_AN_EDIT = 3  # the thread's next posts wait behind it
+_ON_TIME = timedelta(minutes=5)  # so that the answer to a turn begun at 21:59 is not held
 
 
 class PostSender:
@@ -57,7 +60,10 @@ class PostSender:
             return outbox.End("blocked", reason)
         if thread.is_muted(self._store.clock.now()):
             return outbox.End("cancelled", Reason.MUTED)
-        return outbox.Hold(reason, policy.version) if reason else None
+        if reason:
+            return outbox.Hold(reason, policy.version)
+        morning = await self._end_of_quiet_hours(post, destination)
+        return outbox.Hold(Reason.QUIET_HOURS, policy.version, morning) if morning else None
 
     async def send(
         self, delivery: Delivery
@@ -85,6 +91,26 @@ class PostSender:
         except Unavailable:
             return outbox.RetryLater(Reason.PLATFORM_UNAVAILABLE)
         return None if isinstance(answer, Absent) else await self._outcome(delivery.thread, answer)
+
+    async def _end_of_quiet_hours(
+        self, post: OutboxPost, destination: Destination
+    ) -> datetime | None:
+        """For a post that was delayed into the quiet hours of everyone whom it answers."""
+        now = self._store.clock.now()
+        if now - post.created_at < _ON_TIME or post.role == "cleanup":
+            return None
+        if post.data.get("in_quiet_hours_too"):
+            return None
+        active = await self._store.follow_ups(thread=post.thread, active=True)
+        askers = post.data.get("askers", ())
+        # A repeat that has run again since no longer names this post's turn.
+        behind = [item for item in active if item.turn == post.turn] or [
+            item for item in active if item.repeats and item.person in askers
+        ]
+        people = await self._store.people({item.person for item in behind if item.person})
+        policy = self._policy.current
+        times = [policy.due_time(f, now, people.get(f.person or ""), destination) for f in behind]
+        return min(times) if times and min(times) > now else None
 
     async def _clean_up(self, delivery: Delivery) -> Delivered | RetryLater | Unknown | Refused:
         channel = self._channels.of(delivery.thread.id)

@@ -62,16 +62,20 @@ class Fetcher:
         self._guard = Guard(allowed_hosts, allow_loopback, resolver)
         self._timeout_seconds = timeout_seconds
         self._max_bytes = max_bytes
-        self._session: aiohttp.ClientSession | None = None
+        self._connector: aiohttp.TCPConnector | None = None
 
     async def get(
         self, url: str, headers: Mapping[str, str] | None = None, follow_redirects: bool = True
     ) -> Page:
-        """Any status is a page. `headers` are not carried to another origin."""
+        """Any status is a page. `headers` are not carried to another origin.
+
+        Cookies last for this one fetch, since some pages set one and redirect to themselves.
+        """
         asked = target = _parse(url)
-        async with self._in_time(asked.raw_host):
+        self._connector = self._connector or _new_connector()
+        async with self._in_time(asked.raw_host), _new_session(self._connector) as session:
             for _ in range(MAX_REDIRECTS + 1):
-                async with self._request(target, headers) as response:
+                async with self._request(session, target, headers) as response:
                     onward = _redirect(response) if follow_redirects else None
                     if onward is None:
                         return await self._read(response, asked)
@@ -92,9 +96,9 @@ class Fetcher:
             return await self._guard.vet(host, port, own_port=port in self.own_ports)
 
     async def close(self) -> None:
-        session, self._session = self._session, None
-        if session:
-            await session.close()
+        connector, self._connector = self._connector, None
+        if connector:
+            await connector.close()
 
     @asynccontextmanager
     async def _in_time(self, host: str | None) -> AsyncIterator[None]:
@@ -107,14 +111,13 @@ class Fetcher:
 
     @asynccontextmanager
     async def _request(
-        self, url: URL, headers: Mapping[str, str] | None
+        self, session: aiohttp.ClientSession, url: URL, headers: Mapping[str, str] | None
     ) -> AsyncIterator[aiohttp.ClientResponse]:
         _, host, port = _origin(url)
         own_port = port in self.own_ports and url.raw_path not in self.own_paths
         token = _vetted.set(await self._guard.vet(host, port, own_port=own_port))
-        self._session = self._session or _new_session()
         try:
-            async with self._session.get(url, headers=headers, allow_redirects=False) as response:
+            async with session.get(url, headers=headers, allow_redirects=False) as response:
                 yield response
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, ValueError) as error:
             raise FetchError(_describe(error, host, port)) from None
@@ -158,14 +161,16 @@ class _VettedResolver(AbstractResolver):
         pass
 
 
-def _new_session() -> aiohttp.ClientSession:
+def _new_connector() -> aiohttp.TCPConnector:
     # A cached address or a kept connection would have been vetted for another request.
-    connector = aiohttp.TCPConnector(
-        resolver=_VettedResolver(), use_dns_cache=False, force_close=True
-    )
+    return aiohttp.TCPConnector(resolver=_VettedResolver(), use_dns_cache=False, force_close=True)
+
+
+def _new_session(connector: aiohttp.TCPConnector) -> aiohttp.ClientSession:
     return aiohttp.ClientSession(
         connector=connector,
-        cookie_jar=aiohttp.DummyCookieJar(),
+        connector_owner=False,
+        cookie_jar=aiohttp.CookieJar(unsafe=True, quote_cookie=False),  # "unsafe" allows an IP host
         headers={"User-Agent": "Checkback", "Accept-Encoding": "gzip, deflate"},
         timeout=aiohttp.ClientTimeout(),
         trust_env=False,
@@ -200,7 +205,11 @@ def _redirect(response: aiohttp.ClientResponse) -> URL | None:
 
 
 def _wants_login(response: aiohttp.ClientResponse, asked: URL, body: str) -> bool:
-    if response.status in (401, 403, 407):
+    if response.status in (401, 407):
+        return True
+    # A bare 403 is also how a bucket or a CDN says that a file is not there yet.
+    asks = "WWW-Authenticate" in response.headers or _PASSWORD_FIELD.search(body)
+    if response.status == 403 and asks:
         return True
     try:
         ended = _redirect(response) or response.url

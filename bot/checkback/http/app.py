@@ -7,7 +7,7 @@ from typing import Protocol
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
-from checkback.http import console, openapi, pages, sign_in
+from checkback.http import console, openapi, pages, senders, sign_in
 from checkback.http.api import (
     clock,
     follow_ups,
@@ -75,7 +75,7 @@ def make_app(bot: Served, *, webhooks: bool = True) -> web.Application:
 
 
 def make_webhook_app(bot: Served) -> web.Application:
-    """For a public port of its own: the webhooks, and what a load balancer asks."""
+    """For a public port of its own: webhooks, senders' events, and what a load balancer asks."""
     app = _application(bot, [e for e in ENDPOINTS if e.path in ("/healthz", "/readyz")])
     _add_webhooks(app, bot)
     return app
@@ -94,12 +94,19 @@ def make_sub_app(bot: Served) -> web.Application:
 
 def _application(bot: Served, endpoints: list[Endpoint]) -> web.Application:
     app = web.Application(middlewares=[json_errors], client_max_size=MAX_BODY_BYTES)
+    for event in bot.runtime.settings.events:
+        if event.sender:  # first, so that the route for tokens never gets it
+            app.router.add_post(f"/api/events/{event.name}", partial(_from_sender, bot, event.name))
     for endpoint in endpoints:
         _add_route(app, bot, endpoint)
     app[ATTEMPTS] = Attempts()
     app[CLOSING] = asyncio.Event()
     app.on_shutdown.append(partial(_end_streams, bot.runtime.store.database.signals))
     return app
+
+
+async def _from_sender(bot: Served, name: str, request: web.Request) -> web.Response:
+    return await senders.receive(bot.runtime.watches.events, name, request)
 
 
 def _add_webhooks(app: web.Application, bot: Served) -> None:

@@ -118,18 +118,18 @@ def _credentials(runtime: Runtime) -> Credentials:
     return Credentials(runtime.settings, runtime.store.access_tokens)
 
 
-async def read_body(request: web.Request) -> bytes:
+async def read_body(request: web.Request, most: int = MAX_BODY_BYTES) -> bytes:
     """With our own limit: a host application may allow more."""
     body = bytearray()
-    over = (request.content_length or 0) > MAX_BODY_BYTES
+    over = (request.content_length or 0) > most
     try:
         while not over and (chunk := await request.content.readany()):
             body += chunk
-            over = len(body) > MAX_BODY_BYTES
+            over = len(body) > most
     except web.RequestPayloadError:
         raise invalid("The body's encoding is broken.") from None
     if over:
-        raise too_large()
+        raise too_large(most // 1_000_000)
     return bytes(body)
 
 

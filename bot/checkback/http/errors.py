@@ -29,8 +29,8 @@ def invalid(message: object) -> ApiError:
     return ApiError(400, "invalid_request", str(message))
 
 
-def too_large() -> ApiError:
-    return ApiError(413, "body_too_large", "The body is over 1 MB.")
+def too_large(megabytes: int = 1) -> ApiError:
+    return ApiError(413, "body_too_large", f"The body is over {megabytes} MB.")
 
 
 def as_api_error(error: Exception) -> ApiError:

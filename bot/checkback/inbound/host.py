@@ -8,6 +8,7 @@ from checkback.inbound.intake import Intake
 from checkback.monitoring.alerts import Alerts
 from checkback.policy.store import PolicyStore
 from checkback.proactivity import describe
+from checkback.watches.replies.listening import Listening
 from checkback_channels.controls import Actor, Control, ControlResult, Overview, Rules
 from checkback_channels.values import Json, Message, Post, Unavailable, is_direct
 from checkback_scheduler import DatabaseUnavailable, Store, WebMessage
@@ -34,6 +35,7 @@ class BotHost:
         policy: PolicyStore,
         alerts: Alerts,
         agent_ids: Collection[str],
+        listening: Listening,
     ) -> None:
         self._store = store
         self._intake = intake
@@ -41,6 +43,7 @@ class BotHost:
         self._policy = policy
         self._alerts = alerts
         self._agent_ids = agent_ids
+        self._listening = listening
 
     @property
     def rules(self) -> Rules:
@@ -50,6 +53,10 @@ class BotHost:
     async def receive(self, message: Message) -> bool:
         with _outage_as_unavailable():
             return await self._intake.receive(message)
+
+    async def overhear(self, place: str, person: str) -> None:
+        with _outage_as_unavailable():
+            await self._listening.ring(place, person)
 
     async def control(self, actor: Actor, control: Control) -> ControlResult:
         with _outage_as_unavailable():

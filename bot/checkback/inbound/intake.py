@@ -14,6 +14,7 @@ from checkback.proactivity.requester import Requester
 from checkback.settings import Settings
 from checkback.text import one_line, shorten
 from checkback.times import MINUTE
+from checkback.watches import replies
 from checkback_channels.controls import Actor
 from checkback_channels.values import Message, Unavailable
 from checkback_channels.web import WEB
@@ -63,6 +64,7 @@ class Intake:
                 data=message.data,
             )
             await edit.receive(item)
+            await edit.ring(replies.source_of(message.thread))
         self._acknowledgements.show(item, working=True)
         return True
 

@@ -1,9 +1,9 @@
 """Waking a thread now, with news from outside."""
 
-from checkback.messaging.arrivals import BURST, MAX_NOTIFICATION_CHARS, key_digest
+from checkback.messaging.arrivals import MAX_NOTIFICATION_CHARS, key_digest
 from checkback.messaging.running_channels import RunningChannels
 from checkback.text import one_line, shorten
-from checkback_scheduler import InboxItem, Store
+from checkback_scheduler import BURST, InboxItem, Store
 
 
 async def notify(

@@ -56,7 +56,8 @@ def screen_story(story: Story) -> Story:
 def _follow_up(item: FollowUp) -> FollowUp:
     watch = None if item.watch is None else _watch(Watch.of(item)).stored
     reason = screen_reason(item.reason, True)
-    return replace(item, instruction=HIDDEN, key=None, event=None, watch=watch, reason=reason)
+    item = replace(item, event=None, event_paths=None, event_values=None)
+    return replace(item, instruction=HIDDEN, key=None, watch=watch, reason=reason)
 
 
 def _watch(watch: Watch) -> Watch:
@@ -64,6 +65,7 @@ def _watch(watch: Watch) -> Watch:
     return Watch(
         argument=HIDDEN,
         words=HIDDEN,
+        condition=HIDDEN,
         history=[{**stretch, "text": HIDDEN} for stretch in watch.history],
         checks=watch.checks,
         heard=watch.heard,

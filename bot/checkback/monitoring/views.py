@@ -32,7 +32,9 @@ def whole(story: Story, link: str | None) -> View:
     return summary(item, story.thread) | {
         "link": link,
         **_fields(item, "check_at event"),
-        "watch": _fields(watch, "url check argument words") if kind(item) == "watch" else None,
+        "watch": _fields(watch, "url check argument words condition reply_from")
+        if kind(item) == "watch"
+        else None,
         "checks": [_check(stretch) for stretch in watch.history],
         "holds": [_fields(hold, "at reason") for hold in story.holds],
         "asked": [_fields(message, "created_at person text") for message in story.asked],

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, StrictBool
 
-from checkback.policy.quiet import after_quiet, parse_quiet_hours
+from checkback.policy.quiet import after_quiet, holds_before, parse_quiet_hours
 from checkback.settings.built_in_channels import DEFAULT_DESTINATIONS
 from checkback.settings.sections import Destinations
 from checkback_channels.values import Destination, matches
@@ -73,9 +73,19 @@ class Policy(BaseModel):
         self, follow_up: FollowUp, at: datetime, person: Person | None, destination: Destination
     ) -> datetime:
         """`at`, or the end of the asker's quiet hours."""
+        hours = self._quiet_hours_of(person, destination)
+        return after_quiet(follow_up, at, hours, person.timezone if person else None)
+
+    def quiet_hours_during(
+        self, watch: FollowUp, now: datetime, person: Person | None, destination: Destination
+    ) -> str:
+        """The asker's quiet hours, if they would hold news that came before this one's time."""
+        hours = self._quiet_hours_of(person, destination)
+        held = hours and holds_before(watch, now, hours, person.timezone if person else None)
+        return hours if hours and held else ""
+
+    def _quiet_hours_of(self, person: Person | None, destination: Destination) -> str | None:
         own = person.quiet_hours if person else None
         if own == "off" or matches(self.quiet_hours_exempt, destination):
-            return at
-        return after_quiet(
-            follow_up, at, own or self.quiet_hours, person.timezone if person else None
-        )
+            return None
+        return own or self.quiet_hours

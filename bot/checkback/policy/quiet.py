@@ -84,6 +84,17 @@ def after_quiet(follow_up: FollowUp, at: datetime, hours: str | None, zone: str 
     return at if they_are_up else end
 
 
+def holds_before(follow_up: FollowUp, now: datetime, hours: str, zone: str | None) -> bool:
+    """Whether any moment from `now` to its slot would be put off."""
+    place, starts = first_zone(zone, follow_up.timezone), time.fromisoformat(hours.split("-")[0])
+    days = (now.astimezone(place).date() + timedelta(days=ahead) for ahead in range(3))
+    beginnings = [now, *(from_wall_time(datetime.combine(day, starts), place) for day in days)]
+    return any(
+        now <= at <= follow_up.slot_at and after_quiet(follow_up, at, hours, zone) > at
+        for at in beginnings
+    )
+
+
 def _stretch_around(at: datetime, hours: str, zone: ZoneInfo) -> tuple[datetime, datetime] | None:
     starts, ends = map(time.fromisoformat, hours.split("-"))
     today = at.astimezone(zone).date()

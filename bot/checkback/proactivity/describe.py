@@ -55,7 +55,7 @@ def timing(follow_up: FollowUp, policy: Policy, turns_used: int = 0) -> str:
         rhythm = _in_full(follow_up, _end(follow_up, policy, turns_used), policy)
         return _joined(rhythm, _condition(follow_up))
     if wording.is_waiting(follow_up):
-        return f"until then, {wording.activity(follow_up)}"
+        return _joined(f"until then, {wording.activity(follow_up)}", _condition(follow_up))
     return _condition(follow_up) if follow_up.watch is None else wording.activity(follow_up)
 
 
@@ -67,10 +67,11 @@ def card(follow_up: FollowUp, policy: Policy, turns_used: int = 0) -> FollowUpCa
         beside_time, brief = _repeat_in_short(follow_up, end)
         brief = _joined(brief, condition)
     elif wording.is_waiting(follow_up):
-        summary = f"{wording.activity(follow_up)}, until {due}"
+        summary = _joined(f"{wording.activity(follow_up)}, until {due}", condition)
         activity = wording.activity(follow_up, short=True)
         beside_time = f"until then, {activity}"
         brief = f"{activity}, until {_moment(follow_up, follow_up.due_at)} {_place(follow_up)}"
+        brief = _joined(brief, condition)
     else:
         beside_time = "" if follow_up.watch is None else wording.activity(follow_up)
         summary = _joined(due, beside_time, condition)
@@ -91,7 +92,8 @@ def card(follow_up: FollowUp, policy: Policy, turns_used: int = 0) -> FollowUpCa
 
 def _condition(follow_up: FollowUp) -> str:
     """A plain reminder is posted whatever it was told."""
-    return "only if there is news" if follow_up.only_if_news and not follow_up.post_as_is else ""
+    silent = follow_up.only_if_news and not follow_up.post_as_is
+    return _joined("only if there is news" if silent else "", wording.quiet_note(follow_up))
 
 
 def _end(repeat: FollowUp, policy: Policy, turns_used: int) -> _End:

@@ -78,10 +78,14 @@ class Planner:
     """Of the thread's cap on unprompted turns."""
     is_paused_at: Callable[[datetime], bool] = lambda _: False
     human_initiated: bool = False
+    may_wake: frozenset[str] = frozenset()
+    """The people for whom an agent may lift quiet hours."""
 
     def plan(self, request: Request, set_by: Literal["agent", "code"]) -> FollowUp:
         """A time out of range is clamped for an agent, and an error for code."""
         self._check_text(request)
+        if set_by == "agent" and not request.respect_quiet_hours:
+            self._check_urgent()
         asked = self._first_slot(request)
         if set_by == "code":
             check_delay(asked - self.now, self.policy, trusted=True)
@@ -155,6 +159,10 @@ class Planner:
             raise ValueError(f"The instruction is over {most:,} characters. Shorten it.")
         if len(request.key or "") > (most := self.policy.max_key_chars):
             raise ValueError(f"The key is over {most:,} characters. Shorten it.")
+
+    def _check_urgent(self) -> None:
+        if self.person is None or self.person.id not in self.may_wake:
+            raise ValueError("Only the asker's own message can make it urgent. Leave urgent out.")
 
     def _first_slot(self, request: Request) -> datetime:
         start = self.moment(request.delay_minutes, request.run_at)

@@ -1,8 +1,12 @@
 """What a person's new quiet hours or zone do to the follow-ups that they already have."""
 
+from dataclasses import replace
+
 from checkback.policy.policy import Policy
+from checkback.watches.state import Watch
+from checkback.watches.wording import is_waiting
 from checkback_channels.values import Destination
-from checkback_scheduler import Person, Store, progress
+from checkback_scheduler import Person, Reason, Store, progress
 
 
 async def apply_quiet_hours(store: Store, before: Person, policy: Policy) -> None:
@@ -11,7 +15,13 @@ async def apply_quiet_hours(store: Store, before: Person, policy: Policy) -> Non
     for thread in {item.thread for item in await store.follow_ups(person=person.id, active=True)}:
         async with store.edit(thread) as edit:
             here = Destination(edit.thread.destination or "")
+            await edit.release_posts(Reason.QUIET_HOURS)
             for item in await edit.follow_ups(person=person.id, status="pending"):
+                if is_waiting(item):
+                    hours = policy.quiet_hours_during(item, edit.now, person, here)
+                    if hours != (watch := Watch.of(item)).quiet_hours:
+                        item = replace(item, watch=replace(watch, quiet_hours=hours).stored)
+                        await edit.save(item)
                 # A repeat that was moved keeps its old slot.
                 moved = item.repeats and item.due_at != policy.due_time(
                     item, item.slot_at, before, here

@@ -12,6 +12,7 @@ from checkback.policy import gate
 from checkback.proactivity import describe
 from checkback.proactivity.planning import Planner, Request
 from checkback.proactivity.staging import StagedFollowUps, TurnFollowUps
+from checkback.proactivity.urgency import Urgent
 from checkback.times import local
 from checkback_scheduler import FollowUp
 
@@ -54,6 +55,7 @@ async def schedule_follow_up(
     post_as_is: Annotated[
         bool, Field(description="True for a plain reminder: the instruction is posted verbatim.")
     ] = False,
+    urgent: Urgent = False,
 ) -> Mapping[str, Any]:
     """Give yourself a later turn in this same thread, to check something or to remind someone.
     It is not a calendar: it books no meeting and invites nobody. Give delay_minutes or run_at;
@@ -69,6 +71,7 @@ async def schedule_follow_up(
         until,
         only_if_news,
         post_as_is,
+        respect_quiet_hours=not urgent,
     )
     try:
         planned = staged.planner_for(context.person).plan(request, "agent")

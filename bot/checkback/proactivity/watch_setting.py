@@ -8,14 +8,19 @@ from checkback.core.agent import Agent
 from checkback.core.tool import ToolError
 from checkback.proactivity.planning import Planner, Request
 from checkback.times import local
-from checkback.watches import comparing
+from checkback.watches import conditions, looking, polling, replies, words
 from checkback.watches.checks.check import ask
+from checkback.watches.conditions import lookup, review
+from checkback.watches.replies.naming import means_anyone
+from checkback.watches.sight import Sight
 from checkback.watches.state import Watch
 from checkback.watches.watches import Watches
-from checkback_scheduler import FollowUp, Input, Store
+from checkback_scheduler import FollowUp, Input, Store, events
 
 DEFAULT_WAIT = timedelta(days=1)
 _MINUTES_BETWEEN_CHECKS_OF_A_LONG_WAIT = 5
+_MINUTES_BETWEEN_READS_OF_A_THREAD = 5
+_MINUTES_BEHIND_A_DOORBELL = 15
 
 
 @dataclass(frozen=True)
@@ -27,17 +32,21 @@ class WatchRequest:
     check: str | None
     argument: str | None
     event: str | None
+    reply_from: str | None
     contains: str | None
+    condition: str | None
     every_minutes: int | None
     until: str | None
     key: str | None
+    urgent: bool
 
 
 @dataclass(frozen=True)
-class AlreadyTrue:
-    """The first look found what was to be waited for, so no watch is needed."""
+class Armed:
+    """A watch after its first look. If that has given it an outcome, it is not needed."""
 
-    found: str
+    follow_up: FollowUp
+    warnings: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -54,46 +63,88 @@ class WatchSetter:
     def plan(self, request: WatchRequest) -> FollowUp:
         """Raises ValueError or ToolError, in words for the model."""
         self._check_subject(request)
-        planner = self.planner
+        planner, calm = self.planner, not request.urgent
         deadline = self._deadline(request.until)
         planned = planner.plan(
-            Request(request.instruction, run_at=deadline, key=request.key), "agent"
+            Request(request.instruction, None, deadline, request.key, respect_quiet_hours=calm),
+            "agent",
         )
+        condition = (request.condition or "").strip()
+        if condition:
+            conditions.parse(condition)
         watch = Watch(
             request.url and request.url.strip(),
             request.check,
             request.argument or "",
-            comparing.parse_words(request.contains) if request.contains else [],
-            _interval(request.every_minutes, planned.slot_at - planner.now),
+            words.parse(request.contains) if request.contains else [],
+            whole_words=bool(request.url or request.check),
+            condition=condition,
+            every_minutes=_interval(request, planned.slot_at - planner.now),
+            quiet_hours=planner.policy.quiet_hours_during(
+                planned, planner.now, planner.person, planner.destination
+            ),
         )
+        if request.reply_from:
+            anyone = means_anyone(request.reply_from)
+            watch = replace(watch, reply_from="anyone" if anyone else "person")
         return replace(planned, watch=watch.stored, event=request.event)
 
-    async def arm(self, planned: FollowUp) -> FollowUp | AlreadyTrue:
-        """Take the first look."""
-        watch, now = Watch.of(planned), self.planner.now
-        if planned.event:
-            since, after = await self._first_event(planned.event)
-            watch = replace(watch, since=since.isoformat(), after=after)
-            return replace(planned, watch=watch.stored, check_at=now)
-        sight = await self.watches.see(watch, planned.thread, self.planner.destination)
-        if watch.words and (at := comparing.find(watch.words, sight.text)) is not None:
-            return AlreadyTrue(sight.quote(at))
-        watch = replace(watch, first=comparing.snapshot(sight), found=sight.quote())
-        check_at = now + timedelta(minutes=watch.every_minutes)
-        return replace(planned, watch=watch.stored, check_at=check_at)
+    async def arm(self, planned: FollowUp, request: WatchRequest) -> Armed:
+        """Take the first look. Raises ValueError or ToolError."""
+        if request.reply_from:
+            return await self._arm_for_a_reply(planned, request.reply_from)
+        if Watch.of(planned).looks:
+            return await self._arm_for_an_answer(planned)
+        return await self._arm_for_an_event(planned, planned.event or "")
 
-    async def run_check(self, name: str, argument: str) -> str:
+    async def run_check(self, name: str, argument: str) -> Sight:
         check = self.watches.checks.check(name, self.planner.thread, self.planner.destination)
-        return await ask(check, argument)
+        return Sight(await ask(check, argument), fields=check.fields)
+
+    async def _arm_for_an_answer(self, planned: FollowUp) -> Armed:
+        watch, now = Watch.of(planned), self.planner.now
+        check_at = now + timedelta(minutes=watch.every_minutes)
+        if planned.event:  # it checks at once, for an event between this look and its commit
+            ring = await events.last_position(self.store.database)
+            watch, check_at = replace(watch, since=now.isoformat(), ring=ring), now
+        sight = await self.watches.polling.see(watch, planned.thread, self.planner.destination)
+        watch = replace(looking.after_first_look(watch, sight), looked_at=now.isoformat())
+        sample = [] if sight.is_error else sight.data
+        warnings = review.warnings(watch.condition, sample, "The answer") if watch.condition else []
+        source = polling.source_of(watch)
+        armed = replace(planned, watch=watch.stored, check_at=check_at, source=source)
+        return Armed(armed, warnings)
+
+    async def _arm_for_an_event(self, planned: FollowUp, name: str) -> Armed:
+        since, after = await self._first_event(name)
+        watch = replace(Watch.of(planned), since=since.isoformat(), after=after)
+        paths, values = lookup.keys_of(watch.condition)
+        armed = replace(planned, watch=watch.stored, check_at=self.planner.now)
+        warnings = (
+            await self.watches.hearing.review(name, watch.condition) if watch.condition else []
+        )
+        return Armed(replace(armed, event_paths=paths, event_values=values), warnings)
+
+    async def _arm_for_a_reply(self, planned: FollowUp, name: str) -> Armed:
+        """It checks at once, for a reply between this read and its commit."""
+        watch = await self.watches.listening.arm(planned, name, self.inputs)
+        source = replies.source_of(planned.thread)
+        return Armed(replace(planned, watch=watch.stored, check_at=self.planner.now, source=source))
 
     def _check_subject(self, request: WatchRequest) -> None:
-        if sum(map(bool, (request.url, request.check, request.event))) != 1:
-            raise ValueError("Give exactly one of url, check and event.")
+        truths = sum(map(bool, (request.url, request.check, request.reply_from)))
+        if truths > 1 or not (truths or request.event) or (request.reply_from and request.event):
+            raise ValueError(
+                "Give exactly one of url, check, event and reply_from. "
+                "Only event may come with a url or a check."
+            )
         if request.argument and not request.check:
             raise ValueError("argument belongs to a check. To wait for words, use contains.")
+        if request.reply_from and (request.contains or request.condition):
+            raise ValueError("reply_from takes no contains or condition: you will read the reply.")
         if request.event:
             self.watches.checks.require_event(request.event, self.planner.destination)
-        elif not self.human_initiated:
+        if (request.url or request.check) and not self.human_initiated:
             looks_like = "fetch_url" if request.url else "run_check"
             if looks_like in self.agent.people_only_tools:
                 raise ToolError(f"That needs {looks_like}, which only a person can ask for.")
@@ -118,7 +169,11 @@ def _heard(follow_up: FollowUp) -> int:
     return Watch.of(follow_up).last
 
 
-def _interval(asked: int | None, wait: timedelta) -> int:
-    if asked is None:
-        return 1 if wait <= DEFAULT_WAIT else _MINUTES_BETWEEN_CHECKS_OF_A_LONG_WAIT
-    return min(max(asked, 1), int(wait.total_seconds() // 60))
+def _interval(request: WatchRequest, wait: timedelta) -> int:
+    if request.reply_from:
+        return max(request.every_minutes or 0, _MINUTES_BETWEEN_READS_OF_A_THREAD)
+    if request.every_minutes is not None:
+        return min(max(request.every_minutes, 1), int(wait.total_seconds() // 60))
+    if request.event:
+        return _MINUTES_BEHIND_A_DOORBELL
+    return 1 if wait <= DEFAULT_WAIT else _MINUTES_BETWEEN_CHECKS_OF_A_LONG_WAIT

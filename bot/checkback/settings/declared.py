@@ -3,15 +3,18 @@
 # ruff: noqa: RUF012  (pydantic copies defaults)
 
 import re
-from typing import Self
+from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, SecretStr, model_validator
 from yarl import URL
 
-from checkback.settings.sections import Destinations, Name, Seconds
+from checkback.settings.sections import Destinations, JsonPaths, Name, Seconds
 from checkback_channels.sections import HttpUrl, Section
 
 PLACEHOLDER = "{argument}"
+SenderName = Literal[
+    "github", "gitlab", "sentry", "vercel", "pagerduty", "grafana", "stripe", "standard"
+]
 
 
 class CheckSettings(Section):
@@ -23,6 +26,7 @@ class CheckSettings(Section):
     url: HttpUrl | None = None
     headers: dict[str, str] = Field({}, repr=False)
     json_path: str | None = None
+    fields: JsonPaths = []
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -44,6 +48,15 @@ class EventSettings(Section):
     name: Name
     description: str
     destinations: Destinations
+    sender: SenderName | None = None
+    secret: SecretStr | None = None
+    fields: JsonPaths = []
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if bool(self.sender) != bool(self.secret):
+            raise ValueError('sender and secret go together, as in secret = "${WEBHOOK_SECRET}"')
+        return self
 
 
 class McpServerSettings(Section):

@@ -16,6 +16,20 @@ def _destination(text: str) -> str:
     return text
 
 
+def _json_path(text: str) -> str:
+    import jsonpath_rfc9535  # slow to load, and most bots have no path
+
+    try:
+        jsonpath_rfc9535.compile(text)
+    except jsonpath_rfc9535.JSONPathError:
+        raise ValueError(f"{text[:60]!r} is not a JSONPath such as $.pull_request.merged") from None
+    return text
+
+
+JsonPaths = Annotated[
+    list[Annotated[str, AfterValidator(str.strip), AfterValidator(_json_path)]],
+    Field(max_length=30),
+]
 Destinations = list[Annotated[str, AfterValidator(_destination)]]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=64)]
 Seconds = Annotated[float, Field(gt=0, le=86_400)]

@@ -74,7 +74,7 @@ class WorldFetcher(Fetcher):
             raise FetchError("Could not connect: the simulated world has no such page.")
         stated = _STATUS.match(text)
         status, text = (int(stated[1]), text[stated.end() :]) if stated else (200, text)
-        return Page(url, status, text, text, wants_login=status in (401, 403))
+        return Page(url, status, text, text, wants_login=status == 401)
 
     async def resolve(self, host: str, port: int) -> list[str]:
         raise FetchError("A simulation connects to no host.")

@@ -43,8 +43,9 @@ def build_worker(runtime: Runtime) -> Worker:
         _dispatcher(runtime, lineup),
         PostSender(store, channels, policy, runtime.alerts, router.agents),
         list(channels),
-        Checker(runtime.watches, channels, router, policy, store.clock, options.check_slots),
+        Checker(runtime.watches, channels, router, policy, store.clock),
         lineup.look_after,
+        runtime.watches.matcher,
     )
 
 

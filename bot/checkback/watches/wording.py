@@ -20,14 +20,36 @@ def activity(follow_up: FollowUp, short: bool = False) -> str:
     """In `short`, a page goes by its host: the person has just named it."""
     watch = Watch.of(follow_up)
     host = short and watch.url and URL(watch.url).host
-    subject = f"`{(host or _subject(follow_up, 100)).replace('`', '')}`"
+    subject = _code(host or _subject(follow_up, 100), 100)
+    if watch.reply_from:
+        who = f"a reply from {awaited(watch)}"
+        return f"to report on {who}" if watch.outcome else f"waiting for {who}"
     if watch.outcome:
         return f"to report on {subject}"
-    words = " or ".join(f"`{one_line(word.replace('`', ''), 40)}`" for word in watch.words[:5])
+    words = " or ".join(_code(word, 40) for word in watch.words[:5])
+    test = " and ".join(filter(None, [words, watch.condition and _code(watch.condition, 500)]))
+    if not watch.looks:
+        return f"waiting for the event {subject}" + (f" with {test}" if test else "")
+    rhythm = f"every {minutes_in_words(watch.every_minutes)}"
     if follow_up.event:
-        return f"waiting for the event {subject}" + (f" with {words}" if words else "")
-    rhythm = minutes_in_words(watch.every_minutes)
-    return f"watching {subject} for {words or 'a change'} every {rhythm}"
+        rhythm = f"at each `{follow_up.event}` event" + ("" if short else f" and {rhythm}")
+    return f"watching {subject} for {test or 'a change'} {rhythm}"
+
+
+def awaited(watch: Watch) -> str:
+    if watch.reply_from == "anyone":
+        return "anyone else"
+    names = (_code(entry["name"] or id, 40) for id, entry in watch.people.items())
+    return next(names, "someone who was forgotten")
+
+
+def quiet_note(follow_up: FollowUp) -> str:
+    if follow_up.urgent:
+        return "even in quiet hours"
+    if is_waiting(follow_up) and (hours := Watch.of(follow_up).quiet_hours):
+        start, end = hours.split("-")
+        return f"news after {start} waits until {end}"
+    return ""
 
 
 def why_it_woke(follow_up: FollowUp, now: datetime, zone: ZoneInfo) -> str:
@@ -36,7 +58,9 @@ def why_it_woke(follow_up: FollowUp, now: datetime, zone: ZoneInfo) -> str:
     if watch.outcome is None:
         return _why_it_gave_up(follow_up, watch)
     news = {
-        "appeared": "the awaited text appeared",
+        "appeared": "the condition was met" if watch.condition else "the awaited text appeared",
+        "replied": "the awaited reply came",
+        "unknown": "it is unknown whether they have answered",
         "changed": "it changed",
         "event": f"the event arrived {watch.heard} times"
         if watch.heard > 1
@@ -53,25 +77,41 @@ def why_it_woke(follow_up: FollowUp, now: datetime, zone: ZoneInfo) -> str:
 def findings(follow_up: FollowUp) -> str:
     """The text from outside. Each part was bounded when it was stored."""
     watch = Watch.of(follow_up)
+    if watch.reply_from:
+        said = [
+            f"{entry['name'] or id} {words}"
+            for id, entry in watch.people.items()
+            for words in entry.get("said", ())
+        ]
+        return "\n".join(said or filter(None, [f"Waited for: {awaited(watch)}", watch.error]))
     parts = {
         "Watched": _subject(follow_up, 300),
         "Error": watch.error,
         "Before": watch.before,
-        "Last seen" if watch.error else "Received" if follow_up.event else "Now": watch.found,
+        "Last seen" if watch.error else "Now" if watch.looks else "Received": watch.found,
     }
     return "\n".join(f"{label}: {text}" for label, text in parts.items() if text)
 
 
 def _subject(follow_up: FollowUp, length: int) -> str:
     watch = Watch.of(follow_up)
-    return one_line(follow_up.event or watch.url or f"{watch.check} {watch.argument}", length)
+    check = watch.check and f"{watch.check} {watch.argument}"
+    return one_line(watch.url or check or follow_up.event or "", length)
+
+
+def _code(text: str, length: int) -> str:
+    return f"`{one_line(text.replace('`', ''), length)}`"
 
 
 def _why_it_gave_up(follow_up: FollowUp, watch: Watch) -> str:
     if watch.error:
         state = "the last check failed"
-    elif follow_up.event:
+    elif watch.reply_from:
+        state = "the whole thread was read and the awaited reply has not come"
+    elif not watch.looks:
         state = "the awaited event has not arrived"
+    elif watch.condition:
+        state = "the condition has not been met"
     else:
         state = "the awaited text has not appeared" if watch.words else "it has not changed"
     if follow_up.asked_at == follow_up.slot_at:

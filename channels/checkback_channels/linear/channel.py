@@ -4,13 +4,14 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 
 from aiohttp import web
 
-from checkback_channels.linear import context
+from checkback_channels.linear import context, replies
 from checkback_channels.linear.api import Api, Credentials
 from checkback_channels.linear.errors import BadCredentials
-from checkback_channels.linear.events import CommentEvent, read_event
+from checkback_channels.linear.events import CommentEvent, ReactionEvent, read_event
 from checkback_channels.linear.inbound import Inbound
 from checkback_channels.linear.issues import TEAM_KEY, IssueLookups
 from checkback_channels.linear.mentions import AT_NAME
@@ -18,6 +19,7 @@ from checkback_channels.linear.outbound import Outbound
 from checkback_channels.linear.sessions import Sessions
 from checkback_channels.linear.threads import Thread, user_id
 from checkback_channels.linear.workspace import Workspace
+from checkback_channels.people import Member, Reply
 from checkback_channels.protocol import Channel, Host, Webhook
 from checkback_channels.tasks import cancel_all
 from checkback_channels.values import (
@@ -99,6 +101,14 @@ class LinearChannel(Channel):
             raise Unavailable("The Linear channel has not started")
         return await context.catch_up(self._workspace, self._host, thread, state)
 
+    async def read_replies(self, thread: str, since: datetime, pressing: bool) -> Sequence[Reply]:
+        if self._host is None:
+            raise Unavailable("The Linear channel has not started")
+        return await replies.read(self._workspace, self._host, thread)
+
+    async def find_people(self, thread: str, name: str) -> Sequence[Member]:
+        return await replies.find_people(self._workspace, name)
+
     async def profile(self, person: str) -> Profile:
         try:
             user = await self._workspace.user(user_id(person))
@@ -158,7 +168,7 @@ class LinearChannel(Channel):
     async def _webhook(self, request: web.Request) -> web.Response:
         event = await read_event(request, self._secret)
         # Only an app can answer in a session.
-        if event and (self._api.as_app or isinstance(event, CommentEvent)):
+        if event and (self._api.as_app or isinstance(event, CommentEvent | ReactionEvent)):
             try:
                 if self._host is None:
                     raise Unavailable("The Linear channel has not started")

@@ -69,6 +69,19 @@ class CommentEvent(Payload):
         return all(user.is_person for user in (self.actor, self.data.user) if user)
 
 
+class Reaction(Payload):
+    """An emoji on a comment, or on something else."""
+
+    user_id: Id | None = None
+    comment: Comment | None = None
+
+
+class ReactionEvent(Payload):
+    """Someone reacted."""
+
+    data: Reaction
+
+
 class Issue(Payload):
     """The issue that a session is on."""
 
@@ -120,9 +133,10 @@ class SessionPrompted(Payload):
     agent_activity: Activity
 
 
-Event = CommentEvent | SessionCreated | SessionPrompted
+Event = CommentEvent | ReactionEvent | SessionCreated | SessionPrompted
 EVENTS: dict[str, type[Event]] = {
     "Comment create": CommentEvent,
+    "Reaction create": ReactionEvent,
     "AgentSessionEvent created": SessionCreated,
     "AgentSessionEvent prompted": SessionPrompted,
 }

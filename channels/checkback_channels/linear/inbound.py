@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from checkback_channels.controls import Actor, Stop
 from checkback_channels.linear.events import (
     Activity,
+    Comment,
     CommentEvent,
     Event,
+    ReactionEvent,
     Record,
     Session,
     SessionCreated,
@@ -50,6 +52,8 @@ class Inbound:
         """Returns once the event is committed. Raises `Unavailable` to have it sent again."""
         if isinstance(event, CommentEvent):
             await self._comment(event)
+        elif isinstance(event, ReactionEvent):
+            await self._overhear(event.data.comment, event.data.user_id)
         elif event.agent_session.issue_id is None:
             return
         elif isinstance(event, SessionCreated):
@@ -61,6 +65,8 @@ class Inbound:
         comment = event.data
         if not (comment.issue_id and comment.user_id and event.by_person):
             return
+        if comment.parent_id:
+            await self._overhear(comment, comment.user_id)
         if "@" not in plain(comment.body):
             return
         app, names = await self._identity()
@@ -82,6 +88,11 @@ class Inbound:
                 data={"message": comment.id},
             )
         )
+
+    async def _overhear(self, comment: Comment | None, user: str | None) -> None:
+        """By its issue, since a reaction does not say which thread its comment is in."""
+        if comment and comment.issue_id and user:
+            await self._host.overhear(f"linear:{comment.issue_id}", person_id(user))
 
     async def _created(self, event: SessionCreated) -> None:
         session = event.agent_session

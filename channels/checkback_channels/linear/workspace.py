@@ -39,6 +39,20 @@ fragment Written on Comment {
   user { id name displayName url app } botActor { name } externalUser { name }
 }"""
 
+CONVERSATION = """query Conversation($id: String!, $after: String) {
+  comment(id: $id) {
+    ...Answer
+    children(first: 100, after: $after) { nodes { ...Answer } pageInfo { hasNextPage endCursor } }
+  }
+}
+fragment Answer on Comment {
+  id body createdAt user { id name app } botActor { name }
+  reactions { id emoji createdAt user { id name app } }
+}"""
+USERS = """query Users($filter: UserFilter) {
+  users(first: 100, filter: $filter) { nodes { id name displayName url active app } }
+}"""
+
 
 class Workspace:
     """Reads raise `Unavailable` for now, and LookupError, in words for people, for good."""
@@ -77,16 +91,17 @@ class Workspace:
     async def comments(self, root: str, since: str | None = None) -> Sequence[Json]:
         """The root, and its replies that changed since then, oldest first."""
         changed = {"updatedAt": {"gte": since}} if since else {}
-        found: dict[str, Json] = {}
-        after = None
-        for _ in range(MOST_PAGES):
-            comment = await self._read(
-                "comment", "The Linear comment", COMMENTS, id=root, filter=changed, after=after
-            )
-            found |= {each["id"]: each for each in (comment, *comment["children"]["nodes"])}
-            if not (after := next_page(comment["children"])):
-                break
-        return sorted(found.values(), key=lambda each: datetime.fromisoformat(each["createdAt"]))
+        return (await self._thread(COMMENTS, id=root, filter=changed))[0]
+
+    async def conversation(self, root: str) -> Sequence[Json]:
+        """The root and every one of its replies, with their reactions."""
+        comments, complete = await self._thread(CONVERSATION, id=root)
+        if not complete:
+            raise Unavailable("The Linear thread cannot be read to its end")
+        return comments
+
+    async def users(self, filter: Json) -> Sequence[Json]:
+        return list((await self._read("users", "The list of users", USERS, filter=filter))["nodes"])
 
     async def team_keys(self) -> Sequence[str]:
         keys, after = [], None
@@ -96,6 +111,21 @@ class Workspace:
             if not (after := next_page(teams)):
                 break
         return sorted(keys)
+
+    async def _thread(self, document: str, **variables: object) -> tuple[list[Json], bool]:
+        """Oldest first, and whether that is all of them."""
+        found: dict[str, Json] = {}
+        after, partial = None, False
+        for _ in range(MOST_PAGES):
+            root = await self._read(
+                "comment", "The Linear comment", document, after=after, **variables
+            )
+            found |= {each["id"]: each for each in (root, *root["children"]["nodes"])}
+            partial |= root["partial"]
+            if not (after := next_page(root["children"])):
+                break
+        comments = sorted(found.values(), key=lambda c: datetime.fromisoformat(c["createdAt"]))
+        return comments, not (after or partial)
 
     async def _read(self, field: str, subject: str, document: str, **variables: object) -> Json:
         try:

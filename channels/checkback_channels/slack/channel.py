@@ -4,6 +4,7 @@ import asyncio
 import inspect
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from datetime import datetime
 from typing import Self
 from urllib.parse import urlsplit
 
@@ -11,6 +12,7 @@ from slack_bolt import App
 from slack_bolt.async_app import AsyncApp
 
 from checkback_channels import protocol, values
+from checkback_channels.people import Member, Reply
 from checkback_channels.slack import ids
 from checkback_channels.slack.client import errors
 from checkback_channels.slack.client.api import Api
@@ -20,6 +22,7 @@ from checkback_channels.slack.ids import Place
 from checkback_channels.slack.inbound.attach import Attachment, Handles
 from checkback_channels.slack.inbound.context import Context
 from checkback_channels.slack.inbound.events import Events
+from checkback_channels.slack.inbound.replies import Replies
 from checkback_channels.slack.inbound.requests import Inbound
 from checkback_channels.slack.inbound.socket_mode import SocketMode
 from checkback_channels.slack.inbound.webhook import Webhook
@@ -91,6 +94,7 @@ class SlackChannel(protocol.Channel):
         self._api = Api(bot_token, url)
         self._directory = Directory(self._api)
         self._context = Context(self._api, self._directory)
+        self._replies = Replies(self._api, self._directory, self._context)
         self._sender = Sender(self._api, self._directory, self._context.unprompted_reads)
         self._inbound = Inbound(self._api, self._directory, Events(self._directory, self._context))
         self._attachment: Attachment | None = None
@@ -135,6 +139,12 @@ class SlackChannel(protocol.Channel):
         self, thread: str, state: values.Json, human_initiated: bool
     ) -> values.CatchUp:
         return await self._context.catch_up(Place.parse(thread), state, human_initiated)
+
+    async def read_replies(self, thread: str, since: datetime, pressing: bool) -> Sequence[Reply]:
+        return await self._replies.read(Place.parse(thread), since, pressing)
+
+    async def find_people(self, thread: str, name: str) -> Sequence[Member]:
+        return await self._replies.find_people(Place.parse(thread), name)
 
     def split(self, text: str) -> Sequence[str]:
         return split(text)

@@ -3,7 +3,7 @@
 from checkback_channels.slack.client import errors
 from checkback_channels.slack.client.api import Api
 from checkback_channels.slack.inbound.socket_mode import NEW_APP_TOKEN
-from checkback_channels.slack.manifest import SCOPES
+from checkback_channels.slack.manifest import OPTIONAL_SCOPES, SCOPES
 from checkback_channels.values import Diagnosis
 
 _NEW_BOT_TOKEN = "Set SLACK_BOT_TOKEN to the Bot User OAuth Token under OAuth & Permissions."
@@ -31,7 +31,8 @@ def _scopes(granted: set[str]) -> Diagnosis:
     if missing := ", ".join(scope for scope in SCOPES if scope not in granted):
         fix = "Add them under OAuth & Permissions, then reinstall the app."
         return Diagnosis("Slack scopes", False, f"missing {missing}", fix)
-    return Diagnosis("Slack scopes", True, "all granted")
+    more = [f"with {s}, {gain}" for s, gain in OPTIONAL_SCOPES.items() if s not in granted]
+    return Diagnosis("Slack scopes", True, "; ".join(["enough", *more]) if more else "all granted")
 
 
 async def _socket_mode(api: Api, app_token: str) -> Diagnosis:

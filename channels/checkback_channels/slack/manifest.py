@@ -22,12 +22,17 @@ SCOPES = (
     "reactions:write",
     "users:read",
 )
+OPTIONAL_SCOPES = {"reactions:read": "a watch on a reply hears of a reaction at once"}
+"""What each adds. An install works without them."""
 EVENTS = (
     "app_home_opened",
     "app_mention",
     "app_uninstalled",
+    "message.channels",
+    "message.groups",
     "message.im",
     "message.mpim",
+    "reaction_added",
     "tokens_revoked",
 )
 
@@ -57,7 +62,7 @@ def manifest_yaml(url: str | None = None) -> str:
             "bot_user": {"display_name": "checkback", "always_online": True},
             "slash_commands": [command],
         },
-        "oauth_config": {"scopes": {"bot": list(SCOPES)}},
+        "oauth_config": {"scopes": {"bot": sorted([*SCOPES, *OPTIONAL_SCOPES])}},
         "settings": {
             "event_subscriptions": {**requests, "bot_events": list(EVENTS)},
             "interactivity": {"is_enabled": True, **requests},

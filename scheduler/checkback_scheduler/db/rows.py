@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from checkback_scheduler.db import tables
 from checkback_scheduler.db.statements import ForEach, Given, Statement
-from checkback_scheduler.model import values
+from checkback_scheduler.model import arrival, values
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -101,7 +101,7 @@ INBOX = Rows(tables.inbox, values.InboxItem, f"{_PROGRESS} turn")
 FOLLOW_UPS = Rows(
     tables.follow_ups,
     values.FollowUp,
-    f"{_PROGRESS} turn slot_at due_at asked_at asked_for until watch check_at",
+    f"{_PROGRESS} turn slot_at due_at asked_at asked_for until watch check_at source ring",
 )
 OUTBOX = Rows(tables.outbox, values.OutboxPost, f"{_PROGRESS} faults first_sent_at receipt")
 TRANSCRIPT = Rows(tables.transcript, values.TranscriptEntry)
@@ -110,3 +110,4 @@ PEOPLE = Rows(tables.people, values.Person)
 RECORDS = Rows(tables.records, values.Record)
 WEB_MESSAGES = Rows(tables.shown, values.WebMessage)
 AUDIT = Rows(tables.audit, values.AuditEntry)
+ARRIVALS = Rows(tables.arrivals, arrival.Arrival, "match_at woke rang")

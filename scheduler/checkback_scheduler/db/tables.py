@@ -99,7 +99,8 @@ follow_ups = _table(
     _optional(Instant, "asked_at asked_for starts_at until check_at"),
     _optional(sa.Integer, "every_minutes"),
     _optional(sa.Boolean, "keeps_local_hour steps_alone"),
-    _optional(sa.BigInteger, "check_until"),
+    _optional(Text, "source event_paths event_values"),
+    _optional(sa.BigInteger, "check_until ring"),
     _optional(Document, "watch"),
     _work(),
 )
@@ -108,7 +109,8 @@ _index(follow_ups, "asked_for id", "asked_for IS NOT NULL")
 _index(follow_ups, "person finished_at", "person IS NOT NULL")
 _index(follow_ups, "agent", "agent IS NOT NULL AND finished_at IS NULL")
 _index(follow_ups, "key", '"key" IS NOT NULL')
-_index(follow_ups, "event", "event IS NOT NULL AND finished_at IS NULL")
+_index(follow_ups, "event event_paths event_values", "event IS NOT NULL AND finished_at IS NULL")
+_index(follow_ups, "source", "source IS NOT NULL AND finished_at IS NULL")
 _sparse_index(follow_ups, "check_at")
 
 outbox = _table(
@@ -140,8 +142,35 @@ events = _table(
     _key(Serial, "position"),
     _required(Text, "name text"),
     _required(Instant, "created_at"),
+    _optional(Text, "kind"),
 )
 _index(events, "name created_at")
+
+# What became of each event that was sent. It changes, so it is kept apart from the large body.
+arrivals = _table(
+    "arrivals",
+    _key(Serial, "number"),
+    _required(Text, "id name"),
+    _required(Instant, "created_at"),
+    _required(sa.Integer, "woke rang"),
+    _optional(Text, "kind refusal match_token"),
+    _optional(Instant, "match_at"),
+    _optional(sa.BigInteger, "position match_until"),
+)
+_index(arrivals, "id", unique=True)
+_index(arrivals, "name number")
+_index(arrivals, "name refusal", "refusal IS NOT NULL")
+_index(arrivals, "created_at")
+_sparse_index(arrivals, "match_at")
+
+# The events that a watch waited for, so that its wake need not test all of them again.
+matches = _table(
+    "matches",
+    _key(Text, "follow_up"),
+    _key(sa.BigInteger, "position"),
+    _required(Instant, "created_at"),
+)
+_index(matches, "created_at")
 
 transcript = _table(
     "transcript",

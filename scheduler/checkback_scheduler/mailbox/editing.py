@@ -8,8 +8,10 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from checkback_scheduler.db.columns import NOW, ONE
 from checkback_scheduler.db.rows import AUDIT, FOLLOW_UPS, INBOX, OUTBOX, PEOPLE, WEB_MESSAGES
 from checkback_scheduler.db.statements import Statement
+from checkback_scheduler.db.tables import follow_ups as watches
 from checkback_scheduler.db.tables import inbox
 from checkback_scheduler.mailbox import (
     cancelling,
@@ -37,6 +39,14 @@ _MESSAGES_FROM = Statement(
         inbox.c.created_at > sa.bindparam("since"),
         inbox.c.created_at <= sa.bindparam("until"),
     )
+)
+_RING = Statement(
+    watches.update()
+    .where(watches.c.thread == sa.bindparam("of"), watches.c.finished_at.is_(None))
+    # As an expression, so that a planner goes by the thread's few rows and not by the source's.
+    .where(sa.func.coalesce(watches.c.source, "") == sa.bindparam("rung"))
+    .where(watches.c.status == "pending")
+    .values(ring=sa.func.coalesce(watches.c.ring, 0) + ONE, check_at=NOW)
 )
 
 
@@ -102,6 +112,10 @@ class ThreadEdit:
     async def add(self, follow_up: FollowUp) -> None:
         await FOLLOW_UPS.insert(self._connection, [follow_up])
 
+    async def ring(self, source: str) -> None:
+        """Have this thread's watches on that source look now."""
+        await _RING.run(self._connection, of=self.thread.id, rung=source, now=self.now)
+
     async def cancel(self, ids: Collection[str], reason: Reason) -> list[FollowUp]:
         self.interrupt()
         return await cancelling.cancel_follow_ups(
@@ -154,6 +168,13 @@ class ThreadEdit:
         """Store a change that leaves its unsent posts as they are."""
         await FOLLOW_UPS.save(self._connection, [follow_up])
         await confirmations.refresh(self._connection, self.thread.id, [follow_up.id], self.now)
+
+    async def release_posts(self, reason: Reason) -> None:
+        """Send the posts that are held for this reason back to the gate."""
+        c = OUTBOX.table.c
+        here = (c.thread == self.thread.id) & c.finished_at.is_(None)
+        held = OUTBOX.table.update().where(here, c.status == "held", c.reason == reason)
+        await self._connection.execute(held.values(next_at=self.now))
 
     async def failed_posts(self, turn: str | None) -> list[OutboxPost]:
         c = OUTBOX.table.c

@@ -1,4 +1,4 @@
-"""Leases with tokens: on a thread for its turns and for its posts, on a watch for its checks."""
+"""Leases with tokens: on a thread for its turns and its posts, on a watch, and on an event."""
 
 import secrets
 from collections.abc import Collection, Sequence
@@ -12,7 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from checkback_scheduler.db.columns import NOW, ONE, RealNow, among
 from checkback_scheduler.db.statements import Statement
-from checkback_scheduler.db.tables import follow_ups, threads
+from checkback_scheduler.db.tables import arrivals, follow_ups, threads
 
 # Without a number of milliseconds, this is NULL.
 _LATER = RealNow() + sa.bindparam("milliseconds", type_=sa.BigInteger)
@@ -68,6 +68,7 @@ class Lease:
 TURN = Lease(threads, threads.c.turn_token, threads.c.turn_until)
 SEND = Lease(threads, threads.c.send_token, threads.c.send_until)
 CHECK = Lease(follow_ups, follow_ups.c.check_token, follow_ups.c.check_until)
+MATCH = Lease(arrivals, arrivals.c.match_token, arrivals.c.match_until)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,18 +79,18 @@ class Queue:
     due_at: sa.ColumnElement[Any]
     conditions: Sequence[Any] = ()
 
-    def _waiting(self, column: Any) -> sa.Select[Any]:
+    def waiting(self, *columns: Any) -> sa.Select[Any]:
         conditions = [self.due_at.is_not(None), self.lease.is_free, *self.conditions]
-        return sa.select(column).where(*conditions).order_by(self.due_at)
+        return sa.select(*columns).where(*conditions).order_by(self.due_at)
 
     def next_due(self) -> sa.ScalarSelect[Any]:
-        return self._waiting(self.due_at).limit(ONE).scalar_subquery()
+        return self.waiting(self.due_at).limit(ONE).scalar_subquery()
 
     async def lock_due(self, connection: AsyncConnection, now: datetime, limit: int) -> list[str]:
         return [row[0] for row in await self._lock_due.run(connection, now=now, limit=limit)]
 
     @cached_property
     def _lock_due(self) -> Statement:
-        query = self._waiting(self.lease.table.c.id).where(self.due_at <= NOW)
+        query = self.waiting(self.lease.table.c.id).where(self.due_at <= NOW)
         limit = sa.bindparam("limit", type_=sa.Integer)
         return Statement(query.limit(limit).with_for_update(skip_locked=True))

@@ -60,6 +60,8 @@ class Hold:
 
     reason: str
     policy_version: int
+    until: datetime | None = None
+    """Or for this time."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,7 @@ _START = Statement(
     .where(among(outbox.c.id), unindexed(outbox.c.finished_at).is_(None))
     .values(
         status="running",
+        held_under=None,
         attempts=outbox.c.attempts + 1,
         first_sent_at=sa.func.coalesce(outbox.c.first_sent_at, NOW),
     )
@@ -189,7 +192,7 @@ async def _keep(
     if not await OUTBOX.where(connection, outbox.c.id == post.id, outbox.c.finished_at.is_(None)):
         return  # dropped meanwhile
     if isinstance(outcome, Hold):
-        post = held(post, outcome.reason, outcome.policy_version)
+        post = held(post, outcome.reason, outcome.policy_version, outcome.until)
         waiting = _behind(post.thread, post.turn).where(_delivering)
         await connection.execute(waiting.values(status="held", reason=outcome.reason))
         await _hold_later_parts(connection, post)
@@ -209,11 +212,10 @@ async def _hold_later_parts(connection: AsyncConnection, post: OutboxPost) -> No
         outbox.c.thread == post.thread,
         outbox.c.finished_at.is_(None),
         outbox.c.turn == (post.turn or ""),
-        outbox.c.status == "pending",
+        outbox.c.status.in_(["pending", "held"]),
     )
-    await connection.execute(
-        parts.values(status="held", reason=post.reason, held_under=post.held_under, next_at=None)
-    )
+    hold = {"reason": post.reason, "held_under": post.held_under, "next_at": post.next_at}
+    await connection.execute(parts.values(status="held", **hold))
 
 
 async def _end(connection: AsyncConnection, post: OutboxPost, end: End, now: datetime) -> None:

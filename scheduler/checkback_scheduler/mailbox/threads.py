@@ -34,9 +34,12 @@ def _active(table: sa.Table, column: Any, *conditions: Any) -> sa.Select[Any]:
 
 
 POST_ORDER = unindexed(outbox.c.position)
-# A held post steps aside; any other keeps those behind it waiting.
+# A held post steps aside, until its time if it has one. Any other keeps those behind it waiting.
+_is_held = outbox.c.status == "held"
 NEXT_POST = (
-    _active(outbox, outbox.c.position, outbox.c.status != "held").order_by(POST_ORDER).limit(ONE)
+    _active(outbox, outbox.c.position, ~_is_held | outbox.c.next_at.is_not(None))
+    .order_by(sa.case((_is_held, outbox.c.next_at)).nulls_first(), POST_ORDER)
+    .limit(ONE)
 )
 
 # A held message must not keep the thread's follow-ups waiting behind it.

@@ -59,6 +59,7 @@ async def prune(database: Database, before: datetime) -> int:
     old: list[tuple[sa.Table, sa.ColumnElement[bool]]] = [
         *((table, table.c.finished_at < before) for table in tables.WORK),
         *((t, t.c.created_at < before) for t in (tables.turns, tables.notes, tables.audit)),
+        *((t, t.c.created_at < before) for t in (tables.arrivals, tables.matches)),
         *(
             (table, (table.c.created_at < before) & ~old_threads.is_waiting(table.c.thread))
             for table in (tables.transcript, tables.shown)

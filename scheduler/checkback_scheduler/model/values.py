@@ -141,6 +141,18 @@ class FollowUp:
     """Whether `every_minutes` counts days on the calendar of `timezone`, and not elapsed time."""
     steps_alone: bool | None = None
     """Whether it takes its steps towards a far date without waking the agent."""
+    source: str | None = None
+    """What a watch's looks go to. The watches of one source get a share of the slots."""
+    ring: int | None = None
+    """Rises whenever something asks a watch to look before its time."""
+    event_paths: str | None = None
+    event_values: str | None = None
+    """A watch can want only an event that has these values at these paths. Both are opaque."""
+
+    @property
+    def urgent(self) -> bool:
+        """Its asker wants to be told in their quiet hours too."""
+        return self.set_by == "agent" and not self.respect_quiet_hours
 
     @property
     def far_date(self) -> datetime | None:

@@ -1,5 +1,10 @@
-"""Running watches' checks. They have leases of their own, so they never hold up a turn."""
+"""Running watches' checks. They have leases of their own, so they never hold up a turn.
 
+A source may take a slot only while it holds fewer than are free. So one slow host gets half of
+them at most, and several still leave a share for the rest.
+"""
+
+from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -7,11 +12,13 @@ from datetime import datetime, timedelta
 import sqlalchemy as sa
 
 from checkback_scheduler.db.batcher import Batcher
+from checkback_scheduler.db.columns import NOW, among
 from checkback_scheduler.db.rows import FOLLOW_UPS
 from checkback_scheduler.db.statements import Statement
 from checkback_scheduler.db.tables import follow_ups
 from checkback_scheduler.mailbox import seen_keys, threads
 from checkback_scheduler.mailbox.leases import CHECK, Queue
+from checkback_scheduler.model.arrival import BURST
 from checkback_scheduler.model.options import WorkerOptions
 from checkback_scheduler.model.progress import ended, held, rescheduled
 from checkback_scheduler.model.values import FollowUp, Json
@@ -28,6 +35,8 @@ class Checked:
     """When to check again."""
     wake_at: datetime | None = None
     """When to wake the agent, if the wait is over."""
+    source: str | None = None
+    """For a watch that was stored without one."""
 
 
 @dataclass(frozen=True)
@@ -49,20 +58,35 @@ CheckOutcome = Checked | Held | Blocked
 RunCheck = Callable[[FollowUp], Awaitable[CheckOutcome]]
 _Job = tuple[FollowUp, str]
 _TAKE = Statement(CHECK.taking.returning(*FOLLOW_UPS.columns))
+_QUEUE = Queue(CHECK, follow_ups.c.check_at)
+_DUE = Statement(
+    _QUEUE.waiting(follow_ups.c.id, follow_ups.c.source)
+    .where(follow_ups.c.check_at <= NOW)
+    .where(follow_ups.c.source.is_(None) | sa.not_(among(follow_ups.c.source, "full").self_group()))
+    .limit(sa.bindparam("limit", type_=sa.Integer))
+    .with_for_update(skip_locked=True)
+)
 
 
 class CheckLane(Lane[_Job]):
     """Claims watches whose check is due, and stores each outcome."""
 
     def __init__(self, store: Store, options: WorkerOptions, run_check: RunCheck) -> None:
-        queue = Queue(CHECK, follow_ups.c.check_at)
-        super().__init__(store, queue, options.check_slots, options.lease_seconds)
+        super().__init__(store, _QUEUE, options.check_slots, options.lease_seconds)
         self._run_check = run_check
         self._finish = Batcher(self._finish_all)
 
     async def claim(self, limit: int) -> Sequence[_Job]:
+        taken = Counter(watch.source for watch, _ in self.running.values())
+        free, ids = self.free_slots, []
+        full = [source for source, count in taken.items() if source and count >= free]
         async with self.store.database.write() as connection:
-            ids = await self.queue.lock_due(connection, self.store.clock.now(), limit)
+            due = await _DUE.run(connection, now=self.store.clock.now(), full=full, limit=limit)
+            for id, source in due:
+                if taken[source] < free:
+                    taken[source] += 1
+                    free -= 1
+                    ids.append(id)
             token, rows = await CHECK.take(connection, _TAKE, ids, self.lease_seconds)
         return [(FOLLOW_UPS.value(row), token) for row in rows]
 
@@ -91,24 +115,33 @@ class CheckLane(Lane[_Job]):
             )
             rows = await connection.execute(query.with_for_update())
             current = {(row.id, row[0]): FollowUp(*row[1:]) for row in rows}
-            ours = [(current[key], c) for j, c in batch if (key := self.lease_of(j)) in current]
             now = self.store.clock.now()
-            changed = [(watch, _apply(watch, checked, now)) for watch, checked in ours]
+            changed = [
+                (watch, _apply(watch, checked, now, rung=watch.ring != job[0].ring))
+                for job, checked in batch
+                if (watch := current.get(self.lease_of(job)))
+            ]
             await FOLLOW_UPS.save(connection, [new for _, new in changed])
             await seen_keys.note_holds(connection, [new for _, new in changed], now)
-            await CHECK.release(connection, [watch.id for watch, _ in ours])
+            await CHECK.release(connection, [watch.id for watch, _ in changed])
             if any(old.next_at != new.next_at for old, new in changed):
                 await threads.refresh_due(connection, locked)
         return [None] * len(batch)
 
 
-def _apply(watch: FollowUp, checked: CheckOutcome, now: datetime) -> FollowUp:
+def _apply(watch: FollowUp, checked: CheckOutcome, now: datetime, rung: bool) -> FollowUp:
+    """If it was `rung` during this look, the look may be too old, so another follows."""
     if watch.status not in ("pending", "held") or watch.check_at is None:
         return replace(watch, check_at=None)  # it was cancelled, or its deadline came, meanwhile
     if isinstance(checked, Blocked):
         return ended(watch, now, "blocked", checked.reason)
     if isinstance(checked, Held):
         return replace(held(watch, checked.reason, checked.policy_version), check_at=None)
-    in_time = checked.check_at and checked.check_at < watch.due_at  # the wake takes the last look
-    watch = replace(watch, watch=checked.watch, check_at=checked.check_at if in_time else None)
+    check_at = checked.check_at
+    if rung and check_at:
+        check_at = min(check_at, now + BURST)
+    if check_at and check_at >= watch.due_at:  # the wake takes the last look
+        check_at = None
+    source = watch.source or checked.source
+    watch = replace(watch, watch=checked.watch, check_at=check_at, source=source)
     return rescheduled(watch, checked.wake_at, checked.wake_at) if checked.wake_at else watch

@@ -14,6 +14,7 @@ from checkback_scheduler.mailbox import claims
 from checkback_scheduler.model.options import WorkerOptions
 from checkback_scheduler.store import Store
 from checkback_scheduler.worker.check_lane import CheckLane, RunCheck
+from checkback_scheduler.worker.event_lane import EventLane, MatchEvent
 from checkback_scheduler.worker.lane import Lane, log
 from checkback_scheduler.worker.probe_lane import ProbeLane, RunProbe
 from checkback_scheduler.worker.send_lane import PostSender, SendLane
@@ -23,7 +24,7 @@ _RELEASE_SECONDS = 2
 
 
 class Worker:
-    """Does a store's due work: turns, sends, checks and probes, each in a lane of its own.
+    """Does a store's due work: turns, sends, checks, events and probes, each in a lane of its own.
 
     `start` it to run until `stop`, or drive it by hand with `run_until_idle`. Any number of
     workers may share a database, since each job is leased.
@@ -38,6 +39,7 @@ class Worker:
         channels: Sequence[str],
         run_check: RunCheck | None = None,
         run_probe: RunProbe | None = None,
+        match_event: MatchEvent | None = None,
     ) -> None:
         self._store = store
         self._options = options
@@ -45,6 +47,7 @@ class Worker:
         self._lanes: list[Lane[Any]] = [
             TurnLane(store, claims.PEOPLE, options.people_slots, lease, run_turn),
             *(SendLane(store, channel, options, sender) for channel in channels),
+            *([EventLane(store, lease, match_event)] if match_event else []),
             *([CheckLane(store, options, run_check)] if run_check else []),
             *([ProbeLane(store, lease, run_probe)] if run_probe else []),
             TurnLane(store, claims.UNPROMPTED, options.unprompted_slots, lease, run_turn),

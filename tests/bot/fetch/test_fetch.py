@@ -182,11 +182,22 @@ async def test_redirects_are_limited_and_can_be_left_alone(fetcher, site):
     assert (await fetcher.get(site.url, follow_redirects=False)).status == 302
 
 
-async def test_headers_stay_with_their_origin_and_cookies_are_not_kept(fetcher, site):
+async def test_headers_stay_with_their_origin_and_cookies_with_their_fetch(fetcher, site):
     await fetcher.get(f"{site.url}/?to=/a", {"X-Key": "k"})
     await fetcher.get(f"{site.url}/?to=http://other.test:{site.port}/", {"X-Key": "k"})
     assert [request.headers.get("X-Key") for request in site.requests] == ["k", "k", "k", None]
-    assert not any(request.cookies for request in site.requests)
+    assert [bool(request.cookies) for request in site.requests] == [False, True, False, False]
+
+
+async def test_a_page_that_sets_a_cookie_and_redirects_to_itself_is_read(fetcher, site):
+    async def gate(request):
+        if request.cookies.get("seen") == "a=b":
+            return web.Response(text="Welcome")
+        return web.Response(status=302, headers={"Location": "/", "Set-Cookie": "seen=a=b"})
+
+    site.pages["/"] = gate
+    for host in ("site.test", "127.0.0.1"):
+        assert (await fetcher.get(f"http://{host}:{site.port}/")).text == "Welcome"
 
 
 async def test_a_proxy_in_the_environment_is_ignored(fetcher, site, monkeypatch):
@@ -221,11 +232,15 @@ async def test_a_body_that_never_ends_times_out(make, site):
         ("/?to=/users/sign_in", True),
         ("/?to=/form", True),
         ("/form", False),
+        ("/unreleased", False),
+        ("/members", True),
         ("/?to=/blog/login-outage", False),
     ],
 )
 async def test_a_login_wall_is_noticed(fetcher, site, path, wanted):
     site.pages["/private"] = {"status": 401}
+    site.pages["/unreleased"] = {"status": 403}
+    site.pages["/members"] = {"status": 403, "text": '<input type="password">'}
     site.pages["/form"] = {"text": '<input name="p" type="password">'}
     assert (await fetcher.get(site.url + path)).wants_login is wanted
 

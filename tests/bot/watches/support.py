@@ -28,7 +28,7 @@ class Site:
 class Watcher:
     def __init__(self):
         self.wakes, self.turns, self.calls = [], [], []
-        self.before_calling = self.on_wake = None
+        self.before_calling = self.on_wake = self.reply = None
 
     async def __call__(self, turn):
         self.turns.append(turn)
@@ -36,7 +36,8 @@ class Watcher:
             self.wakes.append(turn)
             if self.on_wake:
                 await self.on_wake(turn)
-            return "\n".join(f"{line.note}\n{line.data or line.text}" for line in turn.inputs)
+            told = (f"{line.note}\n{line.data or line.text}" for line in turn.inputs)
+            return self.reply or "\n".join(told)
         if self.before_calling:
             await self.before_calling(turn)
         if turn.text.startswith("["):

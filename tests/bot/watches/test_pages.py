@@ -32,7 +32,7 @@ async def test_only_visible_text_or_the_status_is_a_change(bed, site):
     site.text = "<p class=new>Sold   out</p><script>nonce = 2</script>"
     assert await bed.wait(minutes=2) == []
     site.status = 404
-    [post] = await bed.wait(minutes=1)
+    [post] = await bed.wait(minutes=3)
     assert "it changed" in post and "Before: HTTP 200" in post and "Now: HTTP 404" in post
 
 
@@ -97,7 +97,7 @@ async def test_bad_requests_get_errors_that_a_model_can_correct(bed, site):
     url = site.url
     for arguments, advice in [
         ({}, "exactly one"),
-        ({"url": url, "event": "deploy"}, "exactly one"),
+        ({"url": url, "check": "tls_certificate"}, "exactly one"),
         ({"url": url, "argument": "x"}, "belongs to a check"),
         ({"url": url, "contains": "deploy.*done"}, "not a pattern"),
         ({"url": url, "contains": "(done|failed)"}, "not a pattern"),

@@ -15,8 +15,11 @@ from tests.support.shared import ROOT, shared_data
 SOURCE = "".join(p.read_text() for p in (ROOT / "channels/checkback_channels/slack").rglob("*.py"))
 EVENT_SCOPES = {
     "app_mention": "app_mentions:read",
+    "message.channels": "channels:history",
+    "message.groups": "groups:history",
     "message.im": "im:history",
     "message.mpim": "mpim:history",
+    "reaction_added": "reactions:read",
 }
 
 
@@ -71,6 +74,7 @@ async def test_the_manifest_asks_for_exactly_the_scopes_that_the_code_uses(slack
     await slack.click(slack.top_level(DM)[-1], "Cancel")
     await slack.open_home()
     await channel.resolve("#deploys")
+    await channel.find_people(thread, "Sam")
     assert await slack.command("status")
 
     in_source = re.findall(
@@ -86,7 +90,11 @@ async def test_the_manifest_subscribes_to_exactly_the_events_that_the_code_uses(
     slack, host, channel
 ):
     text = f"<@{BOT_USER}> hello"
+    root, private = slack.write("Anyone?"), slack.write("Anyone?", channel=PRIVATE)
     samples = {
+        "message.channels": slack.write("Me.", thread_ts=root["ts"]),
+        "message.groups": slack.write("Me.", channel=PRIVATE, thread_ts=private["ts"]),
+        "reaction_added": slack.react(root, DANA)["event"],
         "app_mention": {**slack.write(text), "type": "app_mention"},
         "message.im": slack.write("hello", channel=DM, channel_type="im"),
         "message.mpim": slack.write(text, channel=GROUP_DM, channel_type="mpim"),
@@ -96,9 +104,10 @@ async def test_the_manifest_subscribes_to_exactly_the_events_that_the_code_uses(
     }
     assert set(samples) == subscribed()
     for name, event in samples.items():
-        before = (len(host.messages), len(slack.homes), host.problem)
+        before = (len(host.messages + host.overheard), len(slack.homes), host.problem)
         assert (await slack.deliver(slack.event(event)))[0] == 200
-        assert (len(host.messages), len(slack.homes), host.problem) != before, name
+        after = (len(host.messages + host.overheard), len(slack.homes), host.problem)
+        assert after != before, name
 
     router = SOURCE[SOURCE.index('match event.get("type")') :].split("\n\n")[0]
     handled = re.findall(r'(?:case|\|) "(\w+)"', router)

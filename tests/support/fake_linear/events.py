@@ -51,6 +51,17 @@ class Events(Workspace):
         members = {"actor": "UserActorWebhookPayload", "data": "CommentWebhookPayload"}
         return check_payload(payload, "EntityWebhookPayload", **members)
 
+    def reaction_event(self, comment, reaction):
+        data = {
+            **pick(reaction, "id", "emoji", "createdAt"),
+            "updatedAt": reaction["createdAt"],
+            "userId": reaction["user"]["id"],
+            "commentId": comment["id"],
+            "comment": comment_payload(comment),
+        }
+        payload = {**self._envelope("Reaction", "create"), "data": data}
+        return check_payload(payload, "EntityWebhookPayload", data="ReactionWebhookPayload")
+
     def created_event(self, session):
         mention, root = session["mention"], session["comment"]
         previous, context = (

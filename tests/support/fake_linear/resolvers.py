@@ -47,6 +47,17 @@ class Resolvers:
     def user(self, info, id):
         return find(self.linear.users, id, "User")
 
+    def users(self, info, filter, **paging):
+        def passes(user, test):
+            [(field, comparator)] = test.items()
+            if field == "or":
+                return any(passes(user, each) for each in comparator)
+            if "eq" in comparator:
+                return user[field] == comparator["eq"]
+            return comparator["containsIgnoreCase"].lower() in user[field].lower()
+
+        return self.page([u for u in self.linear.users.values() if passes(u, filter)], **paging)
+
     def teams(self, info, **paging):
         return self.page(list(self.linear.teams.values()), **paging)
 
@@ -97,10 +108,14 @@ class Resolvers:
         id = claim(self.linear.reactions, input, "Reaction")
         find(self.linear.comments, input["commentId"], "Comment")
         self.linear.reactions[id] = input
+        comment = self.linear.comments[input["commentId"]]
+        self.linear.react(comment, self.viewer, input["emoji"], id)
         return {"success": True}
 
     def reactionDelete(self, info, id):
-        find(self.linear.reactions, id, "Reaction")
+        comment = self.linear.comments.get(find(self.linear.reactions, id, "Reaction")["commentId"])
+        if comment:
+            comment["reactions"] = [each for each in comment["reactions"] if each["id"] != id]
         del self.linear.reactions[id]
         return {"success": True}
 

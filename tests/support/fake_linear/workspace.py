@@ -77,12 +77,18 @@ class Workspace:
             "user": user or self.owner,
             "createdAt": now,
             "updatedAt": now,
+            "reactions": [],
             **fields,
         }
         self.comments[comment["id"]] = comment
         if parent:
             self.replies[parent["id"]].append(comment)
         return comment
+
+    def react(self, comment, user, emoji="eyes", id=None):
+        reaction = {"id": id or new_id(), "emoji": emoji, "user": user, "createdAt": self.now()}
+        comment["reactions"].append(reaction)
+        return reaction
 
     def edit(self, comment, body):
         now = self.now()

@@ -52,7 +52,9 @@ def _watch_report(line: Line) -> str:
     watched = url or (line.follow_up and line.follow_up.event and f"`{line.follow_up.event}`")
     heading = f"I was watching {watched}" if watched else f'About "{line.text}"'
     found = f"\n{quoted(line.data, most=2000)}" if line.data else ""
-    return f"{heading}: {line.note or 'there is news'}".rstrip(".") + f".{found}"
+    return (
+        f"{heading}: {line.note.partition(' · ')[0] or 'there is news'}".rstrip(".") + f".{found}"
+    )
 
 
 async def _follow_up(tools: FollowUpTools, line: Line) -> str | Silence:

@@ -21,7 +21,7 @@ from checkback.dispatch.turn.result_builder import ResultBuilder, owes_answer, w
 from checkback.dispatch.turn.toolbox import Toolbox
 from checkback.dispatch.turn.turn_context import Speaker
 from checkback.policy import gate
-from checkback.proactivity import describe
+from checkback.proactivity import describe, urgency
 from checkback.proactivity.askers import with_askers
 from checkback.proactivity.grant import maybe_grant_schedule_follow_up_tool
 from checkback.proactivity.planning import Planner
@@ -83,6 +83,7 @@ class AgentRun:
             TurnFollowUps(self.staged),
         )
         granted = maybe_grant_schedule_follow_up_tool(tools, context.agent.id, context.policy)
+        granted = granted if planner.may_wake else urgency.without_urgent(granted)
         self._inputs = input_lines(builder.open, builder.now, speaker.zone)
         self.toolbox = Toolbox(with_askers(granted, self._inputs), tool_context)
         self.turn = self._turn(tool_context, speaker, news, remarks)
@@ -215,6 +216,7 @@ def _planner(builder: ResultBuilder, speaker: Speaker) -> Planner:
         turns_used=claim.thread.unprompted_turns,
         is_paused_at=claim.thread.is_paused,
         human_initiated=claim.human_initiated,
+        may_wake=urgency.who_may_be_woken(builder.open),
     )
 
 

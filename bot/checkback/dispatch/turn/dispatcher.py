@@ -12,11 +12,13 @@ from checkback.dispatch.turn.turn_context import TurnContext
 from checkback.messaging.acknowledgements import Acknowledgements
 from checkback.messaging.running_channels import RunningChannels
 from checkback.policy.store import PolicyStore
+from checkback.times import MINUTE
+from checkback.watches import replies
+from checkback.watches.state import Watch
 from checkback.watches.watches import Watches
-from checkback_channels.values import Unavailable
+from checkback_channels.values import CatchUp, Unavailable
 from checkback_scheduler import (
     Claim,
-    FollowUp,
     Reason,
     Store,
     TurnResult,
@@ -97,13 +99,15 @@ class Dispatcher:
 
     async def _take_turn(self, builder: ResultBuilder) -> None:
         claim = builder.context.claim
-        asked = claim.thread.id, claim.thread.channel_state, claim.human_initiated
-        news = await self._timeouts.ask(claim, partial(builder.context.channel.catch_up, *asked))
+        await self._look_again(builder, on_replies=True)
+        if not builder.open:
+            return
+        news = await self._catch_up(builder)
         screening.apply_news(builder, news)
         zones = await people.read_profiles(builder, self._timeouts)
         remarks = await people.unseen_remarks(self._store, claim.thread, news)
         screening.post_reminders(builder)
-        await self._look_again(builder)
+        await self._look_again(builder, on_replies=False)
         if builder.open:
             speaker = people.speaker(builder, zones, self._default_zone)
             read = await self._runner.run(builder, speaker, news, remarks)
@@ -114,9 +118,26 @@ class Dispatcher:
         if read and news.state is not None:
             builder.result.thread_changes["channel_state"] = dict(news.state)
 
-    async def _look_again(self, builder: ResultBuilder) -> None:
-        for index, item in enumerate(builder.open):
-            if isinstance(item, FollowUp) and item.watch is not None:
-                builder.open[index] = await self._watches.last_look(
-                    item, builder.context.destination
-                )
+    async def _catch_up(self, builder: ResultBuilder) -> CatchUp:
+        claim = builder.context.claim
+        watches = [Watch.of(item) for item in builder.open_follow_ups if item.watch is not None]
+        state = replies.with_awaited(claim.thread.channel_state, watches)
+        asked = claim.thread.id, state, claim.human_initiated
+        try:
+            return await self._timeouts.ask(
+                claim, partial(builder.context.channel.catch_up, *asked)
+            )
+        except Unavailable:
+            if any(watch.outcome == "unknown" for watch in watches):  # that is what it has to say
+                return CatchUp()
+            raise
+
+    async def _look_again(self, builder: ResultBuilder, on_replies: bool) -> None:
+        """Watches on replies look before the thread is caught up on, which may never succeed."""
+        for item in builder.open_follow_ups:
+            if item.watch is not None and bool(Watch.of(item).reply_from) == on_replies:
+                seen, ready = await self._watches.last_look(item, builder.context.destination)
+                builder.open = [seen if each is item else each for each in builder.open]
+                if not ready:
+                    again = builder.now + MINUTE
+                    builder.decide(progress.postponed(seen, again, Reason.PLATFORM_UNAVAILABLE))

@@ -9,11 +9,14 @@ from checkback.dispatch.turn.screening import LATE
 from checkback.text import shorten
 from checkback.times import local, short_local
 from checkback.watches import wording
+from checkback.watches.state import Watch
 from checkback_scheduler import FollowUp, Input, TranscriptEntry, missed_slots, remaining_slots
 
 MAX_HISTORY_CHARS = 40_000
 MAX_INPUT_CHARS = 80_000
 _MAX_OLD_LINE_CHARS = 8_000
+_NUDGE_NOBODY = "tell the asker that, and nudge nobody"
+_URGENT = "urgent; keep that if you set it again"
 
 
 def history_lines(entries: Sequence[TranscriptEntry]) -> list[Line]:
@@ -50,16 +53,20 @@ def input_lines(inputs: Sequence[Input], now: datetime, zone: ZoneInfo) -> list[
 
 
 def entry_of(line: Line, turn: str) -> TranscriptEntry:
+    # A reply is kept under its own writer, as a message or a remark, so that it goes with them.
+    data = "" if line.follow_up and Watch.of(line.follow_up).reply_from else line.data
     return TranscriptEntry(
-        line.source, line.text, line.at, line.person, line.name, line.note, line.data, turn
+        line.source, line.text, line.at, line.person, line.name, line.note, data, turn
     )
 
 
 def _follow_up_line(item: FollowUp, now: datetime, zone: ZoneInfo) -> Line:
     if item.watch is not None:
         why, found = wording.why_it_woke(item, now, zone), wording.findings(item)
-        return Line("follow_up", item.instruction, now, item.person, item.id, why, found, item)
-    notes = []
+        notes = [why, *[_NUDGE_NOBODY] * (Watch.of(item).outcome == "unknown")]
+        note = " · ".join([*notes, *[_URGENT] * item.urgent])
+        return Line("follow_up", item.instruction, now, item.person, item.id, note, found, item)
+    notes = [_URGENT] * item.urgent
     if item.set_by == "code":
         notes.append("set by the application")
     if now - item.expected_at >= LATE:

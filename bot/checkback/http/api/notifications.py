@@ -1,8 +1,5 @@
 """The API that wakes threads from outside."""
 
-import json
-import re
-
 from checkback.fetch.visible_text import decode
 from checkback.http.endpoints import Call, Endpoints, read_body
 from checkback.http.errors import ApiError, invalid, not_found
@@ -10,8 +7,6 @@ from checkback.http.shapes import Shape
 from checkback.inbound import notifications
 
 routes = Endpoints()
-
-_ESCAPES = re.compile(r"\\\\|\\/|(?:\\u[0-9a-fA-F]{4})+")
 
 
 class Notification(Shape):
@@ -52,23 +47,15 @@ async def notify(call: Call, body: Notification) -> Notified:
 
 @routes.add("POST", "/api/events/{name}", "notifier", status=202)
 async def emit(call: Call) -> Emitted:
-    """Wake each watch on this event whose `contains` matches the body, which can be any text.
+    """Wake each watch on this event whose test the body passes. It can be any text.
 
-    A repeated `Idempotency-Key` header changes nothing.
+    A repeated `Idempotency-Key` header changes nothing. An event that has a `sender` takes that
+    sender's signature in place of a token, and its answer has no `woken`.
     """
-    text = _unescaped(decode(await read_body(call.request), call.request.charset))
+    text = decode(await read_body(call.request), call.request.charset)
     key = call.request.headers.get("Idempotency-Key")
     try:
-        woken = await call.runtime.watches.emit(call.path("name"), text, key)
+        woken = await call.runtime.watches.events.emit(call.path("name"), text, key, None)
     except LookupError as error:
         raise ApiError(404, "not_found", str(error)) from None
     return Emitted(duplicate=woken is None, woken=woken or 0)
-
-
-def _unescaped(body: str) -> str:
-    """JSON writers spell é as \\u00e9 and / as \\/. The rest stays as it was sent."""
-
-    def plain(escapes: re.Match[str]) -> str:
-        return escapes[0] if escapes[0] == r"\\" else str(json.loads(f'"{escapes[0]}"'))
-
-    return _ESCAPES.sub(plain, body) if body.lstrip().startswith(("{", "[")) else body

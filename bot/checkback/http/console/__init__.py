@@ -2,6 +2,7 @@
 
 from checkback.http.console import (
     changes,
+    events,
     follow_ups,
     held,
     log,
@@ -16,6 +17,7 @@ routes = [
     *follow_ups.routes,
     *changes.routes,
     *held.routes,
+    *events.routes,
     *spend_page.routes,
     *policy.routes,
     *people.routes,

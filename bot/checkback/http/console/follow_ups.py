@@ -15,6 +15,7 @@ from checkback.http.errors import not_found
 from checkback.monitoring import privacy, timeline
 from checkback.proactivity import describe
 from checkback.proactivity.changes import REVIVABLE
+from checkback.watches import wording
 from checkback.watches.state import Watch
 from checkback_scheduler import ACTIVE, FINAL, Database, Status, new_id
 from checkback_scheduler.reports import names, search, story, trouble
@@ -160,6 +161,7 @@ async def tell_story(
         events=timeline.events(told, has_older, has_newer=skip > 0),
         timing=describe.timing(item, call.runtime.policy.current, told.thread.unprompted_turns),
         watch=None if item.watch is None else Watch.of(item),
+        awaited=wording.awaited(Watch.of(item)),
         names=await names.of(store.database, involved),
         undelivered=any(p.turn == item.turn and p.status == "failed" for p in told.posts),
         revivable=status in REVIVABLE,

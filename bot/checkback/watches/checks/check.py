@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from checkback.core.containment import Hung, call, contained, kind_of
 from checkback.core.tool import ToolError
 from checkback.fetch.guard import FetchError
-from checkback.settings.sections import Destinations, Name
+from checkback.settings.sections import Destinations, JsonPaths, Name
 from checkback_channels.values import Unavailable
 from checkback_scheduler import DatabaseUnavailable
 
@@ -33,19 +33,21 @@ class Check:
     """From the argument to text or JSON data; async or not. Raise `ToolError` to say why not."""
     _: KW_ONLY
     destinations: Sequence[str] = ("*",)
+    fields: Sequence[str] = ()
+    """JSONPaths into its answer, such as `$.state`, that the agent is told of and shown."""
 
     def __post_init__(self) -> None:
         if not callable(self.run):
             raise TypeError("write Check(name, description, function)")
         try:
-            _NAME_AND_PLACES.validate_python((self.name, self.destinations))
+            _DECLARED.validate_python((self.name, self.destinations, self.fields))
         except ValidationError as error:
             fault = error.errors()[0]
-            what = "destinations" if fault["loc"][0] else "name"
+            what = ("name", "destinations", "fields")[int(fault["loc"][0])]
             raise ValueError(f"check {self.name!r}, {what}: {fault['msg']}") from None
 
 
-_NAME_AND_PLACES = TypeAdapter(tuple[Name, Destinations])
+_DECLARED = TypeAdapter(tuple[Name, Destinations, JsonPaths])
 
 
 async def ask(check: Check, argument: str) -> str:

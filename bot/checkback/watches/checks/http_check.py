@@ -28,7 +28,8 @@ class HttpCheck:
             self._address(argument), variables.fill_in(headers), follow_redirects=False
         )
         if not 200 <= page.status < 300:
-            hint = " Its credentials may have expired." if page.wants_login else ""
+            refused = page.wants_login or page.status == 403
+            hint = " Its credentials may have expired." if refused else ""
             raise ToolError(f"The service answered HTTP {page.status}.{hint}")
         path = self._settings.json_path
         return variables.without_secrets(_pick(page, path) if path else page.text, headers)

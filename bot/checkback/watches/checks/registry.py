@@ -1,6 +1,6 @@
 """The checks and events that exist, and which of them a thread may use."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,10 +9,13 @@ from pydantic import TypeAdapter, ValidationError
 from checkback.core.tool import ToolError
 from checkback.messaging.running_channels import RunningChannels
 from checkback.settings import Settings
+from checkback.settings.declared import EventSettings
 from checkback.settings.sections import Name
 from checkback.text import one_line, suggest
 from checkback.watches.checks.check import Check
 from checkback.watches.checks.http_check import HttpCheck
+from checkback.watches.conditions import KIND
+from checkback.watches.senders.known import SENDERS
 from checkback_channels.values import Destination, matches
 
 _NAME = TypeAdapter(Name)
@@ -37,6 +40,8 @@ class CheckRegistry:
         self._declared = {check.name: check for check in settings.checks}
         self._http = {check.name: HttpCheck(check) for check in settings.checks if check.url}
         self.events = {event.name: event for event in settings.events}
+        self.kinds: Mapping[str, Sequence[str]] = {}
+        """By event, the kinds that have arrived."""
         added = [*own, *(Check(name, "", check.run) for name, check in self._http.items())]
         self.checks = {check.name: self._as_declared(check) for check in [*built_in, *added]}
         """By name. One that is put here takes the place of a channel's check of that name."""
@@ -62,10 +67,11 @@ class CheckRegistry:
             raise ToolError(f"This thread has no check {one_line(name)}. {suggest(name, checks)}")
         return checks[name]
 
-    def events_for(self, destination: Destination) -> dict[str, str]:
-        """Their descriptions, by name."""
-        events = self.events.values()
-        return {e.name: e.description for e in events if matches(e.destinations, destination)}
+    def events_for(self, destination: Destination) -> dict[str, EventSettings]:
+        return {e.name: e for e in self.events.values() if matches(e.destinations, destination)}
+
+    def fields_of(self, event: str) -> Sequence[str]:
+        return self.events[event].fields if event in self.events else ()
 
     def has_event(self, name: str) -> bool:
         return name in self.events or (self.any_event and _is_a_name(name))
@@ -76,8 +82,9 @@ class CheckRegistry:
             raise ToolError(f"This thread has no event {one_line(name)}. {suggest(name, events)}")
 
     def briefing(self, thread: str, destination: Destination, can_watch: bool) -> str:
-        checks = {name: c.description for name, c in self.checks_for(thread, destination).items()}
-        events = self.events_for(destination) if can_watch else {}
+        checks = {name: _about(c) for name, c in self.checks_for(thread, destination).items()}
+        usable = self.events_for(destination) if can_watch else {}
+        events = {name: _about(event) + self._kinds_of(event) for name, event in usable.items()}
         if can_watch and self.any_event:
             events["any other name"] = "sent with POST /api/events/NAME"
         lists = {f"Checks, for run_check{' and watch' * can_watch}:": checks}
@@ -102,12 +109,24 @@ class CheckRegistry:
         if (declared := self._declared.get(check.name)) is None:
             return check
         description = declared.description or check.description
-        return replace(check, description=description, destinations=declared.destinations)
+        where, fields = declared.destinations, declared.fields or check.fields
+        return replace(check, description=description, destinations=where, fields=fields)
+
+    def _kinds_of(self, event: EventSettings) -> str:
+        usual = SENDERS[event.sender].usual_kinds if event.sender else ()
+        kinds = dict.fromkeys([*self.kinds.get(event.name, ()), *usual])
+        return f" Kinds, as @.{KIND}: {', '.join(kinds)}." if kinds else ""
 
     def _refuse_repeats(self, key: str, names: list[str]) -> None:
         for name in names:
             if names.count(name) > 1:
                 raise self._settings.error(key, f"two have the name {name!r}. Rename one.")
+
+
+def _about(source: Check | EventSettings) -> str:
+    """Fields are spelt as a condition has them."""
+    fields = ", ".join(f"@{path[1:]}" for path in source.fields)
+    return source.description + (f" Fields: {fields}." if fields else "")
 
 
 def _is_a_name(name: str) -> bool:

@@ -19,6 +19,7 @@ from checkback_channels.values import Destination, Json, Profile, Unavailable
 MAX_AGE = 60
 MOST_NAMES = 40
 MOST_CHANNEL_PAGES = 20
+MOST_MEMBER_PAGES = 15
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class User:
     guest: bool
     external: bool
     bot: bool
+    full_name: str = ""
 
 
 @dataclass(frozen=True)
@@ -70,16 +72,21 @@ class Directory:
         self._identity = Cache(self._load_identity)
         self.users = Cache(self._load_user)
         self.conversations = Cache(self._load_conversation)
+        self._members = Cache(self._load_members)
         # A turn asks afresh whether its asker and channel still exist, except in a rush.
         self._fresh_users = Allowance(40)
         self._fresh_conversations = Allowance(20)
 
     async def close(self) -> None:
-        for cache in (self._identity, self.users, self.conversations):
+        for cache in (self._identity, self.users, self.conversations, self._members):
             await cache.close()
 
     async def identity(self) -> Identity:
         return await self._identity.get("", math.inf)
+
+    async def members(self) -> dict[str, User]:
+        """The whole workspace, by id."""
+        return await self._members.get("", 5 * MAX_AGE)
 
     async def profile(self, person: str) -> Profile:
         if user_id := ids.user_of(person):
@@ -166,21 +173,18 @@ class Directory:
 
     async def _load_user(self, user_id: str) -> User:
         me = await self.identity()
-        user = (await self._api.get("users.info", user=user_id)).get("user", {})
-        profile, team = user.get("profile") or {}, user.get("team_id")
-        name = profile.get("display_name") or profile.get("real_name") or user.get("real_name")
-        organisation = (user.get("enterprise_user") or {}).get("enterprise_id")
-        colleague = not team or me.is_home(team) or bool(organisation and me.is_home(organisation))
-        return User(
-            name=" ".join((name or user.get("name") or user_id).split()),
-            timezone=_known_zone(user.get("tz")),
-            active=not user.get("deleted"),
-            # The flag is also set for the admins of other workspaces.
-            admin=team == me.team and bool(user.get("is_admin") or user.get("is_owner")),
-            guest=bool(user.get("is_restricted") or user.get("is_ultra_restricted")),
-            external=bool(user.get("is_stranger")) or not colleague,
-            bot=bool(user.get("is_bot")),
-        )
+        found = await self._api.get("users.info", user=user_id)
+        return _user(user_id, found.get("user", {}), me)
+
+    async def _load_members(self, _: str) -> dict[str, User]:
+        me, cursor = await self.identity(), None
+        found: dict[str, User] = {}
+        for _page in range(MOST_MEMBER_PAGES):
+            page = await self._api.get("users.list", limit=999, cursor=cursor)
+            found |= {each["id"]: _user(each["id"], each, me) for each in page.get("members", ())}
+            if not (cursor := next_cursor(page)):
+                return found
+        raise errors.SlackError("too_long", "the workspace is too large; ask for an @mention")
 
     async def _load_conversation(self, channel: str) -> Conversation:
         try:
@@ -203,6 +207,24 @@ class Directory:
 
 def next_cursor(page: Json) -> str | None:
     return (page.get("response_metadata") or {}).get("next_cursor") or None
+
+
+def _user(user_id: str, user: Json, me: Identity) -> User:
+    profile, team = user.get("profile") or {}, user.get("team_id")
+    name = profile.get("display_name") or profile.get("real_name") or user.get("real_name")
+    organisation = (user.get("enterprise_user") or {}).get("enterprise_id")
+    colleague = not team or me.is_home(team) or bool(organisation and me.is_home(organisation))
+    return User(
+        name=" ".join((name or user.get("name") or user_id).split()),
+        timezone=_known_zone(user.get("tz")),
+        active=not user.get("deleted"),
+        # The flag is also set for the admins of other workspaces.
+        admin=team == me.team and bool(user.get("is_admin") or user.get("is_owner")),
+        guest=bool(user.get("is_restricted") or user.get("is_ultra_restricted")),
+        external=bool(user.get("is_stranger")) or not colleague,
+        bot=bool(user.get("is_bot")) or user_id == "USLACKBOT",
+        full_name=profile.get("real_name") or user.get("real_name") or "",
+    )
 
 
 def _why_unusable(info: Json) -> str | None:

@@ -19,11 +19,11 @@ class Allowance:
         self._per_minute = per_minute
         self._taken: deque[float] = deque()
 
-    def take(self) -> bool:
+    def take(self, leaving: int = 0) -> bool:
         now = time.monotonic()
         while self._taken and self._taken[0] <= now - 60:
             self._taken.popleft()
-        if len(self._taken) >= self._per_minute:
+        if len(self._taken) >= self._per_minute - leaving:
             return False
         self._taken.append(now)
         return True

@@ -8,7 +8,7 @@ from typing import Any
 from slack_bolt import App, BoltResponse
 from slack_bolt.async_app import AsyncApp
 
-from checkback_channels.slack.inbound.events import is_request
+from checkback_channels.slack.inbound.events import is_request, reply_in
 from checkback_channels.slack.inbound.requests import Inbound, is_our_control
 from checkback_channels.slack.inbound.webhook import acknowledgement, refusal
 from checkback_channels.values import Json
@@ -59,13 +59,21 @@ class Attachment:
 
     def _middleware(self, body: Body, next_: Callable[[], BoltResponse]) -> BoltResponse:
         self._listen_last()
+        self._overhear(body)
         return self._take(body) if self._takes(body) else next_()
 
     async def _async_middleware(
         self, body: Body, next_: Callable[[], Awaitable[BoltResponse]]
     ) -> BoltResponse:
         self._listen_last()
+        self._overhear(body)
         return await (self._async_take(body) if self._takes(body) else next_())
+
+    def _overhear(self, body: Json) -> None:
+        """The app keeps the event. If this is lost, a watch finds the reply at its next read."""
+        event, inbound = body.get("event") or {}, self._inbound
+        if self.loop and reply_in(event):
+            self.loop.call_soon_threadsafe(lambda: inbound.in_background(inbound.overhear(event)))
 
     def _take(self, body: Body) -> BoltResponse:
         if self.loop and self.loop is _running_loop():

@@ -44,6 +44,9 @@ class Context:
         """Note the people in an incoming message, in case its turn cannot read the thread."""
         self._heard[thread] = _latest({**self._heard.get(thread, {}), **people})
 
+    def heard_in(self, thread: str) -> list[str]:
+        return list(self._heard.get(thread, ()))
+
     async def catch_up(self, place: ids.Place, state: Json, human_initiated: bool) -> CatchUp:
         known = state.get("people", {})
         heard = await self._without_forgotten(self._heard.get(place.thread, {}), known)
@@ -94,7 +97,7 @@ class Context:
         # A root of our own was posted in another conversation: a DM's top level.
         news = [m for m in new if m is reading.root or not (me.wrote(m) and delivery_id(m))]
         kept = news if len(news) <= MOST_REMARKS else [news[0], *news[1 - MOST_REMARKS :]]
-        users = [user for message in news for user in _people_in(message) if user != me.user]
+        users = [user for message in news for user in people_in(message) if user != me.user]
         channels = [c for m in kept for c in plain_text.unnamed_channels_in(m.get("text") or "")]
         names = await self._directory.names([*reversed(users), *channels], seconds=3)
         people = {user: names.get(user) or state["people"].get(user, "") for user in users}
@@ -150,7 +153,7 @@ class Context:
         return CatchUp(remarks, state, "\n".join(notes), guidance)
 
 
-def _people_in(message: Json) -> list[str]:
+def people_in(message: Json) -> list[str]:
     author = [] if message.get("bot_id") or not message.get("user") else [message["user"]]
     return [*author, *plain_text.users_in(plain_text.markup_of(message))]
 

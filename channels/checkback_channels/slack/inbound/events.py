@@ -21,7 +21,17 @@ class Outsider(Exception):
 def is_request(event: Json) -> bool:
     """A person's mention or DM. A `message` in a channel may also be one: see `Events.message`."""
     is_dm = event.get("type") == "message" and ids.is_dm(event.get("channel") or "")
-    return (event.get("type") == "app_mention" or is_dm) and _is_from_a_person(event)
+    return (event.get("type") == "app_mention" or is_dm) and is_from_a_person(event)
+
+
+def reply_in(event: Json) -> tuple[str, str] | None:
+    """Where and who, if it is a reaction or a person's message in a thread."""
+    if event.get("type") == "reaction_added" and event["item"].get("type") == "message":
+        # It names its message, but not that message's thread.
+        return f"{ids.NAME}:{event['item']['channel']}", ids.person_id(event["user"])
+    if event.get("type") == "message" and event.get("thread_ts") and is_from_a_person(event):
+        return ids.Place.of(event).thread, ids.person_id(event["user"])
+    return None
 
 
 class Events:
@@ -33,7 +43,7 @@ class Events:
 
     async def message(self, body: Json, allow_outsiders: bool) -> Message | None:
         event = body["event"]
-        if not _is_from_a_person(event) or _is_late_edit(event):
+        if not is_from_a_person(event) or _is_late_edit(event):
             return None
         me = await self._installation(body)
         markup, author = plain_text.markup_of(event), event["user"]
@@ -84,7 +94,7 @@ class Events:
             self._directory.conversations.forget(channel)
 
 
-def _is_from_a_person(event: Json) -> bool:
+def is_from_a_person(event: Json) -> bool:
     """Apps' posts have a `bot_id`, but often no subtype."""
     return (
         event.get("subtype") in _FROM_PEOPLE

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from checkback_channels.slack.client import errors
 from checkback_channels.slack.client.api import NEW_TOKEN, Api
 from checkback_channels.slack.client.directory import Directory
-from checkback_channels.slack.inbound.events import Events, Outsider
+from checkback_channels.slack.inbound.events import Events, Outsider, reply_in
 from checkback_channels.slack.ui import blocks
 from checkback_channels.slack.ui.buttons import Buttons
 from checkback_channels.slack.ui.home import Home
@@ -57,6 +57,10 @@ class Inbound:
             log.warning("Slack is dropping events: the app gets over 30,000 an hour")
         return None
 
+    async def overhear(self, event: Json) -> None:
+        if reply := reply_in(event):
+            await self._api.host.overhear(*reply)
+
     def in_background(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
@@ -73,6 +77,8 @@ class Inbound:
         match event.get("type"):
             case "app_mention" | "message":
                 await self._receive(body)
+            case "reaction_added":
+                await self.overhear(event)
             case "app_home_opened" if event.get("tab") == "home":
                 await self._briefly(self._show_home(event["user"]))
             case "app_uninstalled":
@@ -92,6 +98,8 @@ class Inbound:
         else:
             if message:
                 await host.receive(message)
+            else:
+                await self.overhear(body["event"])
 
     async def _turn_away(self, event: Json) -> None:
         where = {"channel": event["channel"], "thread_ts": event.get("thread_ts")}

@@ -28,8 +28,8 @@ _KINDS = {
     tables.records: "records",
     tables.passes: "sign_ins",
 }
-# What channels wrote, in which they may keep people's names by id.
-CHANNEL_DOCUMENTS = (threads.c.channel_state, inbox.c.data, outbox.c.data)
+# What channels and watches wrote, in which they may keep people's names and words by id.
+CHANNEL_DOCUMENTS = (threads.c.channel_state, inbox.c.data, outbox.c.data, follow_ups.c.watch)
 
 
 @dataclass(frozen=True)
@@ -95,9 +95,9 @@ async def count(connection: AsyncConnection, traces: Traces) -> dict[str, int]:
     counts["messages"] -= counts["notifications"]
     counts["shared_turns"] = len(traces.shared_turns)
     counts["thread_details"] = await rows_of(threads, traces.thread_details)
-    for table in (inbox, outbox):
+    for table, document in ((inbox, "data"), (outbox, "data"), (follow_ups, "watch")):
         kept = traces.rows[table].is_not(True)
-        counts["mentions"] += await rows_of(table, kept, traces.named_in(table.c.data))
+        counts["mentions"] += await rows_of(table, kept, traces.named_in(table.c[document]))
     for column in (people.c.timezone, people.c.quiet_hours):
         counts["preferences"] += await rows_of(
             people, people.c.id == traces.person, column.is_not(None)

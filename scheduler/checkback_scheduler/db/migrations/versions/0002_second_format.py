@@ -12,6 +12,8 @@ def upgrade() -> None:
     _date_titles_and_erasures()
     _extend_follow_ups()
     _name_destinations_and_index_the_log()
+    _look_watches_up()
+    _track_arrivals()
 
 
 def _extend_follow_ups() -> None:
@@ -34,15 +36,8 @@ def _date_titles_and_erasures() -> None:
 
 def _name_destinations_and_index_the_log() -> None:
     op.add_column("checkback_threads", sa.Column("destination_label", sa.Text))
-    labelled = sa.text("destination_label IS NOT NULL")
-    op.create_index(
-        "checkback_threads_destination_created_at",
-        "checkback_threads",
-        ["destination", "created_at"],
-        sqlite_where=labelled,
-        postgresql_where=labelled,
-    )
-    op.create_index("checkback_audit_subject", "checkback_audit", ["subject"])
+    _index("threads", "destination created_at", "destination_label IS NOT NULL")
+    _index("audit", "subject")
 
 
 def _track_models() -> None:
@@ -59,3 +54,49 @@ def _track_models() -> None:
         *(sa.Column(name, sa.BigInteger) for name in times),
     )
     op.add_column("checkback_turns", sa.Column("model", sa.Text))
+
+
+def _look_watches_up() -> None:
+    for name in ("source", "event_paths", "event_values"):
+        op.add_column("checkback_follow_ups", sa.Column(name, sa.Text))
+    op.add_column("checkback_follow_ups", sa.Column("ring", sa.BigInteger))
+    op.drop_index("checkback_follow_ups_event", "checkback_follow_ups")
+    for columns in ("event event_paths event_values", "source"):
+        _index("follow_ups", columns, f"{columns.split()[0]} IS NOT NULL AND finished_at IS NULL")
+
+
+def _track_arrivals() -> None:
+    op.add_column("checkback_events", sa.Column("kind", sa.Text))
+    op.create_table(
+        "checkback_arrivals",
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), primary_key=True),
+        *(sa.Column(name, sa.Text, nullable=False) for name in ("id", "name")),
+        sa.Column("created_at", sa.BigInteger, nullable=False),
+        *(sa.Column(name, sa.Integer, nullable=False) for name in ("woke", "rang")),
+        *(sa.Column(name, sa.Text) for name in ("kind", "refusal", "match_token")),
+        *(sa.Column(name, sa.BigInteger) for name in ("match_at", "position", "match_until")),
+    )
+    _index("arrivals", "id", unique=True)
+    _index("arrivals", "name number")
+    _index("arrivals", "name refusal", "refusal IS NOT NULL")
+    _index("arrivals", "created_at")
+    _index("arrivals", "match_at", "match_at IS NOT NULL")
+    op.create_table(
+        "checkback_matches",
+        sa.Column("follow_up", sa.Text, primary_key=True),
+        sa.Column("position", sa.BigInteger, primary_key=True),
+        sa.Column("created_at", sa.BigInteger, nullable=False),
+    )
+    _index("matches", "created_at")
+
+
+def _index(table: str, columns: str, where: str | None = None, unique: bool = False) -> None:
+    name, partial = f"checkback_{table}", sa.text(where) if where else None
+    op.create_index(
+        "_".join([name, *columns.split()]),
+        name,
+        columns.split(),
+        unique=unique,
+        sqlite_where=partial,
+        postgresql_where=partial,
+    )

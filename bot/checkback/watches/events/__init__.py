@@ -1,0 +1,1 @@
+"""Named events: storing one, and finding the watches that it wakes."""

@@ -1,0 +1,1 @@
+"""The services that post an event themselves, with a proof of their own in place of a token."""

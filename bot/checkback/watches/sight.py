@@ -1,0 +1,81 @@
+"""What a page, a check or an event said, whether that is what a watch waits for, and its quote."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from checkback.text import shorten
+from checkback.watches import conditions, reading, words
+from checkback.watches.state import Watch
+
+EXCERPT_CHARS = 800
+_VALUES_CHARS = 4_000
+
+
+@dataclass(frozen=True)
+class Sight:
+    """One answer or one event's body. It is decoded once, however many watches test it."""
+
+    text: str
+    status: int | None = None
+    kind: str | None = None
+    """An event's."""
+    fields: Sequence[str] = ()
+    """The JSONPaths that its event or its check declares."""
+
+    @cached_property
+    def readable(self) -> str:
+        return reading.readable(self.text)
+
+    @cached_property
+    def data(self) -> list[Any]:
+        """Its JSON value in a list, which is empty if it has none."""
+        found = reading.json_in(self.text)
+        if found and self.kind and isinstance(found[0], dict):
+            found[0][conditions.KIND] = self.kind
+        return found
+
+    @property
+    def is_error(self) -> bool:
+        return (self.status or 200) >= 400
+
+    def find(self, watch: Watch) -> int | None:
+        """Where its words start, or 0 if it has none. None if they or its condition fail."""
+        if watch.condition and not conditions.parse(watch.condition).holds(self.data):
+            return None
+        if not watch.words:
+            return 0
+        if watch.whole_words:
+            return words.find_as_word(watch.words, self.readable)
+        at = words.find_anywhere(watch.words, self.readable)
+        return words.find_anywhere(watch.words, self.text) if at is None else at
+
+    def quote(self, at: int = 0, length: int = EXCERPT_CHARS) -> str:
+        status = f"HTTP {self.status}\n" if self.status else ""
+        return status + (excerpt(self.readable, at, length) or "(no text)")
+
+    def values(self, condition: str = "") -> str:
+        """A line for each of its fields and of the values that the condition tests."""
+        if not (self.fields or condition) or not self.data:
+            return ""
+        tested = conditions.parse(condition).paths if condition else []
+        return conditions.show([*tested, *self.fields], self.data[0])
+
+    def evidence(self, watch: Watch, at: int = 0, length: int | None = None) -> str:
+        """For the agent: the values where there are any, and the text around the awaited words."""
+        kind = f"Kind: {self.kind}" if self.kind else ""
+        values = shorten(self.values(watch.condition), length or _VALUES_CHARS)
+        status = f"HTTP {self.status}" if self.status else ""
+        if values and not watch.words:
+            parts = [status, kind, values]
+        else:
+            room = min(length or EXCERPT_CHARS, EXCERPT_CHARS) if values else length
+            parts = [kind, self.quote(at, room or EXCERPT_CHARS), values]
+        return "\n".join(filter(None, parts))
+
+
+def excerpt(text: str, at: int = 0, length: int = EXCERPT_CHARS) -> str:
+    start = max(min(at - length // 4, len(text) - length), 0)
+    end = start + length
+    return "…" * bool(start) + text[start:end].strip() + "…" * (end < len(text))
