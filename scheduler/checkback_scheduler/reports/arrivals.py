@@ -23,4 +23,4 @@ async def watches_by_event(database: Database) -> dict[str, int]:
     c = follow_ups.c
     query = sa.select(c.event, sa.func.count()).where(c.event.is_not(None), c.finished_at.is_(None))
     async with database.read() as connection:
-        return dict((await connection.execute(query.group_by(c.event))).tuples().all())
+        return dict((await connection.execute(query.group_by(c.event))).all())

@@ -5,7 +5,9 @@ from datetime import UTC, datetime
 
 import pytest
 
+from checkback import Bot, Settings
 from checkback.channels import RetryLater
+from checkback.testing import Testbed
 from tests.bot.watches.support import Bed
 
 EVENING = datetime(2027, 3, 2, 18, tzinfo=UTC)
@@ -145,3 +147,23 @@ async def test_a_post_that_waits_for_the_morning_can_be_freed_or_stopped(bed, co
     posts = await bed.say(command)
     assert sum(not post.human_initiated for post in posts) == sent
     assert await bed.advance(hours=5) == []
+
+
+@pytest.mark.parametrize(
+    ("wish", "urgent"),
+    [
+        ("tell me the moment {} goes down, I'm on call", True),
+        ("I’m on call, so tell me when {} says down", True),
+        ("let me know the second {} changes, even at night", True),
+        ("tell me the moment {} goes down", False),
+        ("remind me at 3am to check the batch, even in quiet hours", True),
+        ("remind me at 3am to tell Bob I'm on call", False),
+    ],
+)
+async def test_the_rule_based_agent_hears_that_someone_is_on_call(site, wish, urgent):
+    bot = Bot(settings=Settings(fetch={"allowed_hosts": ["127.0.0.1"]}))
+    async with Testbed(bot, start=EVENING, policy=NIGHT) as bed:
+        await bed.say(wish.format(site.url))
+        [row] = await bed.bot.follow_ups.list()
+    assert (row.urgent, row.watch is not None) == (urgent, "{}" in wish)
+    assert "even in" not in row.instruction

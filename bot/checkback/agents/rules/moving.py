@@ -53,7 +53,7 @@ async def move(
 def copy_of(old: FollowUp, now: datetime) -> Arguments:
     until = old.until and old.repeats and f"{old.until.astimezone(now.tzinfo):{WALL_TIME}}"
     kept = {"instruction": old.instruction, "key": old.key, "until": until}
-    flags = {"post_as_is": old.post_as_is, "only_if_news": old.only_if_news}
+    flags = {"post_as_is": old.post_as_is, "only_if_news": old.only_if_news, "urgent": old.urgent}
     return {name: value for name, value in (kept | flags).items() if value}
 
 

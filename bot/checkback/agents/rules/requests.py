@@ -46,6 +46,7 @@ class Request:
     url: str | None = None
     condition: Condition | None = None
     change: Change = field(default_factory=Change)
+    urgent: bool = False
 
 
 _POLITE = any_case(
@@ -54,6 +55,13 @@ _POLITE = any_case(
     r"|wait,)[,:!.]? )+"
     rf"|(?<!\bsay),? (?:{COURTESIES})\W*$"
 )
+_URGENT = any_case(
+    r"(?:[,;.:] ?| [-–—(] ?)(?:because |as |since )?i(?:'m| am) on[- ]call(?: tonight)?\W*$"
+    r"|,? \(?(?:even (?:(?:at|in the|during the) night|overnight|(?:in|during)(?: my)? quiet hours"
+    r"|if i(?:'m| am) asleep)|day or night)\W*$"
+    r"|^(?:urgent|i(?:'m| am) on[- ]call(?: tonight)?)[,;.:!]+ (?:so )?"
+)
+_THE_MOMENT = any_case(r"\b(me|us|know) (?:the (?:moment|instant|second|minute)|immediately when) ")
 _NEXT_REQUEST = any_case(r"(?:[,.;]? (?:and also|and|also)|[.;]) (?=remind me\b)")
 _INSTEAD = any_case(r"(?:[,.;]? and|[,.;])(?: just)? (?=remind me|tell me|check |watch )")
 _THANKS = any_case(r"(?:thanks?(?: you| a lot)?|thx|ty|cheers|great|perfect|cool|ok(?:ay)?|👍)\W*")
@@ -99,6 +107,11 @@ def understand(typed: str, now: datetime) -> list[Request]:
         return [Request("too_long")]
     typed = typed.replace("\0", "")
     text = tidied(typed)
+    text, urgent = _URGENT.subn("", text)
+    return [replace(each, urgent=bool(urgent)) for each in _requests(text, typed, now)]
+
+
+def _requests(text: str, typed: str, now: datetime) -> list[Request]:
     requests = [_request(part, now) for part in _parts(text, now)]
     if requests[0].kind == "cancel" and (joint := _INSTEAD.search(text)):
         new = understand(text[joint.end() :], now)
@@ -190,7 +203,7 @@ def _timing_of_a_check(text: str, now: datetime) -> tuple[Timing, str]:
 
 
 def _check(text: str, now: datetime) -> Request:
-    url, rest = take_link(text)
+    url, rest = take_link(_THE_MOMENT.sub(r"\1 when ", text))
     if url and take_link(rest)[0] not in (None, url):
         return Request("several_links")
     timing, rest = _timing_of_a_check(rest, now)

@@ -29,7 +29,7 @@ async def remind(
     tools.require()
     subject = request.subject or last_reminder(earlier) or NO_SUBJECT
     times = resolve(request.timing, tools.turn.now)
-    arguments = {"instruction": REMINDER + subject, "post_as_is": True} | times
+    arguments = {"instruction": REMINDER + subject, "post_as_is": True} | times | _urgency(request)
     booking = await tools.book("schedule_follow_up", arguments, person)
     what = "." if subject == NO_SUBJECT else f": {sentence(protect_words(subject, links=True))}"
     return f"I'll remind you{what}{booking.small_print}"
@@ -66,12 +66,12 @@ async def check(
     if condition and condition.only and timing.has_start:
         waits = False
     if waits and condition and task.url and _suits_a_watch(tools, timing, condition):
-        return await _watch(tools, task.url, condition, timing, person)
+        return await _watch(tools, task.url, condition, request, person)
     tools.require()
     if waits and condition and visible and not timing.repeats and not timing.vague:
         timing = replace(timing, every=HOUR, starting=True)
         task = replace(task, condition=replace(condition, awaited=True))
-    return await _schedule_check(tools, task, timing, person, visible)
+    return await _schedule_check(tools, task, replace(request, timing=timing), person, visible)
 
 
 def _task(tools: FollowUpTools, request: Request, earlier: Sequence[Line]) -> Task:
@@ -98,14 +98,16 @@ def _suits_a_watch(tools: FollowUpTools, timing: Timing, condition: Condition) -
 
 
 async def _watch(
-    tools: FollowUpTools, url: str, condition: Condition, timing: Timing, person: str | None
+    tools: FollowUpTools, url: str, condition: Condition, request: Request, person: str | None
 ) -> str:
+    timing = request.timing
     arguments: Arguments = {"instruction": instructions.write_for_watch(url, condition), "url": url}
     if condition.words:
         arguments["contains"] = "|".join(condition.words)
     if timing.every is not None:
         arguments["every_minutes"] = timing.every
-    booking = await tools.book("watch", arguments | ending(timing, tools.turn.now), person)
+    arguments |= ending(timing, tools.turn.now) | _urgency(request)
+    booking = await tools.book("watch", arguments, person)
     if booking.found is not None:
         return f"There is nothing to wait for: {url} says so already.\n{quoted(booking.found)}"
     news = f" and tell you {_news(condition)}" if tools.turn.reply_states_time else ""
@@ -113,9 +115,10 @@ async def _watch(
 
 
 async def _schedule_check(
-    tools: FollowUpTools, task: Task, timing: Timing, person: str | None, visible: bool
+    tools: FollowUpTools, task: Task, request: Request, person: str | None, visible: bool
 ) -> str:
-    times = resolve(timing, tools.turn.now)
+    timing = request.timing
+    times = resolve(timing, tools.turn.now) | _urgency(request)
     condition = task.condition
     if condition and not timing.repeats and not condition.only:
         condition = replace(condition, awaited=False) if condition.words else None
@@ -130,6 +133,10 @@ async def _schedule_check(
         )
     plan = f"I'll check {task.target} and tell you {_news(condition)}."
     return plan + booking.small_print
+
+
+def _urgency(request: Request) -> Arguments:
+    return {"urgent": True} if request.urgent else {}
 
 
 def _news(condition: Condition | None) -> str:
