@@ -49,7 +49,8 @@ class Waiter:
 
     async def __call__(self, turn: Turn) -> str | Silence:
         if turn.human_initiated:
-            how = {"url": self.url, "contains": "shipped"} if turn.text == "watch" else {}
+            url = f"{self.url}?for={turn.thread}"  # watches on one URL would share their looks
+            how = {"url": url, "contains": "shipped"} if turn.text == "watch" else {}
             plan = {"instruction": "Say when it ships.", "every_minutes": 1, "until": "30d"}
             call = await turn.call(turn.text, plan | how)
             assert call.ok, call.result
