@@ -6,13 +6,8 @@ from aiohttp.test_utils import TestClient, TestServer
 
 from checkback.simulation.scenario import Scenario
 from checkback.testing import Call, ScriptedModel, simulate
+from tests.docs.pages import blocks
 from tests.support.shared import ROOT
-
-
-def blocks(page, language):
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    return [code for _, code in re.findall(rf"(?ms)^(```+){language}\n(.*?)^\1$", text)]
-
 
 FIRST, AGENTS, SUB_AGENTS, TOOLS, OUTSIDE, HOSTED = blocks("library.md", "python")
 

@@ -14,6 +14,7 @@ from checkback.http.app import ENDPOINTS
 from checkback.inbound.command_words import _FORMS
 from checkback.settings import ENVIRONMENT, AgentSettings, RouteSettings
 from checkback.testing import Testbed
+from tests.docs.pages import quoted, rows
 from tests.support.shared import ROOT
 
 PAGES = [
@@ -21,20 +22,6 @@ PAGES = [
     *sorted(ROOT.glob("docs/*.md")),
     *sorted(ROOT.glob("examples/**/*.md")),
 ]
-
-
-def rows(page, *header):
-    """The rows of the page's tables whose header starts like this, by their first cell."""
-    found = {}
-    for table in re.findall(r"(?:^\|.*\n)+", (ROOT / "docs" / page).read_text(), re.M):
-        names, _, *lines = [re.split(r" ?(?<!\\)\| ?", line)[1:-1] for line in table.splitlines()]
-        if tuple(names[: len(header)]) == header:
-            found |= {line[0].strip("`"): dict(zip(names, line, strict=True)) for line in lines}
-    return found
-
-
-def quoted(cell):
-    return re.findall(r"`([^`]+)`", cell)
 
 
 def defaults(model, prefix=""):
