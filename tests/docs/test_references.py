@@ -80,9 +80,8 @@ async def test_the_tools(model):
         await bed.say("Hello")
         await bed.bot.notify("web:test", "News")
         await bed.settle()
-    offered = {
-        name: [*t["parameters"]["properties"]] for name, t in model.requests[-1].tools.items()
-    }
+    tools = model.requests[-1].tools | model.requests[0].tools  # only a person's turn has `urgent`
+    offered = {name: [*t["parameters"]["properties"]] for name, t in tools.items()}
     assert {n: quoted(row["Parameters"]) for n, row in rows("tools.md", "Tool").items()} == offered
 
 
