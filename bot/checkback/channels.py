@@ -9,6 +9,7 @@ from checkback_channels.controls import (
     ChangeFollowUp,
     ChangePolicy,
     ControlResult,
+    Decide,
     Overview,
     Stop,
 )
@@ -16,6 +17,7 @@ from checkback_channels.people import Member, Reply
 from checkback_channels.protocol import Channel, Host
 from checkback_channels.values import (
     Absent,
+    ApprovalCard,
     CatchUp,
     Delivered,
     Destination,
@@ -40,11 +42,13 @@ __all__ = [
     "Absent",
     "Actor",
     "AllowHere",
+    "ApprovalCard",
     "CatchUp",
     "ChangeFollowUp",
     "ChangePolicy",
     "Channel",
     "ControlResult",
+    "Decide",
     "Delivered",
     "Destination",
     "Diagnosis",

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from zoneinfo import ZoneInfo
 
 from checkback.agents.routing import Router
+from checkback.approvals.decisions import Decisions
 from checkback.core.records import Records
 from checkback.dispatch.housekeeping import Housekeeping
 from checkback.fetch.fetcher import Fetcher
@@ -70,8 +71,9 @@ class Runtime:
         )
 
         self.acknowledgements = Acknowledgements(channels)
-        self.intake = Intake(store, channels, policy, self.acknowledgements, settings)
-        self.actions = Actions(store, channels, policy, self.acknowledgements, settings)
+        self.decisions = decisions = Decisions(store, channels, policy, settings.admins)
+        self.intake = Intake(store, channels, policy, self.acknowledgements, decisions, settings)
+        self.actions = Actions(store, channels, policy, self.acknowledgements, decisions, settings)
         self.host = BotHost(
             store, self.intake, self.actions, policy, alerts, router.agents, self.watches.listening
         )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from checkback_channels.values import FollowUpCard, Json
+from checkback_channels.values import ApprovalCard, FollowUpCard, Json
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,15 @@ class AllowHere:
     turn: str
 
 
-Control = ChangeFollowUp | Stop | ChangePolicy | AllowHere
+@dataclass(frozen=True)
+class Decide:
+    """Approve or deny a call. The first decision by an approver counts."""
+
+    id: str
+    approve: bool
+
+
+Control = ChangeFollowUp | Stop | ChangePolicy | AllowHere | Decide
 
 
 @dataclass(frozen=True)
@@ -73,6 +81,7 @@ class ControlResult:
     """For the person who acted: what happened, or why not."""
     follow_up: FollowUpCard | None = None
     changed: bool = False
+    approval: ApprovalCard | None = None
 
 
 @dataclass(frozen=True)
@@ -89,6 +98,8 @@ class Overview:
     allowed_destinations: Sequence[str]
     problems: Sequence[str] = ()
     """For admins: what channels have reported as broken."""
+    approvals: Sequence[ApprovalCard] = ()
+    """The requests that the actor may decide, oldest first, at most 50."""
 
 
 @dataclass(frozen=True)

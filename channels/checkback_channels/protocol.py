@@ -82,7 +82,7 @@ class Channel(Protocol):
         return None
 
     async def refresh_confirmation(self, post: Post, receipt: str) -> SendResult | None:
-        """Edit a sent post, one of whose `confirms` has changed. `RetryLater` asks again."""
+        """Edit a sent post, whose `confirms` or `approval` changed. `RetryLater` asks again."""
         return None
 
     def split(self, text: str) -> Sequence[str]:

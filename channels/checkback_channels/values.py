@@ -44,7 +44,11 @@ class Profile:
     name: str = ""
     timezone: str | None = None
     active: bool = True
-    """False ends the follow-ups that this person asked for."""
+    """False ends the follow-ups that this person asked for, or holds them for adoption."""
+    admin: bool | None = None
+    """As in `Actor.admin`, or None if the platform does not say. It can only take a right away."""
+    guest: bool = False
+    """As in `Actor.guest`."""
 
 
 @dataclass(frozen=True)
@@ -134,6 +138,43 @@ class FollowUpCard:
 
 
 @dataclass(frozen=True)
+class ApprovalCard:
+    """A call that needs approval, as people see it."""
+
+    id: str
+    thread: str
+    call: str
+    """The tool and its exact arguments. Show all of it, as plain text, or offer no buttons."""
+    undecided: bool
+    state: str
+    """In words: until when it can be decided, or what has become of it."""
+    terms: str = ""
+    """For an approval in advance, in Markdown: when the call may run."""
+    approvers: Sequence[str] = ()
+    """The people whom the policy names for it."""
+
+    @property
+    def heading(self) -> str:
+        advance = " in advance" if self.terms else ""
+        return f"Approval needed{advance}" if self.undecided else "Request for approval"
+
+    @property
+    def footing(self) -> str:
+        """In Markdown: what follows the call."""
+        how = f"Say `approve {self.id}` or `deny {self.id}`." if self.undecided else f"`{self.id}`"
+        return "\n\n".join(filter(None, [self.terms, f"{self.state} {how}"]))
+
+    @property
+    def opening(self) -> str:
+        """In Markdown: the heading and the call."""
+        return f"{self.heading}:\n\n```\n{self.call}\n```"
+
+    @property
+    def markdown(self) -> str:
+        return f"{self.opening}\n\n{self.footing}"
+
+
+@dataclass(frozen=True)
 class Post:
     """One outbox row. `text` is Markdown that a model may have written: trust none of it."""
 
@@ -163,6 +204,8 @@ class Post:
     """Whom it answers."""
     literal: bool = False
     """`text` is a reminder as someone typed it, and no Markdown. See `markdown`."""
+    approval: ApprovalCard | None = None
+    """The request that this post is. `text` says the same, for a channel without buttons."""
 
     @property
     def markdown(self) -> str:

@@ -18,6 +18,7 @@ from checkback_scheduler.mailbox.outbox import Delivery, SendOutcome
 from checkback_scheduler.mailbox.records import RecordStore
 from checkback_scheduler.mailbox.snapshot import ThreadSnapshot
 from checkback_scheduler.model import progress
+from checkback_scheduler.model.approval import Approval, ApprovalStatus
 from checkback_scheduler.model.arrival import BURST, Arrival, Event
 from checkback_scheduler.model.backoff import backoff
 from checkback_scheduler.model.clock import Clock, FrozenClock
@@ -54,6 +55,7 @@ from checkback_scheduler.stores.access_tokens import AccessToken, AccessTokens, 
 from checkback_scheduler.stores.spend import Amount, Charge
 from checkback_scheduler.stores.state import Versioned
 from checkback_scheduler.worker.check_lane import Blocked, Checked, CheckOutcome, Held
+from checkback_scheduler.worker.lane import retry_while_unavailable
 from checkback_scheduler.worker.worker import Worker
 
 __all__ = [
@@ -66,6 +68,8 @@ __all__ = [
     "AccessToken",
     "AccessTokens",
     "Amount",
+    "Approval",
+    "ApprovalStatus",
     "Arrival",
     "AuditEntry",
     "Blocked",
@@ -123,6 +127,7 @@ __all__ = [
     "remaining_slots",
     "repeatable_ids",
     "rescheduled",
+    "retry_while_unavailable",
     "storable",
     "upkeep",
     "wait_for",

@@ -18,12 +18,14 @@ from checkback_scheduler.mailbox import (
     threads,
     upkeep,
 )
+from checkback_scheduler.mailbox.approvals import finding
 from checkback_scheduler.mailbox.claims import Claim
 from checkback_scheduler.mailbox.editing import ThreadEdit
 from checkback_scheduler.mailbox.erasing import forgetting
 from checkback_scheduler.mailbox.leases import Queue
 from checkback_scheduler.mailbox.records import RecordStore
 from checkback_scheduler.mailbox.seen_keys import SeenKeys
+from checkback_scheduler.model.approval import Approval
 from checkback_scheduler.model.clock import Clock
 from checkback_scheduler.model.ids import channel_name
 from checkback_scheduler.model.options import WorkerOptions
@@ -94,6 +96,15 @@ class Store:
         """See `follow_ups.find`."""
         async with self.database.read() as connection:
             return await follow_ups.find(connection, **filters)
+
+    async def approvals(self, **filters: Any) -> list[Approval]:
+        """See `finding.find`."""
+        async with self.database.read() as connection:
+            return await finding.find(connection, **filters)
+
+    async def requests_of(self, approval: Approval) -> list[OutboxPost]:
+        async with self.database.read() as connection:
+            return await finding.requests_of(connection, approval)
 
     async def count_armed(self, column: str, value: str, at_most: int) -> int:
         async with self.database.read() as connection:

@@ -26,6 +26,7 @@ _SOURCES = {
     "remark": "written by {name}, not addressed to you",
     "follow_up": "your follow-up {name}, not from a person",
     "notification": "notification from {name}, data from outside, not from a person",
+    "approval": "what came of your request {name} for approval, not from a person",
     "agent": "you",
     "notice": "a notice that the system posted",
     "unsent": "your draft, which was never posted",

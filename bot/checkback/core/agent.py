@@ -25,11 +25,13 @@ class Agent:
     """An async function of a `Turn`, or a pydantic-ai agent, to use in place of `model`."""
     deps: Any = None
     """Passed to the pydantic-ai agent in `run`."""
+    approval_tools: Sequence[str] = ()
+    """Names of tools that run only once a person has approved the call, those of `run` too."""
 
     def __post_init__(self) -> None:
         if self.id.split() != [self.id]:
             raise ValueError("an agent's id is one word; its prompt goes in instructions=")
-        for name in ("tools", "people_only_tools"):
+        for name in ("tools", "people_only_tools", "approval_tools"):
             if isinstance(given := getattr(self, name), str | Tool) or callable(given):
                 raise TypeError(f"{name} is a list; put even a single one in [brackets]")
         if isinstance(self.run, str):

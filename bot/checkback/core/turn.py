@@ -1,15 +1,23 @@
 """What an agent is given, and what it gives back."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, runtime_checkable
 from zoneinfo import ZoneInfo
 
 from checkback_scheduler import FollowUp
 
 Source = Literal[
-    "person", "remark", "follow_up", "notification", "agent", "notice", "unsent", "silence"
+    "person",
+    "remark",
+    "follow_up",
+    "notification",
+    "approval",
+    "agent",
+    "notice",
+    "unsent",
+    "silence",
 ]
 
 
@@ -22,7 +30,7 @@ class Line:
     at: datetime
     person: str | None = None
     name: str = ""
-    """Who wrote it, a notification's source, or a follow-up's id."""
+    """Who wrote it, a notification's source, or a follow-up's or an approval's id."""
     note: str = ""
     """The bot's own remarks on it, such as when it was due."""
     data: str = ""
@@ -130,11 +138,28 @@ class Turn:
     """The tool calls of this turn so far."""
     reply_states_time: bool = False
     """Whether the reply should say when a new follow-up runs, since this channel does not."""
+    call_own: Callable[[str, Mapping[str, Any]], Awaitable[ToolCall]] | None = None
+    """As `call`, for a tool that a pydantic-ai agent brings with it and that needs approval."""
 
     @property
     def text(self) -> str:
         """The inputs' text, one after the other."""
         return "\n".join(line.text for line in self.inputs)
+
+
+@runtime_checkable
+class BringsTools(Protocol):
+    """An agent function that may have tools of its own, besides those of its turn."""
+
+    @property
+    def own_approval_tools(self) -> Collection[str]:
+        """The names that need approval, as far as they are known without a run."""
+
+    async def own_tool_names(self) -> set[str]:
+        """All of them. It opens its toolsets to find out, and asks no model."""
+
+    async def run_own_tool(self, name: str, arguments: Mapping[str, Any]) -> str:
+        """Make one approved call, with no model. Raises as a tool does."""
 
 
 Reply = str | Silence | None

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from checkback.approvals.decisions import Decisions
 from checkback.messaging.arrivals import key_digest
 from checkback.messaging.running_channels import RunningChannels
 from checkback.monitoring.alerts import Alerts
@@ -36,12 +37,14 @@ class PostSender:
         channels: RunningChannels,
         policy: PolicyStore,
         alerts: Alerts,
+        decisions: Decisions,
         agent_ids: Collection[str],
     ) -> None:
         self._store = store
         self._channels = channels
         self._policy = policy
         self._alerts = alerts
+        self._decisions = decisions
         self._agent_ids = set(agent_ids)
 
     async def gate(self, delivery: Delivery) -> outbox.RetryLater | outbox.Hold | outbox.End | None:
@@ -166,10 +169,14 @@ class PostSender:
             for id in data.get("confirms", ())
             for follow_up in await self._store.follow_ups(id=id)
         ]
+        request = None
+        if id := data.get("approval"):
+            cards = await self._decisions.cards(await self._store.approvals(id=id))
+            request = next(iter(cards), None)
         return Post(
             row.id,
             row.thread,
-            row.text,
+            request.markdown if request else row.text,
             role="notice" if row.role == "notice" else "agent",
             human_initiated=row.human_initiated,
             first=data.get("first", True),
@@ -183,4 +190,5 @@ class PostSender:
             state=thread.channel_state,
             person=row.person,
             literal=data.get("literal", False),
+            approval=request,
         )

@@ -9,6 +9,7 @@ from aiohttp.typedefs import Handler, Middleware
 
 from checkback.http import console, openapi, pages, senders, sign_in
 from checkback.http.api import (
+    approvals,
     clock,
     follow_ups,
     notifications,
@@ -50,6 +51,7 @@ ENDPOINTS = [
     *sample_deploy.routes,
     *threads.routes,
     *follow_ups.routes,
+    *approvals.routes,
     *notifications.routes,
     *policy.routes,
     *people.routes,

@@ -1,4 +1,4 @@
-"""A place in a list of follow-ups, as text for the link to the next page."""
+"""A place in a list of follow-ups or approvals, as text for the link to the next page."""
 
 import re
 from datetime import UTC, datetime, timedelta
@@ -13,8 +13,11 @@ _CURSOR = re.compile(r"([0-9]{1,14})\.(.+)")
 
 def after(last: FollowUp, as_shown: bool = False) -> str:
     """The API goes by `due_at`, and the console by the time shown."""
-    time = last.expected_at if as_shown else last.due_at
-    return f"{(time - _EPOCH) // _MILLISECOND}.{last.id}"
+    return at(last.expected_at if as_shown else last.due_at, last.id)
+
+
+def at(time: datetime, id: str) -> str:
+    return f"{(time - _EPOCH) // _MILLISECOND}.{id}"
 
 
 def read(cursor: str | None) -> tuple[datetime, str] | None:

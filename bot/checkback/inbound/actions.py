@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from checkback.approvals.decisions import Decisions
 from checkback.inbound.command_words import Command
 from checkback.inbound.commands import Commands
 from checkback.messaging.acknowledgements import Acknowledgements
@@ -22,8 +23,10 @@ from checkback_channels.controls import (
     ChangePolicy,
     Control,
     ControlResult,
+    Decide,
     Stop,
 )
+from checkback_channels.values import ApprovalCard
 from checkback_scheduler import FollowUp, Person, Reason, Store
 
 _ADMINS_ONLY = ControlResult(False, "Only an admin can do that.")
@@ -39,21 +42,28 @@ class Actions:
         channels: RunningChannels,
         policy: PolicyStore,
         acknowledgements: Acknowledgements,
+        decisions: Decisions,
         settings: Settings,
     ) -> None:
         self._store = store
         self._channels = channels
         self._policy = policy
         self._acknowledgements = acknowledgements
+        self._decisions = decisions
         self._admins = settings.admins
         self._default_zone = settings.timezone
 
     def is_admin(self, actor: Actor) -> bool:
         return Requester.of(actor, self._admins).trusted
 
+    async def requests_for(self, actor: Actor, most: int) -> list[ApprovalCard]:
+        return await self._decisions.cards(await self._decisions.waiting_for(actor, most))
+
     async def perform(self, actor: Actor, control: Control) -> ControlResult:
         if isinstance(control, ChangeFollowUp):
             return await self._change_follow_up(actor, control)
+        if isinstance(control, Decide):
+            return await self._decisions.perform(actor, control)
         if isinstance(control, Stop):
             return await self._stop(actor, control)
         if not self.is_admin(actor):

@@ -12,12 +12,14 @@ NO_QUIET_HOURS = ("off", "none", "clear")
 AUTOMATIC_ZONE = ("auto", "automatic", "default", "reset", "clear", "off")
 
 _ID = r"(?: (?P<id>f\d[a-z0-9]{2,12}))?"
+_REQUEST_ID = r"(?: (?P<id>a\d[a-z0-9]{2,12}))?"
+_EITHER_ID = r"(?: (?P<id>[af]\d[a-z0-9]{2,12}))?"
 _DURATION = r"(?:(?: for| by)? (?P<argument>[\dp].*))?"
 _SET = r"(?:please )?(?:(?:set|change) )?(?:my )?"
 _ARGUMENT = r" (?P<argument>.+?)(?: please)?"
 _FORMS = {
     "list": "list",
-    "cancel": rf"cancel(?: (?P<argument>all)|{_ID})",
+    "cancel": rf"cancel(?: (?P<argument>all)|{_EITHER_ID})",
     "snooze": rf"snooze{_ID}{_DURATION}",
     "run_now": rf"run now{_ID}",
     "renew": rf"renew{_ID}",
@@ -26,6 +28,8 @@ _FORMS = {
     "stop": "stop",
     "quiet": rf"{_SET}quiet(?: hours)?(?:(?: to| are)?{_ARGUMENT})?",
     "timezone": rf"{_SET}time[ -]?zone(?:(?: to| is| =)?{_ARGUMENT})?",
+    "approve": rf"approve{_REQUEST_ID}",
+    "deny": rf"deny{_REQUEST_ID}",
     "help": "help",
 }
 _LONGEST = 120
@@ -35,7 +39,7 @@ _STRAY = re.compile(r"^[\W_]+|[\W_]+$|[`*,!?\"“”]|[:.;](?=\s)")
 
 @dataclass(frozen=True)
 class Command:
-    """A command as it was typed: its name, a follow-up's id, and the rest."""
+    """A command as it was typed: its name, a follow-up's or a request's id, and the rest."""
 
     name: str
     id: str | None = None
@@ -46,6 +50,8 @@ def parse_command(text: str) -> Command | None:
     words = bare_words(text)
     for name, form in _FORMS.items():
         if found := re.fullmatch(form, words):
+            if name == "approve" and "?" in text:  # someone is asking, and has not decided
+                return None
             command = Command(name, **found.groupdict())
             return (
                 command if not command.argument or _takes(name, command.argument, words) else None

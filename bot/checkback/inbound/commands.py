@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
+from checkback.approvals import wording
 from checkback.inbound.command_words import AUTOMATIC_ZONE, NO_QUIET_HOURS, Command
 from checkback.inbound.pause_words import pause_end
 from checkback.policy.policy import Policy
@@ -21,6 +22,7 @@ Ask me to come back later, such as "check the deploy in 10 minutes". These work 
 - `list`: what is pending here
 - `cancel [id|all]`, `snooze [id] 1h`, `run now [id]`
 - `renew [id]`: continue a repeat
+- `approve [id]`, `deny [id]`: decide a call that waits for approval
 - `pause [2d|until Monday]`, `resume`: mute this thread, and unmute it
 - `stop`: cancel what I set here, and stay quiet until someone writes
 - `quiet 22:00-07:00`, `quiet 10pm-7am` or `quiet off`: your quiet hours
@@ -66,18 +68,44 @@ class Commands:
     async def _list(self, _: Command) -> str:
         active = await self._edit.active_follow_ups()
         listed = f"Pending here:\n{self._listing(active)}" if active else "Nothing is pending here."
+        if requests := await self._edit.approvals.waiting():
+            lines = (f"- {wording.news(each, self._edit.now)}" for each in requests)
+            listed = "\n".join([listed if active else "Pending here:", *lines])
         paused = self._edit.thread.is_paused(self._edit.now)
         return listed + ("\n\nThis thread is paused; `resume` ends that." if paused else "")
 
     async def _cancel(self, command: Command) -> str:
         everything = self._theirs(await self._edit.follow_ups())
         active = [item for item in everything if item.active]
+        withdrawn = await self._withdraw(command, alone=not active)
+        if withdrawn and not command.argument:
+            return "\n\n".join(withdrawn)
         if command.argument or command.id or not active:  # or an admin could bring them back
             await self._changes.call_off(*(i for i in everything if command.id in (None, i.id)))
         chosen = active if command.argument else [self._choose(command, active)]
         cancelled = await self._changes.cancel(*chosen)
         lines = [f"Cancelled `{item.id}`: {describe.words(item)}" for item in cancelled]
-        return "\n\n".join(lines) or "Nothing is pending here."
+        return "\n\n".join(lines + withdrawn) or "Nothing is pending here."
+
+    async def _withdraw(self, command: Command, alone: bool) -> list[str]:
+        """The requests that a `cancel` means. Whoever may cancel a follow-up may take one back."""
+        requester, approvals = self._requester, self._edit.approvals
+        named = self._policy.approvers_in(self._edit.thread.destination)
+        theirs = [
+            each
+            for each in await approvals.waiting(id=command.id)
+            if requester.role != "guest" or requester.id in (each.person, *named)
+        ]
+        if not (command.argument or command.id):
+            if alone and len(theirs) > 1:
+                raise CannotChange(
+                    "Which one? Say `cancel` and its id from `list`, or `cancel all`."
+                )
+            theirs = theirs if alone else []
+        ended = await approvals.withdraw(
+            theirs, Reason.CANCELLED_BY_PERSON, requester.id, tell=False
+        )
+        return [f"Withdrew request {wording.name(each)}." for each in ended]
 
     async def _snooze(self, command: Command) -> str:
         by = parse_span(command.argument) if command.argument else _DEFAULT_SNOOZE
@@ -125,9 +153,13 @@ class Commands:
         return f"Resumed. {await muting.resume(self._edit)}".strip()
 
     async def _stop(self, _: Command) -> str:
+        requests = len(await self._edit.approvals.waiting())
         cancelled, self.called_off = await muting.stop(self._edit)
         number = counted(len(cancelled), "follow-up")
         count = f"I cancelled {number}." if cancelled else "Nothing was pending."
+        if requests:
+            withdrew = f"I withdrew {counted(requests, 'request')} for approval."
+            count = f"{count} {withdrew}" if cancelled else withdrew
         return f"Stopped. {count} Nothing more is posted here until someone writes."
 
     async def _quiet(self, command: Command) -> str:
@@ -171,7 +203,8 @@ class Commands:
         found = [item for item in candidates if command.id in (None, item.id)]
         verb = command.name.replace("_", " ")
         if not found:
-            what = f"no follow-up `{command.id}`" if command.id else "nothing"
+            kind = "request" if (command.id or "").startswith("a") else "follow-up"
+            what = f"no {kind} `{command.id}`" if command.id else "nothing"
             raise CannotChange(f"There is {what} to {verb.split()[0]} here. `list` shows them.")
         if len(found) > 1:
             raise CannotChange(f"Which one? Say `{verb}` and its id.\n{self._listing(found)}")

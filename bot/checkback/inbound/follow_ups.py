@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 
 from checkback.agents.routing import Router
-from checkback.core.context import AddResult
+from checkback.core.context import AddResult, ThreadFollowUps
 from checkback.messaging.running_channels import RunningChannels
 from checkback.policy.store import PolicyStore
 from checkback.proactivity.admission import admit, refused
@@ -158,3 +159,24 @@ class FollowUps:
             return (await self._channels.of(person).profile(person)).timezone
         except Unavailable:
             return None
+
+
+class FollowUpsAtOnce(ThreadFollowUps):
+    """What an approved call finds in `context.follow_ups`. It has no turn to commit with."""
+
+    def __init__(self, follow_ups: FollowUps, thread: str, person: str | None) -> None:
+        self._all = follow_ups
+        self._thread = thread
+        self._person = person
+
+    async def add(self, instruction: str, **details: Any) -> AddResult:
+        return await self._all.add(instruction, thread=self._thread, person=self._person, **details)
+
+    async def cancel(self, id: str) -> bool:
+        return any(item.id == id for item in await self.list()) and await self._all.cancel(id)
+
+    async def cancel_key(self, key: str) -> int:
+        return await self._all.cancel_key(key)
+
+    async def list(self) -> Sequence[FollowUp]:
+        return [item for item in await self._all.list(thread=self._thread) if item.armed]

@@ -74,6 +74,7 @@ class BotHost:
                 limit=_MOST_LISTED,
                 as_shown=True,
             )
+            requests = [] if destination else await self._actions.requests_for(actor, _MOST_LISTED)
         broken = [f"{name}: {text}" for name, text in self._alerts.problems.items()]
         return Overview(
             admin,
@@ -83,6 +84,7 @@ class BotHost:
             [(id, policy.allows_agent(id)) for id in self._agent_ids],
             policy.allowed_destinations,
             [*broken, *map(str, self._policy.doubts)] if admin else [],
+            requests,
         )
 
     async def remember(self, key: str, value: Json) -> None:

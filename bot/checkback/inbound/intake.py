@@ -2,6 +2,8 @@
 
 import asyncio
 
+from checkback.approvals.decisions import Decisions
+from checkback.inbound import deciding
 from checkback.inbound.command_words import Command, parse_command
 from checkback.inbound.commands import Commands
 from checkback.messaging.acknowledgements import Acknowledgements
@@ -16,7 +18,7 @@ from checkback.text import one_line, shorten
 from checkback.times import MINUTE
 from checkback.watches import replies
 from checkback_channels.controls import Actor
-from checkback_channels.values import Message, Unavailable
+from checkback_channels.values import Message, Profile, Unavailable
 from checkback_channels.web import WEB
 from checkback_scheduler import InboxItem, Store, ThreadEdit, WebMessage
 
@@ -32,18 +34,20 @@ class Intake:
         channels: RunningChannels,
         policy: PolicyStore,
         acknowledgements: Acknowledgements,
+        decisions: Decisions,
         settings: Settings,
     ) -> None:
         self._store = store
         self._channels = channels
         self._policy = policy
         self._acknowledgements = acknowledgements
+        self._decisions = decisions
         self._admins = settings.admins
         self._default_zone = settings.timezone
 
     async def receive(self, message: Message) -> bool:
         """False if it was seen before."""
-        if command := parse_command(message.text):
+        if (command := parse_command(message.text)) and await self._is_meant(message, command):
             return await self._obey(message, command)
         async with self._store.edit(message.thread, "shown") as edit:
             if not await _admit(edit, message):
@@ -68,7 +72,31 @@ class Intake:
         self._acknowledgements.show(item, working=True)
         return True
 
+    async def _is_meant(self, message: Message, command: Command) -> bool:
+        """Some words are commands only when something in the thread can take them."""
+        if command.name in deciding.DECISIONS:
+            return await deciding.has_a_request(self._store, message.thread, command)
+        return True
+
+    async def _decide(self, message: Message, command: Command) -> bool:
+        actor = await self._actor(message)
+        called = await self._decisions.names_for(message.thread, actor)
+        async with self._store.edit(message.thread, "shown") as edit:
+            if not await _admit(edit, message):
+                return False
+            answer = await deciding.decide(edit, self._decisions, actor, command, called)
+            await self._answer(edit, message, answer)
+        return True
+
+    async def _actor(self, message: Message) -> Actor:
+        """Not every platform's message says whether its writer is a guest."""
+        profile = await self._profile(message)
+        name = message.name or profile.name
+        return Actor(message.person, name, message.admin, message.guest or profile.guest)
+
     async def _obey(self, message: Message, command: Command) -> bool:
+        if command.name in deciding.DECISIONS:
+            return await self._decide(message, command)
         person = await self._store.person(message.person)
         zone = message.timezone or await self._profile_zone(message, command)
         async with self._store.edit(message.thread, "shown", "stop") as edit:
@@ -86,14 +114,18 @@ class Intake:
         return True
 
     async def _profile_zone(self, message: Message, command: Command) -> str | None:
-        """For commands that answer with a time. The platform is waiting, so it gets one second."""
+        """For commands that answer with a time."""
         if command.name not in ("snooze", "pause", "quiet", "timezone"):
             return None
+        return (await self._profile(message)).timezone
+
+    async def _profile(self, message: Message) -> Profile:
+        """The platform is waiting, so it gets one second."""
         try:
             async with asyncio.timeout(1):
-                return (await self._channels.of(message.thread).profile(message.person)).timezone
+                return await self._channels.of(message.thread).profile(message.person)
         except (Unavailable, TimeoutError):
-            return None
+            return Profile()
 
     async def _slow_down(self, edit: ThreadEdit, message: Message, most: int) -> None:
         if await edit.is_new([f"rate/{message.thread}/{message.person}/{edit.now:%Y%m%d%H%M}"]):

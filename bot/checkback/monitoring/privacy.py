@@ -4,9 +4,18 @@ The text is taken out of the values themselves, so that no page and no command c
 """
 
 from dataclasses import replace
+from typing import cast
 
 from checkback.watches.state import Watch
-from checkback_scheduler import FollowUp, Json, OutboxPost, Thread, TurnRecord, reason_code
+from checkback_scheduler import (
+    Approval,
+    FollowUp,
+    Json,
+    OutboxPost,
+    Thread,
+    TurnRecord,
+    reason_code,
+)
 from checkback_scheduler.reports.search import Listed
 from checkback_scheduler.reports.story import Story
 
@@ -39,6 +48,12 @@ def screen_post(post: OutboxPost, thread: Thread) -> OutboxPost:
     return replace(post, text=HIDDEN, data={}, reason=screen_reason(post.reason, True))
 
 
+def screen_approval(approval: Approval, thread: Thread) -> Approval:
+    if not thread.confidential:
+        return approval
+    return replace(approval, arguments=cast(Json, HIDDEN), result=HIDDEN)
+
+
 def screen_story(story: Story) -> Story:
     if not story.thread.confidential:
         return story
@@ -49,6 +64,7 @@ def screen_story(story: Story) -> Story:
         set_in=story.set_in and _turn(story.set_in),
         asked=[replace(message, text=HIDDEN, data={}) for message in story.asked],
         turns=[_turn(turn) for turn in story.turns],
+        approvals=[screen_approval(each, story.thread) for each in story.approvals],
         posts=[screen_post(post, story.thread) for post in story.posts],
     )
 

@@ -15,7 +15,7 @@ class Event:
     """One step of a story. `value` is its row: the turn, the hold, the log's entry and so on."""
 
     at: datetime
-    kind: Literal["set", "action", "check", "heard", "hold", "turn", "end"]
+    kind: Literal["set", "action", "check", "heard", "hold", "approval", "turn", "end"]
     value: Any = None
     posts: Sequence[OutboxPost] = ()
 
@@ -28,6 +28,7 @@ def events(story: Story, has_older: bool, has_newer: bool) -> list[Event]:
         Event(item.created_at, "set"),
         *(Event(hold.at, "hold", hold) for hold in story.holds),
         *(Event(action.created_at, "action", action) for action in story.actions),
+        *(Event(each.created_at, "approval", each) for each in story.approvals),
     ]
     turns = [
         Event(turn.created_at, "turn", turn, _posts_of(story, turn.id)) for turn in story.turns

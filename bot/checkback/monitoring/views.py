@@ -9,6 +9,7 @@ from checkback_scheduler import FollowUp, Json, Thread, TurnRecord
 from checkback_scheduler.reports.story import Story
 
 View = dict[str, Any]
+_APPROVAL = "id created_at person tool arguments status reason decided_by decided_at result"
 
 
 def summary(item: FollowUp, thread: Thread) -> View:
@@ -41,6 +42,7 @@ def whole(story: Story, link: str | None) -> View:
         "turns": [_turn(turn) for turn in story.turns],
         "posts": [_fields(p, "id turn created_at status attempts reason text") for p in posts],
         "actions": [_fields(action, "created_at actor action") for action in story.actions],
+        "approvals": [_fields(each, _APPROVAL) for each in story.approvals],
         "cost": vars(story.cost),
     }
 

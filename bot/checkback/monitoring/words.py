@@ -12,6 +12,10 @@ TONES = {
     "cancelled": "",
     "blocked": "danger",
     "failed": "danger",
+    "approved": "accent",
+    "denied": "",
+    "expired": "",
+    "unknown": "danger",
 }
 
 _STATUSES = {
@@ -36,6 +40,7 @@ _REASONS: dict[str, str] = {
     Reason.MODEL_QUOTA: "The model's provider says that it is out of quota.",
     Reason.QUIET_HOURS: "It waits for the end of quiet hours.",
     Reason.PLATFORM_UNAVAILABLE: "The platform could not be reached.",
+    Reason.TOOL_UNAVAILABLE: "The server of an approved call's tool could not be reached.",
     Reason.TIMEOUT: "The platform did not answer in time.",
     Reason.STALLED: "The bot was too slow to start the send, and tries again.",
     Reason.SHUT_DOWN: "The bot shut down while sending.",
@@ -57,6 +62,10 @@ _REASONS: dict[str, str] = {
     Reason.FORGOTTEN: "The person who asked was forgotten.",
     Reason.REPLACED: "Another pause took its place.",
     Reason.RESUMED: "Someone said resume in the thread.",
+    Reason.UNUSED: "Its follow-up ended without making the call.",
+    Reason.NOT_AN_APPROVER: "The person who approved it may no longer do so.",
+    Reason.TOOL_GONE: "The agent no longer has that tool.",
+    Reason.HANDED_OVER: "Its follow-up has a new owner.",
     HIDDEN_REASON: "The platform's reason is hidden, since it may quote private text.",
 }
 
@@ -64,6 +73,7 @@ OUTCOMES = {
     "replied": ("The agent replied", "ok"),
     "reminded": ("The reminder was written, without a model", "ok"),
     "stepped": ("It took a step towards its date, without a model", ""),
+    "called": ("An approved call asked a model", ""),
     "silent": ("The agent checked, and stayed silent", ""),
     "silent_unchecked": ("The agent stayed silent without checking anything", "warn"),
     "muted": ("It ran while the thread was paused, so nothing was posted", ""),
@@ -109,6 +119,15 @@ _ACTIONS = {
     "revive": "revived {}",
     "call_off": "called off {} after it had ended",
     "renew": "renewed {}",
+    "ask": "asked for {} to be approved",
+    "approve": "approved {}",
+    "deny": "denied {}",
+    "withdraw": "withdrew {}",
+    "expire": "let {} expire",
+    "call_started": "started the call of {}",
+    "call_done": "finished the call of {}",
+    "call_failed": "got an error from the call of {}",
+    "call_unknown": "does not know what came of the call of {}",
     "forget": "forgot {}",
     "stop": "said stop in {}",
     "pause": "paused {}",

@@ -18,7 +18,9 @@ from checkback_channels.web import WEB
 from checkback_scheduler import channel_name
 
 _ALLOWED = "allowed_destinations"
-DESTINATION_LISTS = (_ALLOWED, "quiet_hours_exempt")
+_EXEMPT = "quiet_hours_exempt"
+DESTINATION_LISTS = (_ALLOWED, _EXEMPT, "approvers")
+"""The last is a table, whose keys are destinations."""
 _BUILT_IN_NAMES = (WEB, *BUILT_IN)
 
 
@@ -74,7 +76,7 @@ class DestinationRules:
             fix = self._likely_fix(with_colon) or with_colon
             meant = [fix] if channel_name(fix) in _BUILT_IN_NAMES else meant
         words = f"unknown {shown}. Did you mean {either(meant)}?"
-        return Doubt(key, entry, words, is_mistake=key == _ALLOWED)
+        return Doubt(key, entry, words, is_mistake=key != _EXEMPT)
 
     def _likely_fix(self, entry: str) -> str | None:
         prefix = channel_name(entry)

@@ -1,12 +1,13 @@
 """What admins edit while the bot runs."""
 
+import re
 from datetime import datetime
 from typing import Annotated
 
 from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, StrictBool
 
 from checkback.policy.quiet import after_quiet, holds_before, parse_quiet_hours
-from checkback.settings.built_in_channels import DEFAULT_DESTINATIONS
+from checkback.settings.built_in_channels import DEFAULT_DESTINATIONS, EXAMPLE_PERSON
 from checkback.settings.sections import Destinations
 from checkback_channels.values import Destination, matches
 from checkback_scheduler import FollowUp, Person
@@ -22,6 +23,12 @@ MAX_DELAY_DAYS = 30
 Count = Annotated[int, Field(ge=0, le=10**15, strict=True)]
 Days = Annotated[int, Field(ge=1, le=366, strict=True)]
 Dollars = Annotated[float, Field(ge=0, le=10**9, strict=True)]
+
+
+def _person(id: str) -> str:
+    if not re.fullmatch(r"[^\s:]{1,50}:[^\s*]{1,250}", id := id.strip()):
+        raise ValueError(f"write each person as <channel>:<id>, such as {EXAMPLE_PERSON}")
+    return id
 
 
 class Policy(BaseModel):
@@ -40,6 +47,7 @@ class Policy(BaseModel):
     quiet_hours_exempt: Destinations = []
     mention_groups: list[str] = []
     allow_external_people: StrictBool = False
+    approvers: dict[str, list[Annotated[str, AfterValidator(_person)]]] = {}
 
     max_delay_days: Days = MAX_DELAY_DAYS
     max_repeat_days: Days = 30
@@ -68,6 +76,16 @@ class Policy(BaseModel):
 
     def allows_destination(self, destination: Destination) -> bool:
         return matches(self.allowed_destinations, destination)
+
+    def approvers_in(self, destination: str | None) -> list[str]:
+        """By its own name, else by the longest glob.
+
+        A glob covers a shared channel too: there, naming nobody would let more people approve.
+        """
+        here = Destination(destination or "")
+        keys = [key for key in self.approvers if matches([key], here)]
+        best = max(keys, key=lambda key: (key == destination, len(key)), default=None)
+        return self.approvers[best] if best else []
 
     def due_time(
         self, follow_up: FollowUp, at: datetime, person: Person | None, destination: Destination

@@ -112,13 +112,16 @@ class PolicyStore:
     async def _with_ids(self, changes: Changes) -> Changes:
         resolved = dict(changes)
         for key in DESTINATION_LISTS:
-            if isinstance(names := changes.get(key), list):
+            if isinstance(names := changes.get(key), list | dict):
                 # One that is stored is not looked up again: a place that is gone must stop no edit.
                 stored = getattr(self.current, key)
-                resolved[key] = [
+                ids = [
                     await self.resolve(n) if isinstance(n, str) and n not in stored else n
                     for n in names
                 ]
+                resolved[key] = (
+                    dict(zip(ids, names.values(), strict=True)) if isinstance(names, dict) else ids
+                )
         return resolved
 
     def _validate(self, changes: Changes) -> dict[str, Any]:
@@ -139,7 +142,7 @@ class PolicyStore:
         doubts = [
             self.destinations.doubt(key, name)
             for key in DESTINATION_LISTS
-            if isinstance(names := changes.get(key), list)
+            if isinstance(names := changes.get(key), list | dict)
             for name in names
             if isinstance(name, str) and name not in getattr(self.current, key)
         ]

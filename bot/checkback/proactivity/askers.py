@@ -1,7 +1,8 @@
 """Whose a new follow-up is, in a turn that serves several people.
 
 Only the agent knows whose request it is acting on. So in such a turn, and in no other, the tools
-that set follow-ups take `asked_by`. It can name nobody but the people behind the turn's inputs.
+that set follow-ups or ask for approval take `asked_by`. It can name nobody but the people behind
+the turn's inputs.
 """
 
 from collections.abc import Mapping, Sequence
@@ -9,13 +10,13 @@ from dataclasses import replace
 from typing import Any
 
 from checkback.core.context import ToolContext
-from checkback.core.tool import Tool, ToolError
+from checkback.core.tool import REQUEST_APPROVAL, Tool, ToolError
 from checkback.core.turn import Line
 from checkback.text import one_line
 
 ASKED_BY = "asked_by"
 
-_SETTERS = ("schedule_follow_up", "watch")
+_SETTERS = ("schedule_follow_up", "watch", REQUEST_APPROVAL)
 _SCHEMA = {
     "type": "string",
     "description": "This turn serves several people, so say whose request this is: the name in "
@@ -26,7 +27,12 @@ _SCHEMA = {
 def with_askers(tools: list[Tool], inputs: Sequence[Line]) -> list[Tool]:
     if len({line.person for line in inputs if line.person}) < 2:
         return tools
-    return [_with_asker(each, inputs) if each.name in _SETTERS else each for each in tools]
+    return [_with_asker(each, inputs) if _has_an_asker(each) else each for each in tools]
+
+
+def _has_an_asker(tool: Tool) -> bool:
+    is_free = ASKED_BY not in tool.spec.parameters.get("properties", {})
+    return is_free and (tool.name in _SETTERS or tool.needs_approval)
 
 
 def _with_asker(tool: Tool, inputs: Sequence[Line]) -> Tool:
@@ -37,7 +43,7 @@ def _with_asker(tool: Tool, inputs: Sequence[Line]) -> Tool:
         return await tool.run(context, arguments)
 
     schema = tool.spec.parameters
-    wider = {**schema, "properties": {**schema["properties"], ASKED_BY: _SCHEMA}}
+    wider = {**schema, "properties": {**schema.get("properties", {}), ASKED_BY: _SCHEMA}}
     return replace(tool, spec=replace(tool.spec, parameters=wider), run=run)
 
 

@@ -116,6 +116,7 @@ class Changes:
         Without `at`, one that was cancelled comes back as it was, which undoes the cancel.
         """
         await self.authorise(item)
+        await self._void_approvals(item)
         if item.status in REVIVABLE:
             if await called_off_by(self._edit, item):
                 raise CannotChange("Someone stopped or cancelled it, so it stays ended.")
@@ -159,7 +160,10 @@ class Changes:
         moved = progress.rescheduled(item, slot, await self._after_quiet_hours(item, at))
         if is_waiting(moved):  # its checks may have stopped for the old deadline
             moved = replace(moved, check_at=self._edit.now if at > self._edit.now else None)
+        await self._void_approvals(item)
         await self._edit.move(moved)
+        if moved.has_approvals:
+            await self._edit.approvals.move_with(moved)
         return moved
 
     async def _restore(self, item: FollowUp, action: str) -> FollowUp:
@@ -168,6 +172,15 @@ class Changes:
         if is_waiting(restored):
             restored = replace(restored, check_at=self._edit.now)
         return await self._save(restored, action)
+
+    async def _void_approvals(self, item: FollowUp) -> None:
+        """A call was approved for one time. Only an approver may choose another."""
+        if item.has_approvals:
+            requester, approvals = self._requester, self._edit.approvals
+            named = self._policy.approvers_in(self._edit.thread.destination)
+            tied = await approvals.waiting(follow_up=item.id)
+            void = [each for each in tied if not (item.armed and requester.may_decide(each, named))]
+            await approvals.withdraw(void, Reason.FOLLOW_UP_CHANGED, requester.id)
 
     async def _due_again(self, item: FollowUp) -> FollowUp:
         at = max(item.slot_at, self._edit.now)

@@ -13,6 +13,7 @@ async def stop(edit: ThreadEdit) -> tuple[list[FollowUp], list[InboxItem]]:
     messages = await edit.stop_turns(Reason.STOPPED)
     ids = [item.id for item in await edit.active_follow_ups() if item.set_by == "agent"]
     edit.change(stopped=True)
+    await edit.approvals.withdraw(await edit.approvals.waiting(), Reason.STOPPED)
     return await edit.cancel(ids, Reason.STOPPED), messages
 
 

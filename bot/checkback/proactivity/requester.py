@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 from checkback_channels.controls import Actor
-from checkback_scheduler import FollowUp
+from checkback_scheduler import Approval, FollowUp
 
 Role = Literal["code", "admin", "member", "guest"]
 
@@ -35,6 +35,13 @@ class Requester:
     def may_change(self, item: FollowUp) -> bool:
         in_their_sight = self.role == "member" and item.thread == self.thread
         return self.trusted or in_their_sight or item.person == self.id
+
+    def may_decide(self, approval: Approval, approvers: Collection[str]) -> bool:
+        """`approvers` are those whom the policy names for its destination."""
+        if approvers:
+            return self.id in approvers
+        is_admin = self.trusted and self != CODE
+        return is_admin or (self.role == "member" and self.id == approval.person)
 
     def is_waiting_for(self, item: FollowUp) -> bool:
         """Whether they will read its post, so that their being up lifts quiet hours."""

@@ -66,6 +66,7 @@ class McpServerSettings(Section):
     agents: list[Name] = Field(min_length=1)
     tools: list[str] = []
     people_only_tools: list[str] = []
+    approval_tools: list[str] = []
     command: list[str] = []
     env: dict[str, str] = Field({}, repr=False)
     url: HttpUrl | None = None
@@ -74,7 +75,7 @@ class McpServerSettings(Section):
 
     @property
     def allowed_tools(self) -> list[str]:
-        return list(dict.fromkeys([*self.tools, *self.people_only_tools]))
+        return list(dict.fromkeys([*self.tools, *self.people_only_tools, *self.approval_tools]))
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:

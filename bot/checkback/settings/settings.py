@@ -64,6 +64,7 @@ class AgentSettings(Section):
     model: str | None = None
     tools: list[str] = ["fetch_url"]
     people_only_tools: list[str] = []
+    approval_tools: list[str] = []
 
 
 class RouteSettings(Section):

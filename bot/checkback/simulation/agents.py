@@ -55,7 +55,7 @@ class SimulatedAgents:
             return item
         self._own_tools.add(item.name)
         real = item.name in self._scenario.real_tools
-        return item if real else self._world.stand_in(item.spec, item.people_only)
+        return item if real else replace(item, run=self._world.stand_in(item.spec).run)
 
     def _lent_by_mcp(self, agent: Agent) -> list[Tool]:
         """By name alone: only the server knows their parameters."""
@@ -63,6 +63,7 @@ class SimulatedAgents:
             self._world.stand_in(
                 ToolSpec(name, "", {"type": "object", "properties": {}}),
                 name in server.people_only_tools,
+                name in server.approval_tools,
             )
             for server in self._settings.mcp_servers
             if agent.id in server.agents
@@ -74,4 +75,5 @@ class SimulatedAgents:
 
         confined = ConfinedAgent(agent.run, keep=self._scenario.real_tools)
         self._own_tools |= confined.tool_names
-        return replace(agent, run=confined), confined.withheld
+        asking = [*agent.approval_tools, *confined.needing_approval]
+        return replace(agent, run=confined, approval_tools=asking), confined.withheld

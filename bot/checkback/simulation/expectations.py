@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 
 from checkback.simulation.fields import Count, Label, Moment, Part, ToolName, Words, says
 from checkback.simulation.timeline import Ending, Event, Timeline
-from checkback_scheduler import FollowUp, Status
+from checkback_scheduler import ApprovalStatus, FollowUp, Status
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,12 @@ class ToolSighting(Sighting):
     tool: ToolName
 
 
+class ApprovalSighting(ToolSighting):
+    """A request for approval that should reach a status within a window."""
+
+    status: ApprovalStatus = "pending"
+
+
 class Expectations(Part):
     """A scenario's `expect`."""
 
@@ -84,6 +90,7 @@ class Expectations(Part):
     posts: list[Sighting] = Field(default_factory=list)
     silence: list[Window] = Field(default_factory=list)
     tool_calls: list[ToolSighting] = Field(default_factory=list)
+    approvals: list[ApprovalSighting] = Field(default_factory=list)
     follow_ups: dict[Literal[Status, "total"], Count] = Field(default_factory=dict)
     turns: Count | None = None
     unprompted_turns: Count | None = None
@@ -115,6 +122,10 @@ class Expectations(Part):
         for wanted in self.tool_calls:
             calls = [e for e in events if e.kind == "tool" and e.name == wanted.tool]
             yield wanted.judge(f"calls of {wanted.tool}", calls, zone)
+        for asked in self.approvals:
+            step = "approval", asked.tool, asked.status
+            steps = [e for e in events if (e.kind, e.name, e.result) == step]
+            yield asked.judge(f"{asked.status} approvals of {asked.tool}", steps, zone)
 
     def _judge_totals(self, timeline: Timeline) -> Iterator[Verdict]:
         turns = timeline.turns

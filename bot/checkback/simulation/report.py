@@ -18,6 +18,7 @@ from checkback_scheduler import FollowUp
 _WIDTH = 120
 _MARGIN = " " * 23
 _SOURCES = {
+    "approval": "by the outcome of",
     "person": "message from",
     "notification": "notification from",
     "follow_up": "follow-up",
@@ -126,6 +127,8 @@ def _in_words(event: Event) -> str:
     text = one_line(event.text, _WIDTH)
     if event.kind == "tool":
         return f"{event.name} {text}\n-> {one_line(event.result or '', _WIDTH)}"
+    if event.kind == "approval":
+        return f"{event.result}: {event.name} {text}"
     if event.kind == "wake":
         return f"{_SOURCES[event.name]} {text}"
     if event.kind == "silence":

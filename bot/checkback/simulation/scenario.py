@@ -49,6 +49,7 @@ class DescribedTool(Part):
     description: AnyText = ""
     parameters: dict[ToolName, AnyText] = Field(default_factory=dict)
     people_only: bool = False
+    needs_approval: bool = False
 
 
 class Scenario(Part):
@@ -139,7 +140,7 @@ class Scenario(Part):
         """A misspelt thread is always silent, so its expectation would pass for nothing."""
         if {"person_messages", "triggers", "threads"} <= info.data.keys():
             known = cls.model_construct(**info.data).destinations
-            for window in [*expect.posts, *expect.silence, *expect.tool_calls]:
+            for window in [*expect.posts, *expect.silence, *expect.tool_calls, *expect.approvals]:
                 if (thread := window.thread) and thread not in known:
                     raise ValueError(f"There is no thread {thread!r}. {suggest(thread, known)}")
         return expect

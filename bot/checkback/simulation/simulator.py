@@ -89,6 +89,8 @@ class Simulation:
 
     async def _step(self, worker: Stepper) -> Ending | None:
         now = self._clock.now()
+        if self._timeline.has_approvals:
+            self._timeline.note_approvals(await self._bot.runtime.store.approvals())
         self._triggers.settle(self._timeline.events)
         if self._world_events and self._world_events[0].at <= now:
             self._change_world(self._world_events.popleft().set)

@@ -1,13 +1,14 @@
 """What happened in a simulation, in order."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
 from checkback_channels.values import Post
 from checkback_scheduler import (
+    Approval,
     Clock,
     FollowUp,
     Input,
@@ -28,6 +29,7 @@ Kind = Literal[
     "post",
     "notice",
     "silence",
+    "approval",
     "gate",
     "error",
 ]
@@ -45,7 +47,7 @@ class Event:
     """Who wrote, what changed, which tool was called, or a wake's source."""
     thread: str | None = None
     result: str | None = None
-    """A tool's."""
+    """A tool's, or an approval's new status."""
     unprompted: bool | None = None
 
 
@@ -57,14 +59,28 @@ class Timeline(Observer):
         self.events: list[Event] = []
         self.turns: list[TurnRecord] = []
         self.dollars = 0.0
+        self.has_approvals = False
+        self._statuses: dict[str, str] = {}
 
     def note(self, kind: Kind, name: str, text: str, thread: str | None = None) -> None:
         self.events.append(Event(self._clock.now(), kind, text, name, thread))
 
+    def note_approvals(self, approvals: Iterable[Approval]) -> None:
+        """A line for each whose status has changed."""
+        for each in approvals:
+            if self._statuses.get(each.id) != each.status:
+                self._statuses[each.id] = each.status
+                text, thread = json.dumps(each.arguments, ensure_ascii=False), label_of(each.thread)
+                now = self._clock.now()
+                self.events.append(Event(now, "approval", text, each.tool, thread, each.status))
+
     def posted(self, post: Post) -> None:
         kind: Kind = "post" if post.role == "agent" else "notice"
         now, thread = self._clock.now(), label_of(post.thread)
-        self.events.append(Event(now, kind, post.text, "", thread, None, not post.human_initiated))
+        asks = post.approval and post.approval.undecided and post.approval.call.partition("\n")[0]
+        self.events.append(
+            Event(now, kind, post.text, asks or "", thread, None, not post.human_initiated)
+        )
 
     def turn_ended(self, result: TurnResult, verdict: Verdict) -> None:
         inputs: list[Input] = [*result.inbox, *result.follow_ups]
@@ -74,6 +90,7 @@ class Timeline(Observer):
         unprompted = not any(item.kind == "message" for item in result.inbox)
         for kind, name, text, answer in _steps(inputs, result.record):
             self.events.append(Event(now, kind, text, name, thread, answer, unprompted))
+        self.has_approvals |= bool(result.approvals)
         if result.record:
             self.turns.append(result.record)
             self.dollars = round(self.dollars + result.record.dollars, 6)
@@ -109,4 +126,6 @@ def _steps(
 def _source(item: Input) -> tuple[str, str]:
     if isinstance(item, FollowUp):
         return "follow_up" if item.watch is None else "watch", f"{item.id} {item.instruction}"
+    if item.kind == "approval":
+        return "approval", item.ref or ""
     return "person" if item.kind == "message" else "notification", item.name

@@ -30,12 +30,13 @@ class Cause(Part):
     world: Text | None = None
     post: Words | None = None
     tool: ToolName | None = None
+    approval: ToolName | None = None
     time: Moment | None = None
     contains: Words = Field(default_factory=list)
 
     @model_validator(mode="after")
     def _is_one_thing(self) -> Self:
-        self.require_one_of("world", "post", "tool", "time")
+        self.require_one_of("world", "post", "tool", "approval", "time")
         return self
 
     def matches(self, event: Event) -> bool:
@@ -43,6 +44,8 @@ class Cause(Part):
             about = event.kind == "world" and folded(event.name) == folded(self.world)
         elif self.post is not None:
             about = event.kind == "post" and says(event.text, self.post)
+        elif self.approval:  # once the request is posted, so that it can be answered
+            about = event.kind == "notice" and event.name == self.approval
         else:
             about = event.kind == "tool" and event.name == self.tool
         return about and says(event.text, self.contains)

@@ -36,13 +36,15 @@ class World:
                 return text
         raise ToolError(f"The simulated world has no entry for {name}.")
 
-    def stand_in(self, spec: ToolSpec, people_only: bool = False) -> Tool:
+    def stand_in(
+        self, spec: ToolSpec, people_only: bool = False, needs_approval: bool = False
+    ) -> Tool:
         """A tool that the model cannot tell from the real one."""
 
         async def run(context: ToolContext, arguments: Mapping[str, Any]) -> str:
             return self.answer(spec.name, *arguments.values())
 
-        return Tool(spec, run, people_only)
+        return Tool(spec, run, people_only, needs_approval)
 
     def check(self, name: str) -> Callable[[str], Awaitable[str]]:
         async def run(argument: str) -> str:
@@ -56,7 +58,9 @@ class World:
             for name, description in tool.parameters.items()
         }
         schema = {"type": "object", "properties": properties, "required": list(properties)}
-        return self.stand_in(ToolSpec(tool.name, tool.description, schema), tool.people_only)
+        return self.stand_in(
+            ToolSpec(tool.name, tool.description, schema), tool.people_only, tool.needs_approval
+        )
 
 
 class WorldFetcher(Fetcher):

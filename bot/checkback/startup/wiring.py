@@ -1,19 +1,28 @@
 """Handing the scheduler the functions that run a turn, a send and a check."""
 
+from functools import partial
+
 from checkback.agents import agent_function, is_rule_based
+from checkback.agents.function_agent import SubAgents
+from checkback.approvals.calls import Calls
 from checkback.core.agent import Agent
-from checkback.core.tool import Tool
+from checkback.core.tool import GRANTED_NAMES, REQUEST_APPROVAL, Tool
 from checkback.core.turn import AgentFunction
 from checkback.dispatch.checker import Checker
 from checkback.dispatch.outage.health import Watchers
 from checkback.dispatch.outage.lineup import Lineup
 from checkback.dispatch.post_sender import PostSender
 from checkback.dispatch.turn.agent_runner import AgentRunner
+from checkback.dispatch.turn.agent_tools import AgentTools
+from checkback.dispatch.turn.approved.inputs import ApprovalInputs
+from checkback.dispatch.turn.approved.tools import ToolFinder
 from checkback.dispatch.turn.budget import Budget
 from checkback.dispatch.turn.dispatcher import Dispatcher
 from checkback.dispatch.turn.platform_timeouts import PlatformTimeouts
 from checkback.dispatch.turn.toolbox import own_tools
+from checkback.inbound.follow_ups import FollowUpsAtOnce
 from checkback.inbound.near_misses import with_command_hints
+from checkback.proactivity.requester import CODE
 from checkback.runtime import Runtime
 from checkback.settings import Settings
 from checkback.text import suggest
@@ -41,7 +50,7 @@ def build_worker(runtime: Runtime) -> Worker:
         store,
         options,
         _dispatcher(runtime, lineup),
-        PostSender(store, channels, policy, runtime.alerts, router.agents),
+        PostSender(store, channels, policy, runtime.alerts, runtime.decisions, router.agents),
         list(channels),
         Checker(runtime.watches, channels, router, policy, store.clock),
         lineup.look_after,
@@ -51,14 +60,22 @@ def build_worker(runtime: Runtime) -> Worker:
 
 def _dispatcher(runtime: Runtime, lineup: Lineup) -> Dispatcher:
     agents, settings = runtime.router.agents, runtime.settings
+    own = {id: tools_of(agent, runtime) for id, agent in agents.items()}
+    tools = AgentTools(
+        agents, own, lineup.functions, runtime.channels, runtime.mcp, runtime.watches
+    )
+    budget = Budget(runtime.store, runtime.policy, runtime.daily_spend, runtime.alerts)
+    calls = Calls(
+        runtime.decisions,
+        settings.tool_timeout_seconds or settings.turn_timeout_seconds,
+        partial(FollowUpsAtOnce, runtime.follow_ups(CODE)),
+    )
     runner = AgentRunner(
         lineup,
-        {id: tools_of(agent, runtime) for id, agent in agents.items()},
-        channels=runtime.channels,
-        mcp=runtime.mcp,
+        tools,
         store=runtime.store,
         watches=runtime.watches,
-        budget=Budget(runtime.store, runtime.policy, runtime.daily_spend, runtime.alerts),
+        budget=budget,
         timeout_seconds=settings.turn_timeout_seconds,
         tool_seconds=settings.tool_timeout_seconds,
     )
@@ -70,6 +87,9 @@ def _dispatcher(runtime: Runtime, lineup: Lineup) -> Dispatcher:
         policy=runtime.policy,
         watches=runtime.watches,
         acknowledgements=runtime.acknowledgements,
+        approvals=ApprovalInputs(
+            runtime.store, calls, ToolFinder(tools, budget, SubAgents(settings))
+        ),
         timeouts=PlatformTimeouts(settings.worker),
         default_zone=settings.timezone,
     )
@@ -81,15 +101,43 @@ def _function_of(agent: Agent, settings: Settings) -> AgentFunction:
     return with_command_hints(function) if is_rule_based(agent, settings) else function
 
 
-def tools_of(agent: Agent, runtime: Runtime) -> list[Tool]:
+def _own_tools(agent: Agent, runtime: Runtime) -> list[Tool]:
     try:
-        tools = own_tools(agent, {"fetch_url": fetch_url_tool(runtime.fetcher)})
+        return own_tools(agent, {"fetch_url": fetch_url_tool(runtime.fetcher)})
     except ValueError as error:
         raise runtime.settings.error(f"agent {agent.id!r}, tools", str(error)) from None
+
+
+def tool_names(agent: Agent, runtime: Runtime) -> set[str]:
+    """Without those that a pydantic-ai agent brings, and those that the policy grants."""
     offered = [lookup.name for channel in runtime.channels.values() for lookup in channel.tools()]
-    names = {"run_check", *offered, *(tool.name for tool in tools)}
-    names = runtime.mcp.add_names(agent.id, names)
+    names = {"run_check", *offered, *(tool.name for tool in _own_tools(agent, runtime))}
+    return runtime.mcp.add_names(agent.id, names)
+
+
+def tools_of(agent: Agent, runtime: Runtime) -> list[Tool]:
+    tools, names = _own_tools(agent, runtime), tool_names(agent, runtime)
     for name in set(agent.people_only_tools) - names:
         problem = f"it has no tool {name!r}. {suggest(name, names)}"
         raise runtime.settings.error(f"agent {agent.id!r}, people_only_tools", problem)
+    _check_approval_tools(agent, tools, names, runtime.settings)
     return tools
+
+
+def _check_approval_tools(
+    agent: Agent, tools: list[Tool], names: set[str], settings: Settings
+) -> None:
+    """A misspelt name would leave its tool open. Only `doctor` can look into a toolset."""
+    place = f"agent {agent.id!r}, approval_tools"
+    may_bring_more = agent.run is not None and not callable(agent.run)
+    for name in agent.approval_tools:
+        if name in GRANTED_NAMES:
+            raise settings.error(place, f"{name} is governed by the policy, and takes no approval.")
+        if name not in names and not may_bring_more:
+            raise settings.error(place, f"it has no tool {name!r}. {suggest(name, names)}")
+    lent = any(
+        server.approval_tools for server in settings.mcp_servers if agent.id in server.agents
+    )
+    asks = lent or agent.approval_tools or any(tool.needs_approval for tool in tools)
+    if asks and REQUEST_APPROVAL in names:
+        raise settings.error(place, f"the name {REQUEST_APPROVAL!r} is taken. Rename your tool.")

@@ -13,8 +13,9 @@ from checkback.core.agent import Agent
 from checkback.policy.destinations import is_own
 from checkback.testing.faults import Faults
 from checkback.testing.memory_channel import MemoryChannel
+from checkback_channels.controls import Actor, Decide
 from checkback_channels.values import Message, Post
-from checkback_scheduler import FrozenClock, new_id
+from checkback_scheduler import Approval, ApprovalStatus, FrozenClock, new_id
 from checkback_scheduler.testing import ScratchDatabase
 
 START = datetime(2027, 3, 2, 12, tzinfo=UTC)
@@ -81,16 +82,60 @@ class Testbed:
     def posts(self) -> list[Post]:
         return self.channel.posts
 
-    async def say(self, text: str, *, thread: str = THREAD, person: str = PERSON) -> list[Post]:
-        """Write as a person, let the bot work, and return what it posted."""
-        await self.send(text, thread=thread, person=person)
+    async def say(
+        self, text: str, *, thread: str = THREAD, person: str = PERSON, **standing: bool
+    ) -> list[Post]:
+        """As `send`, but let the bot work, and return what it posted."""
+        await self.send(text, thread=thread, person=person, **standing)
         return await self.settle()
 
-    async def send(self, text: str, *, thread: str = THREAD, person: str = PERSON) -> None:
-        """Write as a person, without letting the bot work."""
+    async def send(
+        self,
+        text: str,
+        *,
+        thread: str = THREAD,
+        person: str = PERSON,
+        private: bool = True,
+        admin: bool = False,
+        guest: bool = False,
+    ) -> None:
+        """Write as a person, without letting the bot work. A thread is shared unless `private`."""
         name = person.partition(":")[2]
-        message = Message(thread, person, text, new_id(), name=name, private=True)
+        message = Message(
+            thread, person, text, new_id(), name=name, private=private, admin=admin, guest=guest
+        )
         await self.bot.runtime.intake.receive(message)
+
+    async def approvals(
+        self, *, thread: str | None = None, status: ApprovalStatus | None = None
+    ) -> list[Approval]:
+        """The requests for approval so far, oldest first."""
+        return await self.bot.runtime.store.approvals(thread=thread, status=status)
+
+    async def approve(
+        self,
+        id: str | None = None,
+        *,
+        person: str = PERSON,
+        admin: bool = False,
+        guest: bool = False,
+    ) -> list[Post]:
+        """Press Approve, on the one open request if no id is given, and return what was posted.
+
+        Raises PermissionError, which says who can, if that person may not decide it.
+        """
+        return await self._decide(id, True, Actor(person, person.partition(":")[2], admin, guest))
+
+    async def deny(
+        self,
+        id: str | None = None,
+        *,
+        person: str = PERSON,
+        admin: bool = False,
+        guest: bool = False,
+    ) -> list[Post]:
+        """As `approve`."""
+        return await self._decide(id, False, Actor(person, person.partition(":")[2], admin, guest))
 
     async def settle(self) -> list[Post]:
         """Do all that is due now, and return what was posted."""
@@ -109,6 +154,16 @@ class Testbed:
             self.clock.advance((due if due and now < due < end else end) - now)
             posts += await self.settle()
         return posts
+
+    async def _decide(self, id: str | None, approve: bool, actor: Actor) -> list[Post]:
+        wanted = {"id": id} if id else {"status": "pending"}
+        found = await self.bot.runtime.store.approvals(**wanted)
+        if len(found) != 1:
+            raise LookupError(f"{len(found)} requests match, and there must be one")
+        result = await self.bot.runtime.actions.perform(actor, Decide(found[0].id, approve))
+        if not result.ok:
+            raise PermissionError(result.text)
+        return await self.settle()
 
     def _copy(self, database_url: str) -> Bot:
         changed: dict[str, Any] = {"timezone": self._timezone} if self._timezone else {}

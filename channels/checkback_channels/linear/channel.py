@@ -114,7 +114,7 @@ class LinearChannel(Channel):
             user = await self._workspace.user(user_id(person))
         except LookupError:
             return Profile()
-        return Profile(user["name"], user["timezone"], user["active"])
+        return Profile(user["name"], user["timezone"], user["active"], guest=user["guest"])
 
     async def resolve(self, destination: str) -> str | None:
         channel, _, key = destination.partition(":")

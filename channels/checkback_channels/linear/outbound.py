@@ -133,6 +133,8 @@ def render(post: Post, askers: Sequence[Json]) -> str:
     confirmations = map(_confirmation, post.confirms)
     text = as_markdown(post.text, links=True) if post.literal else post.text
     body = limit_pings("\n\n".join([text, *confirmations]).strip(), people)
+    if request := post.approval:  # nothing pings from inside a fence, and the call must stay exact
+        body = f"{request.opening}\n\n{limit_pings(request.footing, people)}"
     mentioned = {found[0] for found in PROFILE_URL.finditer(body)}
     unmentioned = [asker["url"] for asker in askers if asker["url"] not in mentioned]
     if not (post.first and unmentioned):

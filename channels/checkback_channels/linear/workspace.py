@@ -11,7 +11,7 @@ MOST_PAGES = 10
 
 VIEWER = "query Viewer { viewer { id name displayName organization { name urlKey } } }"
 USER = """query User($id: String!) {
-  user(id: $id) { id name displayName url timezone active }
+  user(id: $id) { id name displayName url timezone active guest }
 }"""
 TEAMS = """query Teams($after: String) {
   teams(first: 100, after: $after) { nodes { key } pageInfo { hasNextPage endCursor } }

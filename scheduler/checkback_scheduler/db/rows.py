@@ -12,6 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from checkback_scheduler.db import tables
 from checkback_scheduler.db.statements import ForEach, Given, Statement
 from checkback_scheduler.model import arrival, values
+from checkback_scheduler.model.approval import Approval
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -101,9 +102,16 @@ INBOX = Rows(tables.inbox, values.InboxItem, f"{_PROGRESS} turn")
 FOLLOW_UPS = Rows(
     tables.follow_ups,
     values.FollowUp,
-    f"{_PROGRESS} turn slot_at due_at asked_at asked_for until watch check_at source ring",
+    f"{_PROGRESS} respect_quiet_hours turn slot_at due_at asked_at asked_for until watch check_at "
+    "source ring",
 )
 OUTBOX = Rows(tables.outbox, values.OutboxPost, f"{_PROGRESS} faults first_sent_at receipt")
+APPROVALS = Rows(
+    tables.approvals,
+    Approval,
+    "status reason expires_at due_at decided_by decided_as decided_at started_at result "
+    "finished_at",
+)
 TRANSCRIPT = Rows(tables.transcript, values.TranscriptEntry)
 TURNS = _Turns()
 PEOPLE = Rows(tables.people, values.Person)

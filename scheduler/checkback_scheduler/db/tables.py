@@ -98,7 +98,7 @@ follow_ups = _table(
     _optional(Text, "key agent cron event check_token"),
     _optional(Instant, "asked_at asked_for starts_at until check_at"),
     _optional(sa.Integer, "every_minutes"),
-    _optional(sa.Boolean, "keeps_local_hour steps_alone"),
+    _optional(sa.Boolean, "keeps_local_hour steps_alone has_approvals"),
     _optional(Text, "source event_paths event_values"),
     _optional(sa.BigInteger, "check_until ring"),
     _optional(Document, "watch"),
@@ -171,6 +171,21 @@ matches = _table(
     _required(Instant, "created_at"),
 )
 _index(matches, "created_at")
+
+approvals = _table(
+    "approvals",
+    _key(Text, "id"),
+    _required(Text, "thread tool agent timezone status"),
+    _required(Document, "arguments"),
+    _required(Instant, "created_at expires_at"),
+    _required(sa.Boolean, "human_initiated"),
+    _optional(Text, "person turn follow_up reason decided_by decided_as result"),
+    _optional(Instant, "due_at decided_at started_at finished_at"),
+)
+_index(approvals, "thread finished_at")
+_index(approvals, "status created_at")
+_index(approvals, "created_at id")
+_sparse_index(approvals, "finished_at")
 
 transcript = _table(
     "transcript",

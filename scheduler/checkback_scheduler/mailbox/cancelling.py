@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from checkback_scheduler.db.rows import FOLLOW_UPS, TURNS
 from checkback_scheduler.db.tables import follow_ups, inbox, outbox, transcript
 from checkback_scheduler.mailbox import confirmations
+from checkback_scheduler.mailbox.approvals.editing import end_with
 from checkback_scheduler.model.progress import ended
 from checkback_scheduler.model.reasons import Reason
 from checkback_scheduler.model.values import FollowUp, Status
@@ -27,6 +28,7 @@ async def cancel_follow_ups(
     active = await active_follow_ups(connection, thread)
     cancelled = [ended(item, now, "cancelled", reason) for item in active if item.id in ids]
     await FOLLOW_UPS.save(connection, cancelled)
+    await end_with(connection, cancelled, now)
     await drop_posts_for(connection, thread, active, ids, now)
     await confirmations.refresh(connection, thread, [item.id for item in cancelled], now)
     return cancelled

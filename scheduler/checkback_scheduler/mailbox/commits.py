@@ -11,8 +11,10 @@ from checkback_scheduler.db.rows import FOLLOW_UPS, INBOX, OUTBOX, TURNS
 from checkback_scheduler.db.statements import ForEach
 from checkback_scheduler.db.tables import follow_ups, inbox, transcript
 from checkback_scheduler.mailbox import records, seen_keys, threads
+from checkback_scheduler.mailbox.approvals.editing import ThreadApprovals, end_with
 from checkback_scheduler.mailbox.cancelling import cancel_follow_ups
 from checkback_scheduler.mailbox.claims import Claim
+from checkback_scheduler.model.approval import Approval
 from checkback_scheduler.model.copying import replace
 from checkback_scheduler.model.reasons import Reason
 from checkback_scheduler.model.values import (
@@ -47,6 +49,10 @@ class TurnResult:
     record: TurnRecord | None = None
     counts_as_unprompted: bool = False
     thread_changes: dict[str, Any] = field(default_factory=dict)
+    approvals: list[Approval] = field(default_factory=list)
+    """New requests."""
+    reported: list[str] = field(default_factory=list)
+    """Approvals whose calls this turn made and answered for, so that they need no other turn."""
 
     @classmethod
     def all_inputs(cls, claim: Claim, fate: Callable[..., Any], *details: Any) -> "TurnResult":
@@ -157,10 +163,25 @@ async def _write(connection: AsyncConnection, accepted: Sequence[tuple[Claim, Tu
                 connection, claim.thread.id, result.cancelled, claim.now, Reason.CANCELLED_BY_AGENT
             )
     await FOLLOW_UPS.insert(connection, (item for r in results for item in r.added))
+    for claim, result in accepted:
+        await _write_approvals(connection, claim, result)
     await _append_entries(connection, accepted)
     await OUTBOX.insert(connection, (post for r in results for post in r.posts))
     await TURNS.insert(connection, (r.record for r in results if r.record))
     await records.write(connection, [record for r in results for record in r.records])
+
+
+async def _write_approvals(connection: AsyncConnection, claim: Claim, result: TurnResult) -> None:
+    """A turn that has nothing to do with approvals makes no query here."""
+    approvals = ThreadApprovals(connection, claim.thread.id, claim.now)
+    await end_with(connection, result.follow_ups, claim.now)
+    for item in result.inbox:
+        if item.kind == "approval" and item.finished_at:
+            await approvals.give_up(item)
+    if result.reported:
+        await approvals.drop_wakes(result.reported)
+    for new in result.approvals:
+        await approvals.add(new)
 
 
 async def _append_entries(

@@ -21,6 +21,7 @@ from checkback_scheduler.mailbox import (
     resending,
     seen_keys,
 )
+from checkback_scheduler.mailbox.approvals.editing import ThreadApprovals
 from checkback_scheduler.model.reasons import Reason
 from checkback_scheduler.model.values import (
     AuditEntry,
@@ -38,6 +39,7 @@ _MESSAGES_FROM = Statement(
         inbox.c.person == sa.bindparam("person"),
         inbox.c.created_at > sa.bindparam("since"),
         inbox.c.created_at <= sa.bindparam("until"),
+        inbox.c.kind == "message",
     )
 )
 _RING = Statement(
@@ -57,6 +59,7 @@ class ThreadEdit:
         self._connection = connection
         self.thread = thread
         self.now = now
+        self.approvals = ThreadApprovals(connection, thread.id, now)
 
     def change(self, **changes: Any) -> None:
         self.thread = replace(self.thread, **changes)

@@ -64,6 +64,7 @@ async def prune(database: Database, before: datetime) -> int:
             (table, (table.c.created_at < before) & ~old_threads.is_waiting(table.c.thread))
             for table in (tables.transcript, tables.shown)
         ),
+        (tables.approvals, tables.approvals.c.finished_at < before),
         (tables.spend, tables.spend.c.updated_at < before),
         # Sign-ins expire in real time, wherever the bot's clock stands.
         (tables.passes, tables.passes.c.expires_at < min(before, datetime.now(UTC))),

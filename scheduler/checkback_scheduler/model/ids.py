@@ -22,10 +22,18 @@ def repeatable_ids() -> Iterator[None]:
 
 
 def new_follow_up_id() -> str:
+    return _typable_id("f")
+
+
+def new_approval_id() -> str:
+    return _typable_id("a")
+
+
+def _typable_id(initial: str) -> str:
     """Short enough to type after `cancel`. The digit keeps it from being a word."""
     chance = _chance.get()
     letters = "".join(chance.choice(_EASY_TO_TYPE) for _ in range(8))
-    return f"f{chance.randrange(2, 10)}{letters}"
+    return f"{initial}{chance.randrange(2, 10)}{letters}"
 
 
 def new_id() -> str:

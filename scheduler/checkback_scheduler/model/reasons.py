@@ -26,6 +26,7 @@ class Reason(StrEnum):
     MODEL_QUOTA = "model_quota"
     MODEL_BUSY = "model_busy"
     PLATFORM_UNAVAILABLE = "platform_unavailable"
+    TOOL_UNAVAILABLE = "tool_unavailable"
     TIMEOUT = "timeout"
     STALLED = "stalled"
     SHUT_DOWN = "shut_down"
@@ -51,6 +52,12 @@ class Reason(StrEnum):
     STOPPED = "stopped"
     FORGOTTEN = "forgotten"
     FOLLOW_UP_CHANGED = "follow_up_changed"
+
+    # An approval was not used.
+    UNUSED = "unused"
+    NOT_AN_APPROVER = "not_an_approver"
+    TOOL_GONE = "tool_gone"
+    HANDED_OVER = "handed_over"
 
     # A pause did not run to its end.
     REPLACED = "replaced"

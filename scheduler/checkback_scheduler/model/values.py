@@ -72,10 +72,10 @@ class Thread:
 
 @dataclass(frozen=True)
 class InboxItem:
-    """An inbox row: a person's message, a notification, or the end of a pause."""
+    """An inbox row: a person's message, a notification, a pause's end or an approval's news."""
 
     thread: str
-    kind: Literal["message", "notification", "pause_end"]
+    kind: Literal["message", "notification", "pause_end", "approval"]
     text: str
     created_at: datetime
     next_at: datetime | None
@@ -83,7 +83,7 @@ class InboxItem:
     person: str | None = None
     name: str = ""
     ref: str | None = None
-    """The channel's id for it."""
+    """The channel's id for it, or the approval's."""
     data: Json = field(default_factory=dict)
     status: Status = "pending"
     reason: str | None = None
@@ -141,6 +141,8 @@ class FollowUp:
     """Whether `every_minutes` counts days on the calendar of `timezone`, and not elapsed time."""
     steps_alone: bool | None = None
     """Whether it takes its steps towards a far date without waking the agent."""
+    has_approvals: bool | None = None
+    """Whether an approval was ever tied to it. Others need not look for one."""
     source: str | None = None
     """What a watch's looks go to. The watches of one source get a share of the slots."""
     ring: int | None = None

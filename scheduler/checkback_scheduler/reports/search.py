@@ -77,6 +77,13 @@ async def threads_by_id(connection: AsyncConnection, ids: Sequence[str]) -> dict
     return {t.id: t for t in await THREADS.where(connection, threads.c.id.in_(set(ids)))}
 
 
+async def threads_of(database: Database, ids: Sequence[str]) -> dict[str, Thread]:
+    if not ids:
+        return {}
+    async with database.read() as connection:
+        return await threads_by_id(connection, ids)
+
+
 async def existing(database: Database, ids: Collection[str]) -> set[str]:
     """Those of these follow-ups that have not been pruned or forgotten."""
     async with database.read() as connection:

@@ -7,8 +7,9 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from checkback_scheduler.db.database import Database
-from checkback_scheduler.db.rows import AUDIT, INBOX, OUTBOX, TURNS
-from checkback_scheduler.db.tables import audit, follow_ups, inbox, notes, outbox, turns
+from checkback_scheduler.db.rows import APPROVALS, AUDIT, INBOX, OUTBOX, TURNS
+from checkback_scheduler.db.tables import approvals, audit, follow_ups, inbox, notes, outbox, turns
+from checkback_scheduler.model.approval import Approval
 from checkback_scheduler.model.values import (
     AuditEntry,
     FollowUp,
@@ -60,6 +61,8 @@ class Story:
     """Each reason for which one of its runs was held, oldest first."""
     cost: Cost
     """Of all the turns that it caused. One that it shared counts in full."""
+    approvals: list[Approval]
+    """Those tied to it, and those that this page's turns asked for."""
 
 
 async def story(database: Database, id: str, limit: int = 50, skip: int = 0) -> Story | None:
@@ -84,6 +87,7 @@ async def story(database: Database, id: str, limit: int = 50, skip: int = 0) -> 
             await AUDIT.read(connection, logged),
             await _holds(connection, id),
             await _cost(connection, caused),
+            await _approvals(connection, item, page),
         )
 
 
@@ -113,6 +117,15 @@ async def _posts(
     ids = {item.turn, *(turn.id for turn in page)} - {None}
     query = OUTBOX.select.where(outbox.c.thread == item.thread, outbox.c.turn.in_(ids))
     return await OUTBOX.read(connection, query.order_by(outbox.c.position))
+
+
+async def _approvals(
+    connection: AsyncConnection, item: FollowUp, page: list[TurnRecord]
+) -> list[Approval]:
+    c = approvals.c
+    its = (c.follow_up == item.id) | c.turn.in_([turn.id for turn in page])
+    query = APPROVALS.select.where(c.thread == item.thread, its)
+    return await APPROVALS.read(connection, query.order_by(c.created_at))
 
 
 async def _holds(connection: AsyncConnection, id: str) -> list[Hold]:

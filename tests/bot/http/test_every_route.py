@@ -20,6 +20,7 @@ FOR_ANY_PERSON = {
     "GET /api/threads",
     "POST /api/threads",
     "GET /api/follow-ups",
+    "GET /api/approvals",
     "POST /sign-out",
 }
 PRIVATE = "the surprise party"
@@ -28,6 +29,7 @@ BODIES = {
     "POST /api/threads/{id}/messages": {"text": "hello"},
     "POST /api/threads/{id}/notify": {"text": "hello"},
     "PATCH /api/follow-ups/{id}": {"delay_minutes": 5},
+    "POST /api/approvals/{id}": {"decision": "approve"},
 }
 QUERIES = {
     "GET /chat/live": "?thread={thread}",
@@ -63,7 +65,9 @@ class Walk:
             to_sign_in = response.headers.get("Location", "").startswith("/sign-in")
             if name == "POST /sign-out" and response.cookies:
                 to_sign_in = False
-            hidden = response.status == 404 and (self.thread in url or self.follow_up.id in url)
+            hidden = response.status == 404 and any(
+                id in url for id in (self.thread, self.follow_up.id, "/api/approvals/")
+            )
             if not (response.status in (401, 403) or hidden or to_sign_in):
                 admitted.add(name)
         return admitted

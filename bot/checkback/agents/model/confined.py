@@ -19,6 +19,7 @@ class ConfinedAgent:
         toolsets = [found for found in agent.toolsets if isinstance(found, FunctionToolset)]
         tools = [tool for toolset in toolsets for tool in toolset.tools.values()]
         self.tool_names = {tool.name for tool in tools}
+        self.needing_approval = {tool.name for tool in tools if tool.requires_approval}
         self._kept = [tool for tool in tools if tool.name in keep]
         self.withheld = [
             ToolSpec(tool.name, tool.description or "", tool.tool_def.parameters_json_schema)

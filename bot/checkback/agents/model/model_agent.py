@@ -1,5 +1,6 @@
 """An agent that runs on a model, through pydantic-ai."""
 
+from collections.abc import Mapping
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -10,7 +11,7 @@ from pydantic_ai.usage import UsageLimits
 from pydantic_core import to_json
 
 from checkback.agents.counting import counting_with
-from checkback.agents.model import conversation
+from checkback.agents.model import conversation, own_approvals
 from checkback.agents.model.guarded import guarded, ping, ping_estimate
 from checkback.agents.model.metered import MeteredModel
 from checkback.agents.model.own_tools import ContainOwnTools
@@ -52,6 +53,8 @@ class ModelAgent:
         self.pricing = Pricing(self.model, settings.prices)
         self._is_own = not agent.run
         self._deps = agent.deps
+        declared = own_approvals.requiring_approval(agent.run)
+        self.own_approval_tools = {*agent.approval_tools, *declared}
         self._settings = settings
         self._sub_agents = SubAgentModels(settings)
         # For a correction to continue. A turn's runs share a meter, which ends with the turn.
@@ -68,6 +71,14 @@ class ModelAgent:
     async def ping(self, seconds: float, usual_limit: bool = False) -> tuple[Fault | None, Usage]:
         limit = self._settings.max_output_tokens if usual_limit else None
         return await ping(self.model, self.pricing, seconds, limit)
+
+    async def own_tool_names(self) -> set[str]:
+        return await own_approvals.tool_names(self._agent, self.model, self._deps)
+
+    async def run_own_tool(self, name: str, arguments: Mapping[str, Any]) -> str:
+        return await own_approvals.run_approved(
+            self._agent, self.model, self._deps, name, arguments
+        )
 
     async def __call__(self, turn: Turn, guard: RequestGuard | None = None) -> Reply:
         tools = TurnToolset(turn)
@@ -97,7 +108,8 @@ class ModelAgent:
     def _for_an_existing_agent(self, tools: TurnToolset) -> list[Any]:
         timer = ToolTimer(self._settings.turn_timeout_seconds, self._settings.tool_timeout_seconds)
         screen = ReplyScreen(self._habit, tools)
-        return [screen, ContainOwnTools(tools.turn, timer), CountEveryModel()]
+        ask_first = own_approvals.AskFirst(tools.turn, self.own_approval_tools)
+        return [screen, ask_first, ContainOwnTools(tools.turn, timer), CountEveryModel()]
 
     async def _history(self, turn: Turn) -> list[ModelMessage]:
         so_far = self._messages.get(turn.meter) if turn.correction else None

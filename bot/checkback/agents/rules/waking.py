@@ -21,6 +21,9 @@ async def answer_wake(tools: FollowUpTools, line: Line) -> str | Silence:
         sender = line.name.replace("`", "'")
         source = f" from `{sender}`" if sender else ""
         return f"A notification{source}:\n{quoted(line.text or line.data, most=2000)}"
+    if line.source == "approval":
+        result = f"\n{quoted(line.data, most=2000)}" if line.data else ""
+        return f"Request `{line.name}`: {line.text.splitlines()[0]}{result}"
     row = line.follow_up
     if line.data or (row and (row.watch is not None or row.event)):
         return _watch_report(line)

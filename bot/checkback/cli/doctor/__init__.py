@@ -67,6 +67,8 @@ async def _examine(bot: Bot, config: Path) -> AsyncIterator[Finding]:
         yield finding
     for finding in await services.mcp_servers(runtime.settings.mcp_servers):
         yield finding
+    for finding in await services.approval_tools(runtime):
+        yield finding
     if stored.state == "unreadable":
         yield warning("Policy", "not checked: it is in the database", "See Database above.")
         return

@@ -1,10 +1,17 @@
-"""The channels and the MCP servers. Nothing is posted and no tool is called."""
+"""The channels, the MCP servers and agents' toolsets. Nothing is posted and no tool is called."""
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from typing import cast
 
+from checkback.agents import agent_function
 from checkback.cli.doctor.finding import Finding, fault, ok, warning
+from checkback.core.agent import Agent
+from checkback.core.turn import BringsTools
+from checkback.runtime import Runtime
 from checkback.settings.declared import McpServerSettings
+from checkback.startup.wiring import tool_names
+from checkback.text import suggest
 from checkback_channels.protocol import Channel
 
 _SECONDS = 30
@@ -46,9 +53,39 @@ async def _mcp_server(declared: McpServerSettings) -> list[Finding]:
     if len(tools) == len(usable):
         return [ok(subject, f"offers {', '.join(usable) or 'nothing'}"), *findings]
     if server.trouble.startswith("has no tool"):
-        fix = "Correct the name in tools or people_only_tools."
+        fix = "Correct the name in tools, people_only_tools or approval_tools."
     elif declared.url:
         fix = "Check its url and headers."
     else:
         fix = "Run its command by hand to see why."
     return [fault(subject, server.trouble or "does not answer", fix), *findings]
+
+
+async def approval_tools(runtime: Runtime) -> list[Finding]:
+    """For agents that bring tools of their own. Any other's misspelt name stops the start."""
+    findings = []
+    for agent in runtime.router.agents.values():
+        if agent.approval_tools and agent.run is not None and not callable(agent.run):
+            findings += await _approval_tools(agent, runtime)
+    return findings
+
+
+async def _approval_tools(agent: Agent, runtime: Runtime) -> list[Finding]:
+    subject = f"Agent {agent.id}"
+    try:
+        function = cast(BringsTools, agent_function(agent, runtime.settings))
+        names = tool_names(agent, runtime)
+        async with asyncio.timeout(_SECONDS):
+            names |= await function.own_tool_names()
+    except Exception as error:
+        detail = f"its approval_tools could not be checked ({type(error).__name__})"
+        return [warning(subject, detail, "Mend the other faults, and see that its toolsets open.")]
+    return [
+        fault(
+            subject,
+            f"approval_tools names {name}, which matches no tool, so it guards nothing",
+            f"Correct the name. {suggest(name, names)}",
+        )
+        for name in agent.approval_tools
+        if name not in names
+    ]

@@ -1,5 +1,6 @@
 """Follow-ups as lines for a terminal."""
 
+import json
 from collections.abc import Iterator, Sequence
 from datetime import datetime, tzinfo
 
@@ -84,6 +85,18 @@ def _lines(event: timeline.Event, told: Story) -> Iterator[str]:
             yield f"the event arrived: {_words(value.found)}"
         case "hold":
             yield f"held: {value.reason}"
+        case "approval":
+            shown = (
+                value.arguments
+                if isinstance(value.arguments, Hidden)
+                else json.dumps(value.arguments)
+            )
+            yield f"{value.person or 'the agent'} asked for approval: {value.tool} {_words(shown)}"
+            decided = f", decided by {value.decided_by}" if value.decided_by else ""
+            result = (
+                f": {_words(value.result)}" if value.result is not None and value.started_at else ""
+            )
+            yield f"request {value.id} {value.status}{decided}{result}"
         case "action":
             yield f"{value.action} by {value.actor}"
         case "turn":

@@ -1,14 +1,18 @@
 """Running the routed agent on a turn's open inputs, and holding it to its word."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from checkback.agents import prompt
 from checkback.agents.reconsidering import can_reconsider
+from checkback.approvals.asking import StagedRequests
 from checkback.core.context import ToolContext
 from checkback.core.records import Records
 from checkback.core.tool import Tool
-from checkback.core.turn import AgentFunction, Correction, Reply, Silence, Turn
+from checkback.core.turn import AgentFunction, Correction, Reply, Silence, ToolCall, Turn
+from checkback.dispatch.turn.agent_tools import AgentTools
+from checkback.dispatch.turn.approved.in_advance import InAdvance
 from checkback.dispatch.turn.budget import Budget, TurnMeter
 from checkback.dispatch.turn.lines import history_lines, input_lines
 from checkback.dispatch.turn.promises import (
@@ -58,12 +62,11 @@ class AgentRun:
         budget: Budget,
         builder: ResultBuilder,
         speaker: Speaker,
-        tools: list[Tool],
-        news: CatchUp,
-        remarks: Sequence[TranscriptEntry],
+        in_advance: InAdvance,
     ) -> None:
         context, claim = builder.context, builder.context.claim
         self._builder = builder
+        self._speaker = speaker
         self._checks = watches.checks
         planner = _planner(builder, speaker)
         watch_setter = WatchSetter(
@@ -73,7 +76,7 @@ class AgentRun:
         self.records = Records(store.records, staged=True)
         thread = replace(claim.thread, destination=context.destination.name)
         self.meter = TurnMeter(budget, thread, builder.unfinished(), waited(claim))
-        tool_context = ToolContext(
+        self._tool_context = ToolContext(
             claim.thread.id,
             speaker.person.id if speaker.person else None,
             builder.now.astimezone(speaker.zone),
@@ -82,13 +85,35 @@ class AgentRun:
             self.records,
             TurnFollowUps(self.staged),
         )
-        granted = maybe_grant_schedule_follow_up_tool(tools, context.agent.id, context.policy)
-        granted = granted if planner.may_wake else urgency.without_urgent(granted)
+        self.requests = StagedRequests(self.staged, in_advance.setting)
         self._inputs = input_lines(builder.open, builder.now, speaker.zone)
-        self.toolbox = Toolbox(with_askers(granted, self._inputs), tool_context)
-        self.turn = self._turn(tool_context, speaker, news, remarks)
         self.doubted: str | None = None
         """A doubtful reply that has gone back to the model. It stands if that request fails."""
+
+    async def prepare(
+        self,
+        known: AgentTools,
+        tools: list[Tool],
+        news: CatchUp,
+        remarks: Sequence[TranscriptEntry],
+    ) -> None:
+        """Make its `toolbox` and its `turn`."""
+        agent, policy = self._builder.context.agent, self._builder.context.policy
+        granted = maybe_grant_schedule_follow_up_tool(tools, agent.id, policy)
+        brought = known.brought_for_approval(agent, tools)
+        if brought or any(each.needs_approval for each in tools):
+            await self.requests.load()
+            granted = self.requests.offer(granted, brought, can_follow_up=granted is not tools)
+        granted = granted if self.staged.planner.may_wake else urgency.without_urgent(granted)
+        self.toolbox = Toolbox(with_askers(granted, self._inputs), self._tool_context)
+
+        async def call_own(name: str, arguments: Mapping[str, Any]) -> ToolCall:
+            if own := known.brought(agent, name):
+                return await self.toolbox.call_unlisted(self.requests.guarded(own), arguments)
+            return await self.toolbox.call(name, arguments)
+
+        turn = self._turn(self._tool_context, self._speaker, news, remarks)
+        self.turn = replace(turn, call_own=call_own) if agent.run else turn
 
     async def reply(self, agent: AgentFunction) -> str | Silence:
         """The agent's reply. One that breaks its word, or may do, goes back to it, once."""
@@ -110,7 +135,7 @@ class AgentRun:
     @property
     def owed(self) -> list[FollowUp]:
         """The follow-ups that silence would leave without an answer."""
-        if self.staged.added or self._builder.context.muted:
+        if self.staged.added or self.requests.to_show or self._builder.context.muted:
             return []
         return [item for item in self._builder.open_follow_ups if owes_answer(item)]
 
@@ -138,6 +163,7 @@ class AgentRun:
         """The reply will be posted, and nothing will bring the agent back afterwards."""
         ending = {f.id for f in self._builder.open_follow_ups if not self._builder.next_slot(f)}
         will_come_back = any(item.id not in ending for item in self.staged.armed)
+        will_come_back |= any(not each.follow_up for each in self.requests.waiting)
         return not will_come_back and not self._builder.context.muted
 
     def _understood(self, reply: Reply) -> str | Silence:
@@ -147,6 +173,8 @@ class AgentRun:
             return storable(reply.strip())
         if not self.turn.human_initiated:
             return Silence()
+        if self.requests.to_show:
+            return "That needs approval first."
         if self.staged.confirmed:
             return "Scheduled."  # the channel adds the time, from the stored row
         return "Cancelled." if self.staged.cancelled else "I have no answer to that. Try again?"
@@ -166,6 +194,7 @@ class AgentRun:
             f"You cannot come back later; say so if asked. {why_not}" if why_not else "",
             "" if tool_context.human_initiated else _UNPROMPTED,
             _MUTED if context.muted else "",
+            self.requests.briefing(),
             news.guidance,
             self._checks.briefing(tool_context.thread, context.destination, can_watch=not refusal),
         ]

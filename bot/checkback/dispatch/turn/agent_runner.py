@@ -2,25 +2,21 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
 from checkback.core.containment import ToolTimer
-from checkback.core.tool import Tool
 from checkback.core.turn import AgentFailed, AgentFunction, Silence
 from checkback.dispatch.outage.guard import InputsFault, TurnGuard
 from checkback.dispatch.outage.lineup import Lineup
 from checkback.dispatch.turn import endings, outage_holds
 from checkback.dispatch.turn.agent_run import AgentRun
+from checkback.dispatch.turn.agent_tools import AgentTools
+from checkback.dispatch.turn.approved.in_advance import InAdvance
 from checkback.dispatch.turn.budget import Budget, OverCap
 from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.dispatch.turn.start_limiter import StartLimiter
-from checkback.dispatch.turn.toolbox import lookup_tool
 from checkback.dispatch.turn.turn_context import Speaker
-from checkback.messaging.running_channels import RunningChannels
-from checkback.proactivity.watch_tools import RUN_CHECK
-from checkback.tools.mcp.servers import McpServers
 from checkback.watches.watches import Watches
 from checkback_channels.values import CatchUp
 from checkback_scheduler import (
@@ -38,20 +34,16 @@ class AgentRunner:
     def __init__(
         self,
         lineup: Lineup,
-        tools: Mapping[str, list[Tool]],
+        tools: AgentTools,
         *,
-        channels: RunningChannels,
-        mcp: McpServers,
         store: Store,
         watches: Watches,
         budget: Budget,
         timeout_seconds: float,
         tool_seconds: float | None = None,
     ) -> None:
-        """`tools` are by agent id."""
         self._lineup = lineup
         self._tools = tools
-        self._mcp = mcp
         self._store = store
         self._watches = watches
         self._budget = budget
@@ -59,10 +51,6 @@ class AgentRunner:
         self._tool_seconds = tool_seconds
         # By `human_initiated`, so that people do not queue behind a backlog.
         self._limiters = {True: StartLimiter(), False: StartLimiter()}
-        self._channel_tools = {
-            name: [lookup_tool(lookup) for lookup in channel.tools()]
-            for name, channel in channels.items()
-        }
 
     async def hold_in_outage(self, builder: ResultBuilder) -> None:
         await outage_holds.choose_or_hold(builder, self._lineup, self._store)
@@ -73,19 +61,18 @@ class AgentRunner:
         speaker: Speaker,
         news: CatchUp,
         remarks: list[TranscriptEntry],
+        in_advance: InAdvance,
     ) -> bool:
         """Whether the agent finished."""
         choice = await outage_holds.choose_or_hold(builder, self._lineup, self._store)
         if not builder.open:
             return False
         builder.model = choice.run.model_name if choice else None
-        lent, advice = await self._mcp.tools_for(builder.context.agent.id)
+        tools, advice = await self._tools.offered(builder.context.agent, builder.context)
         if advice:
             news = replace(news, guidance=f"{news.guidance}\n{advice}".strip())
-        tools = self._tools_for(builder, lent)
-        run = AgentRun(
-            self._store, self._watches, self._budget, builder, speaker, tools, news, remarks
-        )
+        run = AgentRun(self._store, self._watches, self._budget, builder, speaker, in_advance)
+        await run.prepare(self._tools, tools, news, remarks)
         if choice is None:
             return await self._run(builder, run, self._lineup.functions[run.turn.agent_id], remarks)
         tell = partial(outage_holds.tell_during_turn, builder, self._store)
@@ -146,14 +133,3 @@ class AgentRunner:
                 extra={"thread_id": run.turn.thread},
             )
             return run.doubted
-
-    def _tools_for(self, builder: ResultBuilder, lent: list[Tool]) -> list[Tool]:
-        agent = builder.context.agent
-        tools = self._tools[agent.id] + self._channel_tools[builder.context.channel.name] + lent
-        if self._watches.checks.checks_for(
-            builder.context.claim.thread.id, builder.context.destination
-        ):
-            tools = [RUN_CHECK, *tools]
-        return [
-            replace(t, people_only=True) if t.name in agent.people_only_tools else t for t in tools
-        ]

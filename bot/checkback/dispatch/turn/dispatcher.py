@@ -6,6 +6,9 @@ from functools import partial
 from checkback.agents.routing import Router
 from checkback.dispatch.turn import endings, people, screening
 from checkback.dispatch.turn.agent_runner import AgentRunner
+from checkback.dispatch.turn.approved.flight import CallsInFlight
+from checkback.dispatch.turn.approved.in_advance import InAdvance
+from checkback.dispatch.turn.approved.inputs import ApprovalInputs, tell_what_ran
 from checkback.dispatch.turn.platform_timeouts import PlatformTimeouts
 from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.dispatch.turn.turn_context import TurnContext
@@ -27,7 +30,9 @@ from checkback_scheduler import (
 
 
 class Dispatcher:
-    """What the worker calls for a turn. It writes nothing: the worker commits what it returns.
+    """What the worker calls for a turn. The worker commits what it returns.
+
+    Only an approved call is written apart from that commit: see `approvals.calls`.
 
     It looks up the thread, lets the gate decide unprompted inputs, catches up on the platform,
     posts plain reminders, and runs the routed agent on whatever is left.
@@ -43,6 +48,7 @@ class Dispatcher:
         policy: PolicyStore,
         watches: Watches,
         acknowledgements: Acknowledgements,
+        approvals: ApprovalInputs,
         timeouts: PlatformTimeouts,
         default_zone: str,
     ) -> None:
@@ -53,6 +59,7 @@ class Dispatcher:
         self._policy = policy
         self._watches = watches
         self._acknowledgements = acknowledgements
+        self._approvals = approvals
         self._timeouts = timeouts
         self._default_zone = default_zone
 
@@ -74,17 +81,33 @@ class Dispatcher:
             context = await self._look_up(claim)
         except LookupError as error:  # the thread is gone from its platform
             return TurnResult.all_inputs(claim, progress.ended, claim.now, "failed", str(error))
-        builder = ResultBuilder(context)
+        builder, flight = ResultBuilder(context), CallsInFlight()
+        in_advance = InAdvance(self._approvals, builder, flight)
+        try:
+            await self._decide_inputs(builder, flight, in_advance)
+        finally:
+            await flight.land()
+        if in_advance.met_a_pause:  # had the turn stood, the approval would have ended unused
+            return TurnResult.all_inputs(claim, progress.postponed, claim.now, Reason.PAUSED)
+        if builder.approvals:
+            tell_what_ran(builder)
+        return builder.result
+
+    async def _decide_inputs(
+        self, builder: ResultBuilder, flight: CallsInFlight, in_advance: InAdvance
+    ) -> None:
+        claim = builder.context.claim
         if not claim.human_initiated:
             await screening.end_pause(builder, self._store)
+            await self._approvals.settle(builder, flight)
             screening.apply_gate(builder, set(self._router.agents))
+            await in_advance.isolate()
         if builder.open and claim.exhausted:
             endings.give_up(builder, Reason.KEPT_FAILING, "it kept failing", repeats_go_on=False)
         if builder.open and not any(f.post_as_is or f.steps_alone for f in builder.open_follow_ups):
             await self._runner.hold_in_outage(builder)  # before it costs a call to the platform
         if builder.open:
-            await self._take_turn(builder)
-        return builder.result
+            await self._take_turn(builder, in_advance)
 
     async def _look_up(self, claim: Claim) -> TurnContext:
         thread, router, policy = claim.thread.id, self._router, self._policy
@@ -97,7 +120,7 @@ class Dispatcher:
             claim, channel, destination, agent, snapshot, policy.current, policy.version
         )
 
-    async def _take_turn(self, builder: ResultBuilder) -> None:
+    async def _take_turn(self, builder: ResultBuilder, in_advance: InAdvance) -> None:
         claim = builder.context.claim
         await self._look_again(builder, on_replies=True)
         if not builder.open:
@@ -108,9 +131,10 @@ class Dispatcher:
         remarks = await people.unseen_remarks(self._store, claim.thread, news)
         screening.post_reminders(builder)
         await self._look_again(builder, on_replies=False)
+        await in_advance.prepare()
         if builder.open:
             speaker = people.speaker(builder, zones, self._default_zone)
-            read = await self._runner.run(builder, speaker, news, remarks)
+            read = await self._runner.run(builder, speaker, news, remarks, in_advance)
         else:
             builder.result.entries[:0] = remarks
             read = True

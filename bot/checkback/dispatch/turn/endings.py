@@ -32,6 +32,7 @@ def replied(
         builder.say(
             text, builder.open, confirms=confirms, refused_turn=builder.id if refused else None
         )
+        builder.result.reported = run.requests.used
     _succeed(builder, run, "replied", "", posted=not builder.context.muted)
 
 
@@ -108,7 +109,8 @@ def give_up(builder: ResultBuilder, reason: Reason, why: str, repeats_go_on: boo
     else:
         builder.result.counts_as_unprompted = True
         named = [item for item in follow_ups if not by_code(item)]
-        what = label(*named) if named else "A notification"
+        decided = any(item.id in builder.approvals for item in inputs)
+        what = label(*named) if named else "A request's outcome" if decided else "A notification"
         lasting = all(item.repeats for item in follow_ups)
         builder.notice(
             f"{what} could not be handled: {why}.", inputs, once=reason if lasting else None
@@ -127,6 +129,7 @@ def _succeed(
     builder: ResultBuilder, run: AgentRun, outcome: str, detail: str, posted: bool
 ) -> None:
     result, context = builder.result, builder.context
+    posted |= _ask_for_approval(builder, run)
     builder.record(
         "muted" if context.muted else outcome, builder.open, detail=detail, **_work_done(run)
     )
@@ -147,6 +150,15 @@ def _succeed(
     result.counts_as_unprompted = not run.turn.human_initiated
     if not _another_repeat_is_failing(builder):
         result.thread_changes["last_notice"] = None
+
+
+def _ask_for_approval(builder: ResultBuilder, run: AgentRun) -> bool:
+    """Each request is a post of its own, after the reply. Returns whether there was any."""
+    builder.result.approvals = run.requests.added
+    for approval in (requests := run.requests.to_show):
+        text = run.requests.card(approval).markdown
+        builder.say(text, builder.open, "notice", approval=approval.id, tied_to=approval.follow_up)
+    return bool(requests)
 
 
 def _another_repeat_is_failing(builder: ResultBuilder) -> bool:

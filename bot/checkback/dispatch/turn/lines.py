@@ -4,13 +4,20 @@ from collections.abc import Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from checkback.core.turn import Line
+from checkback.core.turn import Line, Source
 from checkback.dispatch.turn.screening import LATE
 from checkback.text import shorten
 from checkback.times import local, short_local
 from checkback.watches import wording
 from checkback.watches.state import Watch
-from checkback_scheduler import FollowUp, Input, TranscriptEntry, missed_slots, remaining_slots
+from checkback_scheduler import (
+    FollowUp,
+    InboxItem,
+    Input,
+    TranscriptEntry,
+    missed_slots,
+    remaining_slots,
+)
 
 MAX_HISTORY_CHARS = 40_000
 MAX_INPUT_CHARS = 80_000
@@ -41,23 +48,29 @@ def input_lines(inputs: Sequence[Input], now: datetime, zone: ZoneInfo) -> list[
     return [
         _follow_up_line(item, now, zone)
         if isinstance(item, FollowUp)
-        else Line(
-            "person" if item.kind == "message" else "notification",
-            shorten(item.text, share),
-            item.created_at,
-            item.person,
-            item.name,
-        )
+        else _inbox_line(item, now, share)
         for item in inputs
     ]
 
 
 def entry_of(line: Line, turn: str) -> TranscriptEntry:
-    # A reply is kept under its own writer, as a message or a remark, so that it goes with them.
-    data = "" if line.follow_up and Watch.of(line.follow_up).reply_from else line.data
+    """An approved call's result is not kept, like any tool's.
+
+    A reply is kept under its own writer, as a message or a remark, so that it goes with them.
+    """
+    is_reply = line.follow_up and Watch.of(line.follow_up).reply_from
+    data = "" if is_reply or line.source == "approval" else line.data
     return TranscriptEntry(
         line.source, line.text, line.at, line.person, line.name, line.note, data, turn
     )
+
+
+def _inbox_line(item: InboxItem, now: datetime, length: int) -> Line:
+    if item.kind == "approval":
+        result = shorten(item.data["result"], length)
+        return Line("approval", item.text, now, item.person, item.ref or "", data=result)
+    source: Source = "person" if item.kind == "message" else "notification"
+    return Line(source, shorten(item.text, length), item.created_at, item.person, item.name)
 
 
 def _follow_up_line(item: FollowUp, now: datetime, zone: ZoneInfo) -> Line:

@@ -9,6 +9,7 @@ from checkback.dispatch.turn.turn_context import TurnContext
 from checkback.messaging.posts import posts_of
 from checkback.proactivity import describe
 from checkback_scheduler import (
+    Approval,
     Claim,
     FollowUp,
     InboxItem,
@@ -47,6 +48,8 @@ class ResultBuilder:
         """The inputs whose fate is not decided yet."""
         self.model: str | None = None
         """The model that this turn asks."""
+        self.approvals: dict[str, Approval] = {}
+        """Those whose outcomes are inputs, by the input's id."""
         self.result = TurnResult(
             thread_changes={
                 "destination": context.destination.name,
@@ -99,6 +102,8 @@ class ResultBuilder:
             if claim.human_initiated
             else {"askers": people, "agents": sorted(self.agents_behind(behind))}
         )
+        if any(each.decided_by for each in self._approvals_behind(behind)):
+            data["in_quiet_hours_too"] = True
         if literal:
             data["literal"] = True
         person = people[-1] if people else None
@@ -159,7 +164,12 @@ class ResultBuilder:
     def agents_behind(self, items: Sequence[Input]) -> set[str]:
         """Whose permission these need: whoever set them, and whoever runs them now."""
         setters = {item.agent for item in items if isinstance(item, FollowUp) and by_agent(item)}
+        # After a decision a person has just acted. An expiry is the agent's own coming back.
+        setters |= {each.agent for each in self._approvals_behind(items) if not each.decided_by}
         return {self.context.agent.id, *filter(None, setters)} if setters else set()
+
+    def _approvals_behind(self, items: Sequence[Input]) -> list[Approval]:
+        return [self.approvals[item.id] for item in items if item.id in self.approvals]
 
     def _conclude_follow_up(self, item: FollowUp, posted: bool, reason: str | None) -> None:
         if slot := self.next_slot(item):

@@ -12,13 +12,11 @@ from pydantic import Field
 from checkback.core.agent import Agent
 from checkback.core.containment import ToolTimer, contained, report_failure
 from checkback.core.context import ToolContext
-from checkback.core.tool import GRANTED_NAMES, Tool, ToolError, tool
+from checkback.core.tool import GRANTED_NAMES, MAX_RESULT_CHARS, Tool, ToolError, tool
 from checkback.core.turn import ToolCall, ToolSpec
 from checkback.text import shorten, storable_fields, suggest
 from checkback_channels.values import Lookup, Unavailable
 from checkback_scheduler import DatabaseUnavailable, storable
-
-MAX_RESULT_CHARS = 20_000
 
 
 def own_tools(agent: Agent, built_in: Mapping[str, Tool]) -> list[Tool]:
@@ -65,9 +63,15 @@ class Toolbox:
         return {name: found.spec for name, found in self._tools.items()}
 
     async def call(self, name: str, arguments: Mapping[str, Any]) -> ToolCall:
+        return await self._call(name, self._tools.get(name), arguments)
+
+    async def call_unlisted(self, found: Tool, arguments: Mapping[str, Any]) -> ToolCall:
+        return await self._call(found.name, found, arguments)
+
+    async def _call(self, name: str, found: Tool | None, arguments: Mapping[str, Any]) -> ToolCall:
         arguments = storable_fields(arguments)
         try:
-            result, ok = await self._run(name, arguments), True
+            result, ok = await self._run(name, found, arguments), True
         except ToolError as error:
             result, ok = str(error), False
         except DatabaseUnavailable:
@@ -78,10 +82,10 @@ class Toolbox:
         self.calls.append(call)
         return call
 
-    async def _run(self, name: str, arguments: Mapping[str, Any]) -> str:
-        if name not in self._tools:
+    async def _run(self, name: str, found: Tool | None, arguments: Mapping[str, Any]) -> str:
+        if found is None:
             raise ToolError(f"This turn has no tool {name}. {suggest(name, self._tools)}")
         identity = json.dumps([self._context.key, name, arguments], sort_keys=True, default=str)
         key = hashlib.sha256(identity.encode()).hexdigest()[:32]
-        run = partial(self._tools[name].run, replace(self._context, key=key), arguments)
+        run = partial(found.run, replace(self._context, key=key), arguments)
         return await contained(f"tool {name}", run, self.timer.seconds if self.timer else None)

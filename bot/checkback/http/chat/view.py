@@ -10,13 +10,14 @@ from checkback.http.markup import to_html
 from checkback.http.pages import templates
 from checkback.http.streams import event
 from checkback.policy import gate
-from checkback_channels.values import Destination
+from checkback_channels.values import ApprovalCard, Destination
 from checkback_channels.web import WEB, split_confirmations
 from checkback_scheduler import Thread, WebMessage
 from checkback_scheduler.reports import names
 
 _MESSAGES_AT_ONCE = 100
 _FINISHED_SHOWN = 5
+_REQUESTS_SHOWN = 10
 _FINISHED_READ = 50  # among them are those that can still be undone
 
 
@@ -93,6 +94,7 @@ class ChatView:
             "parts": {
                 "threads": _part("threads", listed, id, more),
                 "follow-ups": _part("follow_ups", shown, finished[:_FINISHED_SHOWN]),
+                "approvals": _part("approvals", await self._requests(thread)),
                 "banner": self._banner(thread, now),
             },
             "person": caller.person,
@@ -104,6 +106,19 @@ class ChatView:
             "can_jump": due is not None,
             "clock_offset": runtime.clock.offset.total_seconds(),  # so that moving it is a change
         }
+
+    async def _requests(self, thread: Thread | None) -> list[ApprovalCard]:
+        """The open thread's. With no thread open, those of any thread that wait for the reader."""
+        decisions = self._runtime.decisions
+        if thread:
+            found = await self._runtime.store.approvals(thread=thread.id, unfinished=True)
+        elif (
+            self._call.caller.admin
+        ):  # the console has everyone's, and logs a look at a private one
+            found = []
+        else:
+            found = await decisions.waiting_for(self._call.caller.actor, _REQUESTS_SHOWN)
+        return [card for card in await decisions.cards(found) if card.undecided]
 
     async def _list_threads(self, current: str | None) -> tuple[list[Any], bool]:
         """The latest, and the open one however old it is. Also whether there are more."""

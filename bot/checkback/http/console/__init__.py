@@ -11,6 +11,7 @@ from checkback.http.console import (
     policy,
     spend_page,
 )
+from checkback.http.console.acting import approvals
 
 routes = [
     *overview.routes,
@@ -18,6 +19,7 @@ routes = [
     *changes.routes,
     *held.routes,
     *events.routes,
+    *approvals.routes,
     *spend_page.routes,
     *policy.routes,
     *people.routes,

@@ -5,6 +5,7 @@ from urllib.parse import quote, urlencode, urljoin
 
 from aiohttp import web
 
+from checkback.approvals import wording
 from checkback.http.console import formats
 from checkback.http.endpoints import Call
 from checkback.http.pages import render
@@ -20,6 +21,8 @@ _DONE = {
     "retry": "The post is back in the outbox. It is sent unless it is already in the thread.",
     "revive": "Revived.",
     "forget": "Forgotten.",
+    "approve": "Approved.",
+    "deny": "Denied.",
 }
 
 
@@ -28,6 +31,7 @@ def show(call: Call, template: str, status: int = 200, **values: Any) -> web.Res
         "times": formats.Times(call.runtime.clock.now(), call.runtime.zone),
         "formats": formats,
         "words": words,
+        "wording": wording,
         "url": lambda *parts, **query: call.prefix + path_to(*parts, **query),
         "link_to": lambda thread: _link_to(call, thread),
         "done": _DONE.get(call.request.query.get("done", "")),

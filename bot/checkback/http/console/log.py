@@ -7,6 +7,7 @@ from checkback.http.console import policy_fields
 from checkback.http.console.follow_ups import Words
 from checkback.http.console.frame import PAGE_SIZE, show
 from checkback.http.endpoints import Call, Endpoints
+from checkback.monitoring import privacy
 from checkback_scheduler.reports import audit, names, search
 
 routes = Endpoints()
@@ -28,12 +29,15 @@ async def log_page(call: Call, query: Wanted) -> web.Response:
     database, lines = call.runtime.store.database, list(found.values())[:PAGE_SIZE]
     subjects = {line.subject for line in lines}
     read = {id for line in lines for id in line.detail.get("follow_ups", ())[:_IDS_SHOWN]}
+    requests = await call.runtime.store.approvals(ids=subjects)
+    homes = await search.threads_of(database, [each.thread for each in requests])
     return show(
         call,
         "log",
         lines=lines,
         names=await names.of(database, subjects | {line.actor for line in lines}),
         existing=await search.existing(database, subjects | read),
+        approvals={each.id: privacy.screen_approval(each, homes[each.thread]) for each in requests},
         ids_shown=_IDS_SHOWN,
         before=list(found)[PAGE_SIZE - 1] if len(found) > PAGE_SIZE else None,
         query=query,

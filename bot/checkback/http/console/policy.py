@@ -57,7 +57,11 @@ async def _show_form(call: Call, draft: Draft, status: int = 200, version: int =
     store, agents = call.runtime.policy, call.runtime.router.agents
     policy, latest = await store.refresh(), store.version
     values, seen = draft.over(policy)
-    doubts = [doubt for doubt in store.doubts if doubt.entry in values[doubt.key].splitlines()]
+    doubts = [
+        doubt
+        for doubt in store.doubts
+        if any(line.partition(" = ")[0] == doubt.entry for line in values[doubt.key].splitlines())
+    ]
     stored = values_of(policy, agents)
     recent = await audit.actions(call.runtime.store.database, _RECENT_CHANGES, action="policy")
     outcome = call.request.query.get("done", "")

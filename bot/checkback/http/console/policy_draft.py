@@ -82,6 +82,8 @@ class Draft:
                     self._wanted[name] = await store.checked(name, field.read(self._edited[name]))
                 except ValueError as error:
                     self._note(name, str(error))
+                except Unavailable:
+                    self._note(name, "the platform cannot look a name up now. Use its id.")
 
     def changes(self, policy: Policy) -> dict[str, Any]:
         """What is not so already: the second post of a double click finds nothing left to do."""

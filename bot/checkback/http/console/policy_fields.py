@@ -5,9 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from checkback.policy.policy import Policy
-from checkback.settings.built_in_channels import EXAMPLE_DESTINATIONS, EXAMPLE_SPELLINGS
+from checkback.settings.built_in_channels import (
+    EXAMPLE_DESTINATIONS,
+    EXAMPLE_PERSON,
+    EXAMPLE_SPELLINGS,
+)
 from checkback.text import either
 
+_EXAMPLE_APPROVERS = f"{EXAMPLE_DESTINATIONS[-1]} = {EXAMPLE_PERSON}, web:ada"
 _WORDS = {
     "enabled": (
         "Allow follow-ups",
@@ -23,6 +28,11 @@ _WORDS = {
     "notices": ("Notices", "Tell a thread when its follow-up fails, is delayed or runs out."),
     "allow_external_people": ("People from other organisations", "Answer them in shared channels."),
     "mention_groups": ("Groups that agents may mention", "User groups' ids, one per line."),
+    "approvers": (
+        "Approvers",
+        f"One destination per line, as in {_EXAMPLE_APPROVERS}. Where nobody is named, admins "
+        "decide, and the asker unless they are a guest.",
+    ),
     "quiet_hours": (
         "Default quiet hours",
         "Such as 22:00-07:00, in each person's own zone. Blank for none. People can set their own.",
@@ -66,6 +76,8 @@ class Field:
             return "on" if value else ""
         if self.kind == "lines":
             return "\n".join(value)
+        if self.kind == "table":
+            return "\n".join(f"{place} = {', '.join(people)}" for place, people in value.items())
         return "" if value is None else str(value).removesuffix(".0")
 
     def read(self, text: str) -> Any:
@@ -74,6 +86,8 @@ class Field:
             return bool(text)
         if self.kind == "lines":
             return list(dict.fromkeys(re.findall(r"[^\s,]+", text)))
+        if self.kind == "table":
+            return _read_table(self.name, text)
         if self.kind == "text":
             return text or None
         try:
@@ -83,11 +97,23 @@ class Field:
             raise ValueError(f"{self.name}: give {wanted}.") from None
 
 
+def _read_table(name: str, text: str) -> dict[str, list[str]]:
+    table: dict[str, list[str]] = {}
+    for line in filter(str.strip, text.splitlines()):
+        place, equals, people = line.partition("=")
+        if not (equals and place.strip()):
+            raise ValueError(f"{name}: write each line as {_EXAMPLE_APPROVERS}")
+        table.setdefault(place.strip(), []).extend(re.findall(r"[^\s,]+", people))
+    return table
+
+
 def _field(name: str) -> Field:
     """A key that has no words here yet can be edited all the same."""
     label, hint = _WORDS.get(name, (name.replace("_", " ").capitalize(), ""))
     annotation = Policy.model_fields[name].annotation
     is_list = isinstance(Policy.model_fields[name].default, list)
+    if isinstance(Policy.model_fields[name].default, dict):
+        return Field(name, label, hint, "table")
     return Field(name, label, hint, "lines" if is_list else _KINDS.get(annotation, "text"))
 
 
@@ -95,6 +121,7 @@ FIELDS = {name: _field(name) for name in [*_WORDS, *Policy.model_fields]}
 SPENDING = [name for name in FIELDS if re.search(r"_(dollars|tokens|requests|turns)_", name)]
 _PLACED = ["enabled", "paused", "allowed_agent_ids", "allowed_destinations", "mention_groups"]
 _PLACED += ["notices", "allow_external_people", "quiet_hours", "quiet_hours_exempt", *SPENDING]
+_PLACED += ["approvers"]
 LIMITS = [name for name in FIELDS if name not in _PLACED]
 
 
@@ -108,6 +135,8 @@ def _in_words(name: str, value: Any) -> str:
         return "on" if value else "off"
     if isinstance(value, list):
         return ", ".join(value) or ("every agent" if name == "allowed_agent_ids" else "none")
+    if isinstance(value, dict):
+        return "; ".join(f"{place} = {', '.join(ids)}" for place, ids in value.items()) or "none"
     if isinstance(value, int | float):
         return f"{value:,}".removesuffix(".0")
     return str(value or "none")

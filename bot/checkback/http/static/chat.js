@@ -40,6 +40,7 @@ function openThread() {
   live = new Live(thread, live?.threads ?? MORE_THREADS, listener);
   $("messages").replaceChildren();
   showPart("follow-ups", "");
+  showPart("approvals", "");
   $("welcome").hidden = Boolean(thread);
   $("working").hidden = true;
   composer.open(thread);
@@ -160,6 +161,10 @@ const buttons = {
     const path = `/chat${threadPath(live.thread)}/follow-ups/${id}?action=${action}`;
     if (!confirm || (await confirmed($(confirm)))) await request("POST", path);
   },
+  async decide(button) {
+    const id = button.closest("[data-approval]").dataset.approval;
+    await request("POST", `/api/approvals/${id}`, { decision: button.dataset.decision });
+  },
   async suggest({ dataset }) {
     if (dataset.restart) await request("POST", dataset.restart);
     await composer.send(dataset.text);
@@ -168,7 +173,7 @@ const buttons = {
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-do]");
-  if (button?.dataset.do !== "change") lastPress = undefined;
+  if (!["change", "decide"].includes(button?.dataset.do)) lastPress = undefined;
   else if (isSecondClick(event)) return;
   if (button) attempt(button, () => buttons[button.dataset.do](button));
   else if (event.target.closest("#threads-panel a")) {
@@ -189,6 +194,8 @@ scroller.addEventListener("scroll", () => {
 const resized = new ResizeObserver(() => {
   if (atBottom && live.thread) scroller.scrollTop = scroller.scrollHeight;
 });
-for (const element of [scroller, $("messages"), $("working")]) resized.observe(element);
+for (const element of [scroller, ...["messages", "approvals", "working"].map($)]) {
+  resized.observe(element);
+}
 
 openThread();

@@ -16,7 +16,7 @@ from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 from checkback.core.context import ToolContext
-from checkback.core.tool import FROM_OUTSIDE, Tool, ToolError
+from checkback.core.tool import FROM_OUTSIDE, InDoubt, Tool, ToolError
 from checkback.core.turn import ToolSpec
 from checkback.settings import variables
 from checkback.settings.declared import McpServerSettings
@@ -130,7 +130,8 @@ class McpServer:
             self.adapted[name] = "; ".join(adapted.changes)
         spec = ToolSpec(_for_models(name), offered.description or "", adapted.schema)
         people_only = name in self.settings.people_only_tools
-        return Tool(spec, partial(self._call, name, adapted), people_only)
+        needs_approval = name in self.settings.approval_tools
+        return Tool(spec, partial(self._call, name, adapted), people_only, needs_approval)
 
     async def _call(
         self, name: str, adapted: schemas.Adapted, _: ToolContext, arguments: Mapping[str, Any]
@@ -143,21 +144,22 @@ class McpServer:
                 name, adapted.for_server(arguments), self.settings.timeout_seconds
             )
         except Exception as error:
-            raise ToolError(self._explain(error)) from None
+            raise self._explain(error) from None
         text = self._from_outside(results.text_of(result))
         if result.is_error:
             raise ToolError(text)
         return text
 
-    def _explain(self, error: Exception) -> str:
+    def _explain(self, error: Exception) -> ToolError:
         doubt = (
             f"The server {self.name} gave no usable answer ({_kind(error)}). "
             "The call may or may not have had its effect."
         )
         if not isinstance(error, MCPError):
-            return doubt
+            return InDoubt(doubt)
         message = self._from_outside(results.text_of_error(error.error))
-        return message if error.error.code == types.INVALID_PARAMS else f"{doubt} {message}"
+        refused = error.error.code == types.INVALID_PARAMS
+        return ToolError(message) if refused else InDoubt(f"{doubt} {message}")
 
     def _from_outside(self, text: str) -> str:
         text = variables.without_secrets(text, self.settings.headers | self.settings.env)

@@ -49,6 +49,10 @@ class McpServers:
         )
         return tools, advice if missing else ""
 
+    def lends(self, agent: str, tool: str) -> bool:
+        """Whether or not its server is up."""
+        return any(tool in server.tool_names for server in self._of(agent))
+
     async def close(self) -> None:
         await asyncio.gather(*(server.close() for server in self._servers))
 

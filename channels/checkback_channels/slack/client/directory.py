@@ -92,7 +92,8 @@ class Directory:
         if user_id := ids.user_of(person):
             with suppress(errors.SlackError):
                 user = await self.users.get(user_id, 0 if self._fresh_users.take() else MAX_AGE)
-                return Profile(user.name, user.timezone, user.active)
+                guest = user.guest or user.external
+                return Profile(user.name, user.timezone, user.active, user.admin, guest)
         return Profile()
 
     async def actor(self, user_id: str) -> Actor:

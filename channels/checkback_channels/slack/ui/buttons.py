@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from checkback_channels.controls import Actor, AllowHere, ChangeFollowUp
+from checkback_channels.controls import Actor, AllowHere, ChangeFollowUp, Decide
 from checkback_channels.slack.client.api import Api
 from checkback_channels.slack.mentions import escape
-from checkback_channels.slack.ui import blocks
+from checkback_channels.slack.ui import approvals, blocks
 from checkback_channels.slack.ui.compose import fit
 from checkback_channels.values import Json
 
@@ -29,6 +29,13 @@ class Buttons:
         value = json.loads(click["actions"][0]["value"])
         if name == "allow_here":
             await self._allow_here(actor, value, click)
+        elif name in approvals.DECISIONS:
+            # The bot edits the post itself, however the request was decided.
+            result = await self._api.host.control(
+                actor, Decide(value["id"], approvals.DECISIONS[name])
+            )
+            if not result.changed:
+                await self.whisper(click, result.text)
         elif name in _CHANGES:
             await self._change(actor, name, value, click)
 

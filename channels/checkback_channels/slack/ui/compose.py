@@ -9,7 +9,7 @@ from uuid import uuid4
 from checkback_channels.markdown import as_markdown, protect_words
 from checkback_channels.slack import ids
 from checkback_channels.slack.mentions import Mentions
-from checkback_channels.slack.ui import blocks
+from checkback_channels.slack.ui import approvals, blocks
 from checkback_channels.values import Json, Post
 
 # With a dot in it, Slack drops the metadata and only warns.
@@ -34,11 +34,16 @@ def compose(post: Post, groups: Sequence[str], *, plain: bool = False) -> dict[s
     else:
         shown = mentions.markdown(as_markdown(text) if post.literal else text)
         body = [{"type": "markdown", "text": shown}]
+    notification = _notification(text, mentions)
+    if post.approval:
+        body, notification = approvals.request(post.approval), approvals.notification(post.approval)
+        if askers and not post.approval.approvers and post.approval.undecided:
+            notification = _addressed(notification, askers)
     return {
         "channel": place.channel,
         "thread_ts": place.root,
         # Slack decides whom to notify from `text`, and would derive a live one if it were absent.
-        "text": _notification(text, mentions),
+        "text": notification,
         "blocks": [*body, *_controls(post)],
         "metadata": {"event_type": EVENT_TYPE, "event_payload": {"delivery_id": post.id}},
         "unfurl_links": False,

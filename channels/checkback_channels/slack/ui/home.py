@@ -3,17 +3,25 @@
 import json
 import zlib
 
-from checkback_channels.controls import Actor, ChangeFollowUp, ChangePolicy, Control, Overview
+from checkback_channels.controls import (
+    Actor,
+    ChangeFollowUp,
+    ChangePolicy,
+    Control,
+    Decide,
+    Overview,
+)
 from checkback_channels.slack import ids
 from checkback_channels.slack.client.api import Api
 from checkback_channels.slack.mentions import escape
 from checkback_channels.slack.plain_text import clip
-from checkback_channels.slack.ui import blocks
+from checkback_channels.slack.ui import approvals, blocks
 from checkback_channels.values import Json
 
 # A view holds 100 blocks, and a group of checkboxes 10 options.
 MOST_BLOCKS = 100
 MOST_FOLLOW_UPS = 50
+MOST_REQUESTS = 5
 GROUP = 10
 
 
@@ -26,6 +34,7 @@ class Home:
     async def show(self, actor: Actor, news: str = "") -> None:
         overview = await self._api.host.overview(actor)
         shown = [blocks.section(blocks.outcome(news))] if news else []
+        shown += _requests(overview)
         shown += _follow_ups(overview) + (_policy(overview) if overview.admin else [])
         if len(shown) > MOST_BLOCKS:
             shown[MOST_BLOCKS - 1 :] = [blocks.note("`/checkback status` lists the rest.")]
@@ -43,6 +52,8 @@ class Home:
         if name == "home_channel":
             return ChangePolicy(allow=[ids.destination_of(action["selected_conversation"])])
         value = json.loads(action["value"])
+        if (decision := name.removeprefix("home_")) in approvals.DECISIONS:
+            return Decide(value["id"], approvals.DECISIONS[decision])
         if name == "home_cancel":
             return ChangeFollowUp("cancel", value["id"])
         return ChangePolicy(
@@ -63,6 +74,15 @@ def _ticked(overview: Overview, action: Json) -> list[str]:
 
 def _header(text: str) -> Json:
     return {"type": "header", "text": blocks.label(text)}
+
+
+def _requests(overview: Overview) -> list[Json]:
+    """They come first, so that the limit on blocks never cuts one short."""
+    cards = overview.approvals
+    shown = [block for card in cards[:MOST_REQUESTS] for block in approvals.request(card, "home_")]
+    if len(cards) > MOST_REQUESTS:
+        shown.append(blocks.note("More are waiting. They appear here as you decide these."))
+    return [_header("Waiting for your approval"), *shown] if cards else []
 
 
 def _follow_ups(overview: Overview) -> list[Json]:

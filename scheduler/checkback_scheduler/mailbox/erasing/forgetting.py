@@ -9,12 +9,14 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from checkback_scheduler.db import tables
 from checkback_scheduler.db.columns import one_of
-from checkback_scheduler.db.rows import FOLLOW_UPS
+from checkback_scheduler.db.rows import APPROVALS, FOLLOW_UPS
 from checkback_scheduler.db.tables import follow_ups, inbox, outbox, transcript, turns
 from checkback_scheduler.mailbox import people, threads
+from checkback_scheduler.mailbox.approvals.editing import ThreadApprovals
 from checkback_scheduler.mailbox.erasing import traces
 from checkback_scheduler.mailbox.erasing.traces import Traces
 from checkback_scheduler.model import progress
+from checkback_scheduler.model.reasons import Reason
 from checkback_scheduler.model.values import Json, TurnRecord
 
 # These are found by the rows of other tables, and so go before them.
@@ -34,6 +36,7 @@ async def forget(connection: AsyncConnection, person: str, now: datetime) -> dic
     unsent = sa.select(outbox.c.turn).where(found.rows[outbox], outbox.c.finished_at.is_(None))
     unanswered = set(await connection.scalars(unsent)) & {turn.id for turn in found.shared_turns}
 
+    await _withdraw_approvals(connection, found, now)
     for table in dict.fromkeys([*_FIRST, *found.rows]):
         await connection.execute(table.delete().where(found.rows[table]))
     for turn in found.shared_turns:
@@ -48,6 +51,17 @@ async def forget(connection: AsyncConnection, person: str, now: datetime) -> dic
     await _free_stranded(connection, found.threads, now)
     await threads.refresh_due(connection, found.threads)
     return counts
+
+
+async def _withdraw_approvals(connection: AsyncConnection, found: Traces, now: datetime) -> None:
+    """Others' requests stay, but none runs on this person's word or for their follow-up."""
+    c = tables.approvals.c
+    theirs = c.follow_up.in_(sa.select(follow_ups.c.id).where(found.rows[follow_ups]))
+    unfinished = one_of(c.thread, found.threads) & c.finished_at.is_(None)
+    for each in await APPROVALS.where(
+        connection, unfinished, theirs | (c.decided_by == found.person)
+    ):
+        await ThreadApprovals(connection, each.thread, now).withdraw([each], Reason.FORGOTTEN)
 
 
 async def _erase_text(

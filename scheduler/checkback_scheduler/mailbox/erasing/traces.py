@@ -25,6 +25,7 @@ _KINDS = {
     tables.shown: "web_messages",
     outbox: "posts",
     tables.turns: "turns",
+    tables.approvals: "approvals",
     tables.records: "records",
     tables.passes: "sign_ins",
 }
@@ -108,6 +109,7 @@ async def count(connection: AsyncConnection, traces: Traces) -> dict[str, int]:
 async def threads_of(connection: AsyncConnection, person: str) -> list[str]:
     query = sa.union(
         sa.select(threads.c.id).where(threads.c.owner == person),
+        sa.select(tables.approvals.c.thread).where(tables.approvals.c.decided_by == person),
         *(sa.select(table.c.thread).where(table.c.person == person) for table in _OF_THREADS),
         *(sa.select(_thread_of(c)).where(_naming(c, person)) for c in CHANNEL_DOCUMENTS),
     )
@@ -182,6 +184,7 @@ def _quotations(person: str, shared: list[TurnRecord]) -> dict[sa.Table, Conditi
         entry.source.in_(["agent", "notice", "unsent", "silence"]) & entry.text.not_in(reminders)
     )
     return {
+        tables.approvals: one_of(tables.approvals.c.turn, turns),
         transcript: written
         | (entry.source.in_(["notice", "unsent"]) & _lists_theirs(transcript, person)),
         tables.shown: shown.id.in_(sa.select(outbox.c.id).where(posts))

@@ -13,8 +13,8 @@ from checkback.agents.model.replies.habit import ReasoningHabit
 from checkback.agents.model.replies.written_calls import is_written_call
 from checkback.agents.model.toolset import TurnToolset
 from checkback.agents.prompt import without_mark
-from checkback.core.tool import GRANTED_NAMES
-from checkback.core.turn import AgentFailed, Reply, Turn
+from checkback.core.tool import GRANTED_NAMES, WAITING_FOR_APPROVAL
+from checkback.core.turn import AgentFailed, Reply, ToolCall, Turn
 
 SCRIPTED = "checkback_scripted"
 """In a response's metadata. A script's empty step is meant as silence, and is no failure."""
@@ -94,7 +94,11 @@ def _has_acted(turn: Turn) -> bool:
     done = {call.name for call in turn.calls if call.ok}
     if turn.human_initiated:
         return bool(done - {"fetch_url", "run_check"})
-    return bool(done & {"schedule_follow_up", "watch"})
+    return bool(done & {"schedule_follow_up", "watch"}) or any(map(_asks, turn.calls))
+
+
+def _asks(call: ToolCall) -> bool:
+    return call.ok and WAITING_FOR_APPROVAL in call.result[:40]
 
 
 def marked_if_cut_off(text: str, response: ModelResponse) -> str:

@@ -11,6 +11,7 @@ def upgrade() -> None:
     _track_models()
     _date_titles_and_erasures()
     _extend_follow_ups()
+    _add_approvals()
     _name_destinations_and_index_the_log()
     _look_watches_up()
     _track_arrivals()
@@ -27,6 +28,25 @@ def _extend_follow_ups() -> None:
         sqlite_where=far,
         postgresql_where=far,
     )
+
+
+def _add_approvals() -> None:
+    required = ("thread", "tool", "agent", "timezone", "status", "arguments")
+    optional = ("person", "turn", "follow_up", "reason", "decided_by", "decided_as", "result")
+    times = ("due_at", "decided_at", "started_at", "finished_at")
+    op.create_table(
+        "checkback_approvals",
+        sa.Column("id", sa.Text, primary_key=True),
+        *(sa.Column(name, sa.Text, nullable=False) for name in required),
+        *(sa.Column(name, sa.BigInteger, nullable=False) for name in ("created_at", "expires_at")),
+        sa.Column("human_initiated", sa.Boolean, nullable=False),
+        *(sa.Column(name, sa.Text) for name in optional),
+        *(sa.Column(name, sa.BigInteger) for name in times),
+    )
+    for columns in ("thread finished_at", "status created_at", "created_at id"):
+        _index("approvals", columns)
+    _index("approvals", "finished_at", "finished_at IS NOT NULL")
+    op.add_column("checkback_follow_ups", sa.Column("has_approvals", sa.Boolean))
 
 
 def _date_titles_and_erasures() -> None:

@@ -1,0 +1,5 @@
+"""Tool calls that run only once a person has approved them, and then at most once.
+
+`asking` stages a request in a turn, `decisions` takes a person's answer, and `calls` makes the
+call. `wording` says each step from the row.
+"""
