@@ -49,7 +49,7 @@ class Stepped(Generator[Any, Any, T]):
 
 
 class _NoExit(Coroutine[Any, Any, Any]):
-    """A task's coroutine, whose `SystemExit` is an ordinary error. asyncio would stop the loop."""
+    """A task's coroutine, whose exit or interrupt is an ordinary error, and stops no loop."""
 
     def __init__(self, work: Coroutine[Any, Any, Any]) -> None:
         self._work = work
@@ -72,7 +72,7 @@ class _NoExit(Coroutine[Any, Any, Any]):
     def _step(self, step: Callable[..., Any], *arguments: Any) -> Any:
         try:
             return _guarding_new_tasks(step, *arguments)
-        except SystemExit as error:
+        except (SystemExit, KeyboardInterrupt) as error:
             raise Aborted(error) from error
 
 

@@ -46,6 +46,13 @@ def interrupts(argument: str = ""):
     raise KeyboardInterrupt
 
 
+async def interrupts_in_a_task(argument: str = ""):
+    async def child():
+        interrupts()
+
+    await asyncio.create_task(child())
+
+
 def runs_dry(argument: str = ""):
     next(iter(()))
 
@@ -62,6 +69,7 @@ FAULTS = [
     exits_in_a_tasks_task,
     exits_in_a_thread,
     interrupts,
+    interrupts_in_a_task,
     runs_dry,
     raises_a_group,
 ]
