@@ -104,6 +104,7 @@ async def checking_later(bed, server, *then, only_if_news=True):
         "<seed:think>Hm.</seed:think>It succeeded.",
         '<details type="reasoning" done="true">\n> Hm.\n</details>\nIt succeeded.',
         "[THINK]Hm.[/THINK]It succeeded.",
+        "<analysis>Hm.</analysis>It succeeded.",
         "◁think▷Hm.◁/think▷It succeeded.",
         "<|channel>thought\nHm.<channel|>It succeeded.",
         "<|channel|>analysis<|message|>Hm.<|end|><|start|>assistant<|channel|>final<|message|>"

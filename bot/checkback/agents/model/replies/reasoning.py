@@ -4,7 +4,7 @@ import re
 
 from checkback.agents.model.replies.quoting import only_seems_quoted, outside_quotes
 
-_TAG = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|scratchpad) ?"
+_TAG = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|analysis|scratchpad) ?"
 _OPENS = (
     rf"<{_TAG}>|\[THINK\]|◁think▷|<\|(?:begin_of_thought|START_THINKING)\|>|<\|channel>thought"
     r"|(?:<\|start\|>assistant)?<\|channel\|>analysis<\|message\|>"
