@@ -5,7 +5,7 @@ import asyncio
 from tests.support.fake_model import Fail
 
 DOWN = Fail(503)
-WILL_ANSWER = "I can't reach my model right now"
+WILL_ANSWER = "My model is slow or out of reach"
 
 
 async def hang(_):

@@ -59,5 +59,5 @@ def test_an_extra_post_is_excused_only_if_it_follows_a_thaw_and_is_deleted(at, d
 
 
 def test_an_apology_is_counted_and_a_notice_of_delay_is_not():
-    posts = [Post(1, "I can't reach my model right now."), Post(1, "Sorry, I could not answer.")]
+    posts = [Post(1, "My model is slow or out of reach."), Post(1, "Sorry, I could not answer.")]
     assert judge([], posts).apologies == [posts[1].text]

@@ -24,7 +24,7 @@ _LATE = timedelta(minutes=15)
 _RECHECK = timedelta(hours=1)  # the outage's end releases it; this notices a change of routes
 
 _WILL_ANSWER = (
-    "I can't reach my model right now. I will answer here if it is back within an hour, "
+    "My model is slow or out of reach. I will answer here if it is back within an hour, "
     "so there is no need to write again."
 )
 _ASK_AGAIN = "My model has been out of reach for an hour, so I could not answer. Please ask again."
