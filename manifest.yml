@@ -22,6 +22,7 @@ oauth_config:
     - channels:read
     - chat:write
     - commands
+    - files:read
     - groups:history
     - groups:read
     - im:history

@@ -12,7 +12,9 @@ from checkback_channels.controls import (
     Decide,
     Overview,
     Stop,
+    Withdraw,
 )
+from checkback_channels.files import File, TooLarge
 from checkback_channels.people import Member, Reply
 from checkback_channels.protocol import Channel, Host
 from checkback_channels.values import (
@@ -52,6 +54,7 @@ __all__ = [
     "Delivered",
     "Destination",
     "Diagnosis",
+    "File",
     "FollowUpCard",
     "Host",
     "LinearChannel",
@@ -67,8 +70,10 @@ __all__ = [
     "RetryLater",
     "SlackChannel",
     "Stop",
+    "TooLarge",
     "Unavailable",
     "Unknown",
+    "Withdraw",
 ]
 
 

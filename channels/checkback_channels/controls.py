@@ -43,6 +43,18 @@ class Stop:
 
 
 @dataclass(frozen=True)
+class Withdraw:
+    """The platform has taken the thread's task away. End what agents set there, and say why."""
+
+    thread: str
+    why: str
+    """The start of a sentence."""
+    stop_turns: bool = False
+    """Whether the running turn and the waiting messages end too."""
+    reply_to: Json | None = None
+
+
+@dataclass(frozen=True)
 class ChangePolicy:
     """Admins only. None leaves a value as it is."""
 
@@ -51,6 +63,7 @@ class ChangePolicy:
     """The ticked agents. An empty list turns `enabled` off."""
     allow: Sequence[str] = ()
     disallow: Sequence[str] = ()
+    hear_replies: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -69,7 +82,7 @@ class Decide:
     approve: bool
 
 
-Control = ChangeFollowUp | Stop | ChangePolicy | AllowHere | Decide
+Control = ChangeFollowUp | Stop | Withdraw | ChangePolicy | AllowHere | Decide
 
 
 @dataclass(frozen=True)
@@ -100,6 +113,7 @@ class Overview:
     """For admins: what channels have reported as broken."""
     approvals: Sequence[ApprovalCard] = ()
     """The requests that the actor may decide, oldest first, at most 50."""
+    hear_replies: bool = False
 
 
 @dataclass(frozen=True)
@@ -108,3 +122,4 @@ class Rules:
 
     mention_groups: Sequence[str] = ()
     allow_external_people: bool = False
+    hear_replies: bool = False

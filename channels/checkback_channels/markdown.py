@@ -19,6 +19,8 @@ _EMPHASIS = (r"\*", "~", r"(?:(?<![^\W_])_|_(?![^\W_]))")
 _OPENS_A_BLOCK = re.compile(r"(?m)^( {0,3}(?:\d{1,9}(?=[.)](?: |$)))?)([.)](?= |$)|[-+*_#>=|:~])")
 _BLOCK_MARK = re.compile(r"[.)>]|[-+*#]+(?: |$)|[-*_=|: ]+$|~~~")
 _INDENT = re.compile(r"(?m)^(?: {4,}| {0,3}\t)[ \t]*")
+_ROOM_FOR_A_TABLE = 16_000
+_TABLE_RULE = re.compile(r"(?m)^\|(?: ?:?-{2,}:? ?\|)+$")
 _URL = re.compile(r"https?://[^\s<>`]+")
 _LABELLED_LINK = re.compile(
     r"((?<![!\\`])\[[^\[\]<>`\n]+\]\((?:https?://[^\s()<>`]+|<https?://[^\s<>`]+>)\)(?!`))"
@@ -40,6 +42,12 @@ def protect_words(typed: str, links: bool = False) -> str:
     protect = partial(_protect, re.compile("|".join([_MARKUP, *paired])))
     parts = _LABELLED_LINK.split(typed) if links else [typed]
     return "".join(p if n % 2 else _CODE_OR_WORD.sub(protect, p) for n, p in enumerate(parts))
+
+
+def cut_remark(text: str, most: int = 4000) -> str:
+    """What is kept of a message that asks for no answer now. One with a table gets more room."""
+    most = _ROOM_FOR_A_TABLE if len(text) > most and _TABLE_RULE.search(text) else most
+    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def unescape(prose: str) -> str:

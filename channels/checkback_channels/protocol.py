@@ -7,6 +7,7 @@ from typing import Protocol
 from aiohttp import web
 
 from checkback_channels.controls import Actor, Control, ControlResult, Overview, Rules
+from checkback_channels.files import File
 from checkback_channels.people import Member, Reply
 from checkback_channels.values import (
     CatchUp,
@@ -39,6 +40,12 @@ class Host(Protocol):
         `place` is their thread or, if that is not known, the start of its id up to a colon.
         """
 
+    async def posts_to_answer(self, thread: str, person: str) -> set[str]:
+        """The ids and receipts of the posts that this person may answer without a mention.
+
+        If the message before theirs is one of these, `receive` theirs as `overheard`.
+        """
+
     async def control(self, actor: Actor, control: Control) -> ControlResult:
         """Authorise, do and record what the actor asked."""
 
@@ -49,6 +56,12 @@ class Host(Protocol):
         """Keep a small note for every replica to read, until finished rows are pruned."""
 
     async def recall(self, key: str) -> Json | None: ...
+
+    async def take_slot(self, key: str, seconds: float, within: float) -> float:
+        """Share a pace with other replicas: the real seconds until the key's next free slot.
+
+        If that is `within` reach the slot is taken, and the next one is `seconds` after it.
+        """
 
     async def own_posts(self, ids: Sequence[str]) -> set[str]:
         """Those of these ids that are `Post.id`s, sent or not."""
@@ -116,6 +129,17 @@ class Channel(Protocol):
         """Show that a message is being worked on, or no longer is. Failures are ignored."""
         return
 
+    async def show_progress(self, message: Message, tool: str | None) -> None:
+        """This message's turn is long: it runs that tool, or with "" it thinks. None clears it.
+
+        After a crash it is cleared though this process never showed it. Failures are ignored.
+        """
+        return
+
+    async def fetch_file(self, thread: str, file: File, most_bytes: int) -> bytes:
+        """Raises `TooLarge`, `Unavailable`, or LookupError with words that follow its name."""
+        raise LookupError("this channel cannot fetch files")
+
     async def resolve(self, destination: str) -> str | None:
         """Turn a spelling such as `#name` into a destination. None if it is not this channel's.
 
@@ -141,6 +165,10 @@ class Channel(Protocol):
 
     async def diagnose(self) -> Sequence[Diagnosis]:
         """Check credentials and access. Works without `start`; `stop` is called afterwards."""
+        return ()
+
+    async def missing_extras(self) -> Sequence[Diagnosis]:
+        """What the install works without, and what each would add. Asked after `diagnose`."""
         return ()
 
     async def start(self, host: Host) -> None:

@@ -6,6 +6,7 @@ from datetime import datetime
 from fnmatch import fnmatchcase
 from typing import Any, Literal
 
+from checkback_channels.files import File
 from checkback_channels.markdown import as_markdown
 
 Json = Mapping[str, Any]
@@ -35,6 +36,11 @@ class Message:
     """As in `Actor.guest`: their commands reach only their own follow-ups."""
     admin: bool = False
     """As in `Actor.admin`: their commands have an admin's limits."""
+    files: Sequence[File] = ()
+    overheard: bool = False
+    """It is a reply with no mention, so it cannot approve, deny or stop."""
+    mention: str = ""
+    """How to mention the bot. If it is set, an overheard attempt at those is answered with it."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +94,7 @@ class Remark:
     name: str
     text: str
     at: datetime
+    files: Sequence[File] = ()
 
 
 @dataclass(frozen=True)
@@ -109,6 +116,8 @@ class CatchUp:
     """The thread's subject is finished, so its repeats end."""
     gone: str | None = None
     """Why nothing can be posted here any more. The turn's inputs fail with this reason."""
+    files: Sequence[File] = ()
+    """Those that belong to what the thread is about."""
 
 
 TWO_LINES_ON_A_PHONE = 90
@@ -273,3 +282,5 @@ class Diagnosis:
     ok: bool
     detail: str = ""
     fix: str = ""
+    unless_noted: str = ""
+    """A key of `Host.remember`. The line is left out if the running bot has a note under it."""

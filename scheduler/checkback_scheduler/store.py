@@ -41,6 +41,7 @@ from checkback_scheduler.observer import Observer
 from checkback_scheduler.stores.access_tokens import AccessTokens
 from checkback_scheduler.stores.feed import Feed
 from checkback_scheduler.stores.models import ModelStates
+from checkback_scheduler.stores.pacing import Paces
 from checkback_scheduler.stores.spend import Ledger
 from checkback_scheduler.stores.state import SharedState
 
@@ -61,6 +62,7 @@ class Store:
         self.ledger = Ledger(self.database, clock)
         self.models = ModelStates(self.database)
         self.seen_keys = SeenKeys(self.database)
+        self.paces = Paces(self.database, clock)
         self.records = RecordStore(self.database)
         self.feed = Feed(self.database)
         self.access_tokens = AccessTokens(self.database)

@@ -1,5 +1,6 @@
 """Running a channel without a bot: its host only records what it is asked."""
 
+import time
 from contextlib import asynccontextmanager
 
 from aiohttp import web
@@ -28,6 +29,7 @@ class RecordingHost:
         }
         self.away = False
         self._seen = set()
+        self._slots = {}
 
     async def remember(self, key, value):
         self.notes[key] = value
@@ -47,6 +49,9 @@ class RecordingHost:
         self._be_there()
         self.overheard.append((place, person))
 
+    async def posts_to_answer(self, thread, person):
+        return set()
+
     async def control(self, actor, control):
         self._be_there()
         self.controls.append((actor, control))
@@ -63,6 +68,13 @@ class RecordingHost:
     @property
     def problem(self):
         return self.problems[-1] if self.problems else None
+
+    async def take_slot(self, key, seconds, within):
+        now = time.monotonic()
+        wait = max(self._slots.get(key, 0) - now, 0)
+        if wait <= within:
+            self._slots[key] = now + wait + seconds
+        return wait
 
     async def own_posts(self, ids):
         return self.posts & set(ids)

@@ -63,6 +63,10 @@ class FakeSlack(Workspace, People):
         """What was posted to a response_url."""
         self.sockets = []
         self.connections = 0
+        self.socket_mode_on = True
+        self.socket_refusal = None
+        """A reason with which each new socket is turned away, after its hello."""
+        self.downloads = []
         self.port = 0
         self._faults = defaultdict(deque)
         self._recent = defaultdict(deque)
@@ -77,6 +81,7 @@ class FakeSlack(Workspace, People):
         app = web.Application()
         app.router.add_route("*", "/api/{method}", self._serve_api)
         app.router.add_get("/socket", self._serve_socket)
+        app.router.add_get("/files-pri/{id}/{name}", self._serve_file)
         app.router.add_post("/response", self._serve_response)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
@@ -141,9 +146,9 @@ class FakeSlack(Workspace, People):
             transport.abort()
         await self.until(lambda: not self.sockets)
 
-    async def recycle_sockets(self):
+    async def recycle_sockets(self, reason="refresh_requested"):
         for socket, _ in list(self.sockets):
-            await socket.send_json({"type": "disconnect", "reason": "refresh_requested"})
+            await socket.send_json({"type": "disconnect", "reason": reason})
 
     async def _deliver_by_socket(self, payload, retry):
         await self.until(lambda: self.sockets)
@@ -219,7 +224,9 @@ class FakeSlack(Workspace, People):
 
     def apps_connections_open(self, _):
         self._tickets.add(ticket := str(next(self._numbers)))
-        return {"url": f"ws://127.0.0.1:{self.port}/socket?ticket={ticket}"}
+        warnings = [] if self.socket_mode_on else ["[WARN] Socket Mode is not turned on."]
+        url = f"ws://127.0.0.1:{self.port}/socket?ticket={ticket}"
+        return {"url": url, "response_metadata": {"messages": warnings}}
 
     async def _serve_socket(self, request):
         if request.query.get("ticket") not in self._tickets:
@@ -228,6 +235,8 @@ class FakeSlack(Workspace, People):
         socket = web.WebSocketResponse()
         await socket.prepare(request)
         await socket.send_json({"type": "hello", "num_connections": len(self.sockets) + 1})
+        if self.socket_refusal:
+            await socket.send_json({"type": "disconnect", "reason": self.socket_refusal})
         self.sockets.append(entry := (socket, request.transport))
         self.connections += 1
         self._signal()
@@ -240,6 +249,18 @@ class FakeSlack(Workspace, People):
             self.sockets.remove(entry)
             self._signal()
         return socket
+
+    async def _serve_file(self, request):
+        """As in Slack, a token without the scope gets a sign-in page and no error."""
+        self.downloads.append(id := request.match_info["id"])
+        authorised = request.headers.get("Authorization") == f"Bearer {self.token}"
+        if not (authorised and "files:read" in self.scopes):
+            return web.Response(text="<html>Sign in</html>", content_type="text/html")
+        if id not in self.files:
+            raise web.HTTPNotFound
+        self.scopes_used.add("files:read")
+        described, content = self.files[id]
+        return web.Response(body=content, content_type=described["mimetype"])
 
     async def _serve_response(self, request):
         self.responses.append(await request.json())

@@ -52,6 +52,26 @@ class People:
         await self._deliver_ok(self.event({**message, "channel_type": "im"}))
         return message
 
+    async def reply(self, root, text, user=DANA, **fields):
+        """Write in a thread without mentioning the bot."""
+        message = self.write(text, user, root["channel"], root["ts"], **fields)
+        await self._deliver_ok(self.event({**message, "channel_type": "channel"}))
+        return message
+
+    def upload(self, name, content, mimetype="text/plain", **fields):
+        """Returns the entry for a message's `files`."""
+        id = f"F{uuid.uuid4().hex[:10].upper()}"
+        url = f"{self.url}/files-pri/{id}/file"
+        described = {"id": id, "name": name, "mimetype": mimetype, "size": len(content)}
+        self.files[id] = {**described, "url_private": url, **fields}, content
+        return self.files[id][0]
+
+    async def press_stop(self, root, user=DANA):
+        where = {"channel": root["channel"], "thread_ts": root["ts"]}
+        event = {"type": "agent_session_stopped", **where, "user": user}
+        await self._deliver_ok(payload := self.event({**event, "event_ts": self.next_ts()}))
+        return payload
+
     def react(self, message, user, emoji="eyes"):
         """Add a reaction, and return its payload without delivering it."""
         stored = self.messages[message["channel"]][message["ts"]]

@@ -17,11 +17,13 @@ SIGNING_SECRET = "fake-signing-secret"
 
 # Methods that the shared reference lacks: required arguments, then optional ones.
 UNLISTED = {
+    "files.info": ({"file"}, set()),
     "reactions.remove": ({"name"}, {"channel", "timestamp"}),
     "conversations.list": (set(), {"cursor", "exclude_archived", "limit", "team_id", "types"}),
     "users.list": (set(), {"cursor", "include_locale", "limit", "team_id"}),
 }
 SCOPES = {
+    "agents.sessions.setStatus": "chat:write",
     "apps.connections.open": None,
     "auth.test": None,
     "chat.delete": "chat:write",
@@ -32,6 +34,7 @@ SCOPES = {
     "conversations.info": "{kind}:read",
     "conversations.list": "{kind}:read",
     "conversations.replies": "{kind}:history",
+    "files.info": "files:read",
     "reactions.add": "reactions:write",
     "reactions.remove": "reactions:write",
     "users.info": "users:read",

@@ -25,6 +25,11 @@ class Workspace:
         self.whispers = []
         self.homes = {}
         self.reactions = set()
+        self.files = {}
+        """By id: what Slack says of it, and its bytes."""
+        self.is_agent = False
+        self.statuses = {}
+        """The agent status, by channel and root."""
         self.page_size = 200
         self.keeps_metadata = True
         self._last_ts = 0
@@ -166,6 +171,19 @@ class Workspace:
         if _reaction(arguments) not in self.reactions:
             raise Refusal("no_reaction")
         self.reactions.remove(_reaction(arguments))
+        return {}
+
+    def files_info(self, arguments):
+        if arguments["file"] not in self.files:
+            raise Refusal("file_not_found")
+        return {"file": self.files[arguments["file"]][0]}
+
+    def agents_sessions_setStatus(self, arguments):
+        if not self.is_agent:
+            raise Refusal("feature_disabled")
+        if "thread_ts" not in arguments:
+            raise Refusal("thread_ts_required")
+        self.statuses[arguments["channel_id"], arguments["thread_ts"]] = arguments["status"]
         return {}
 
     def views_publish(self, arguments):

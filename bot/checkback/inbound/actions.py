@@ -10,7 +10,7 @@ from checkback.messaging.posts import post_notice
 from checkback.messaging.running_channels import RunningChannels
 from checkback.policy.policy import Policy
 from checkback.policy.store import PolicyError, PolicyStore, ticked_agents
-from checkback.proactivity import describe
+from checkback.proactivity import describe, muting
 from checkback.proactivity.changes import CannotChange, Changes
 from checkback.proactivity.requester import Requester
 from checkback.settings import Settings
@@ -25,6 +25,7 @@ from checkback_channels.controls import (
     ControlResult,
     Decide,
     Stop,
+    Withdraw,
 )
 from checkback_channels.values import ApprovalCard
 from checkback_scheduler import FollowUp, Person, Reason, Store
@@ -66,6 +67,8 @@ class Actions:
             return await self._decisions.perform(actor, control)
         if isinstance(control, Stop):
             return await self._stop(actor, control)
+        if isinstance(control, Withdraw):
+            return await self._withdraw(actor, control)
         if not self.is_admin(actor):
             await self._store.log(actor.person, "refused", "policy")
             return _ADMINS_ONLY
@@ -125,12 +128,30 @@ class Actions:
             self._acknowledgements.show(item, working=False)
         return ControlResult(True, text, changed=True)
 
+    async def _withdraw(self, actor: Actor, asked: Withdraw) -> ControlResult:
+        async with self._store.edit(asked.thread, "stop") as edit:
+            requests = await edit.approvals.waiting()
+            ended, messages = await muting.withdraw(edit, asked.stop_turns)
+            if not (ended or messages or requests):
+                return ControlResult(True, "Nothing was pending.")
+            names = [*map(describe.name, ended), *(f"request `{each.id}`" for each in requests)]
+            what = f"cancelled {', '.join(names)}" if names else "stopped"
+            text = f"{asked.why}, so I have {what}."
+            await edit.log(actor.person, "withdraw_task", asked.thread)
+            channel = self._channels.of(asked.thread)
+            await post_notice(edit, channel, text, reply_to=dict(asked.reply_to or {}))
+        for item in messages:
+            self._acknowledgements.show(item, working=False)
+        return ControlResult(True, text, changed=True)
+
     async def _change_policy(self, actor: Actor, asked: ChangePolicy) -> ControlResult:
         allow = [await self._policy.resolve(name) for name in asked.allow]
         disallow = [await self._policy.resolve_listed(name) for name in asked.disallow]
 
         def changes(policy: Policy) -> dict[str, Any]:
             wanted: dict[str, Any] = {} if asked.enabled is None else {"enabled": asked.enabled}
+            if asked.hear_replies is not None:
+                wanted["hear_replies"] = asked.hear_replies
             if asked.agent_ids is not None:
                 wanted |= ticked_agents(asked.agent_ids)
             if allow or disallow:
@@ -142,6 +163,8 @@ class Actions:
         policy = await self._policy.update(changes, actor=actor.person)
         places = ", ".join(policy.allowed_destinations) or "nowhere"
         text = f"Follow-ups are {'on' if policy.enabled else 'off'}, and allowed in: {places}."
+        if asked.hear_replies is not None:
+            text = f"A reply to me now needs {'no' if policy.hear_replies else 'a'} mention."
         # Before the list, which a platform may cut short.
         notes = [doubt.words for doubt in self._policy.doubts if doubt.entry in allow]
         if asked.agent_ids is not None and not asked.agent_ids:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 
 from checkback.inbound.actions import Actions
 from checkback.inbound.intake import Intake
@@ -12,8 +13,10 @@ from checkback.watches.replies.listening import Listening
 from checkback_channels.controls import Actor, Control, ControlResult, Overview, Rules
 from checkback_channels.values import Json, Message, Post, Unavailable, is_direct
 from checkback_scheduler import DatabaseUnavailable, Store, WebMessage
+from checkback_scheduler.reports import replies
 
 _MOST_LISTED = 50
+_LISTENS_FOR = timedelta(hours=1)
 
 
 @contextmanager
@@ -48,7 +51,7 @@ class BotHost:
     @property
     def rules(self) -> Rules:
         policy = self._policy.current
-        return Rules(policy.mention_groups, policy.allow_external_people)
+        return Rules(policy.mention_groups, policy.allow_external_people, policy.hear_replies)
 
     async def receive(self, message: Message) -> bool:
         with _outage_as_unavailable():
@@ -57,6 +60,14 @@ class BotHost:
     async def overhear(self, place: str, person: str) -> None:
         with _outage_as_unavailable():
             await self._listening.ring(place, person)
+
+    async def posts_to_answer(self, thread: str, person: str) -> set[str]:
+        if not self._policy.current.hear_replies:
+            return set()
+        since = self._store.clock.now() - _LISTENS_FOR
+        with _outage_as_unavailable():
+            posts = await replies.posts_for(self._store.database, thread, person, since)
+        return {name for post in posts for name in (post.id, post.receipt) if name}
 
     async def control(self, actor: Actor, control: Control) -> ControlResult:
         with _outage_as_unavailable():
@@ -85,6 +96,7 @@ class BotHost:
             policy.allowed_destinations,
             [*broken, *map(str, self._policy.doubts)] if admin else [],
             requests,
+            policy.hear_replies,
         )
 
     async def remember(self, key: str, value: Json) -> None:
@@ -94,6 +106,10 @@ class BotHost:
     async def recall(self, key: str) -> Json | None:
         with _outage_as_unavailable():
             return await self._store.seen_keys.get(f"channel/{key}")
+
+    async def take_slot(self, key: str, seconds: float, within: float) -> float:
+        with _outage_as_unavailable():
+            return await self._store.paces.take(key, seconds, within)
 
     async def own_posts(self, ids: Sequence[str]) -> set[str]:
         with _outage_as_unavailable():

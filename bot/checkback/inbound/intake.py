@@ -4,7 +4,7 @@ import asyncio
 
 from checkback.approvals.decisions import Decisions
 from checkback.inbound import deciding
-from checkback.inbound.command_words import Command, parse_command
+from checkback.inbound.command_words import Command, bare_words, parse_command
 from checkback.inbound.commands import Commands
 from checkback.messaging.acknowledgements import Acknowledgements
 from checkback.messaging.arrivals import message_key
@@ -23,6 +23,7 @@ from checkback_channels.web import WEB
 from checkback_scheduler import InboxItem, Store, ThreadEdit, WebMessage
 
 MAX_MESSAGE_CHARS = 40_000
+_NEED_A_MENTION = ("approve", "deny", "stop", "stop_all")
 
 
 class Intake:
@@ -47,7 +48,10 @@ class Intake:
 
     async def receive(self, message: Message) -> bool:
         """False if it was seen before."""
-        if (command := parse_command(message.text)) and await self._is_meant(message, command):
+        command = None if message.files else parse_command(message.text)
+        if command and await self._is_meant(message, command):
+            if message.overheard and command.name in _NEED_A_MENTION:
+                return await self._ask_for_a_mention(message)
             return await self._obey(message, command)
         async with self._store.edit(message.thread, "shown") as edit:
             if not await _admit(edit, message):
@@ -77,6 +81,16 @@ class Intake:
         if command.name in deciding.DECISIONS:
             return await deciding.has_a_request(self._store, message.thread, command)
         return True
+
+    async def _ask_for_a_mention(self, message: Message) -> bool:
+        """Its id stays unused, since the platform may yet deliver it as addressed to the bot."""
+        if not message.mention:
+            return True
+        async with self._store.edit(message.thread) as edit:
+            if new := await edit.is_new([f"unaddressed/{edit.thread.channel}/{message.id}"]):
+                words = f"{message.mention} {bare_words(message.text)}"
+                await self._answer(edit, message, f"Not done: that needs a mention. Say `{words}`.")
+        return new
 
     async def _decide(self, message: Message, command: Command) -> bool:
         actor = await self._actor(message)

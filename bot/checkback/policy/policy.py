@@ -47,6 +47,7 @@ class Policy(BaseModel):
     quiet_hours_exempt: Destinations = []
     mention_groups: list[str] = []
     allow_external_people: StrictBool = False
+    hear_replies: StrictBool = False
     approvers: dict[str, list[Annotated[str, AfterValidator(_person)]]] = {}
 
     max_delay_days: Days = MAX_DELAY_DAYS

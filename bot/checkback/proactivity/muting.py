@@ -17,6 +17,14 @@ async def stop(edit: ThreadEdit) -> tuple[list[FollowUp], list[InboxItem]]:
     return await edit.cancel(ids, Reason.STOPPED), messages
 
 
+async def withdraw(edit: ThreadEdit, stop_turns: bool) -> tuple[list[FollowUp], list[InboxItem]]:
+    """As `stop`, for a task that was taken away. The thread is not muted."""
+    await edit.approvals.withdraw(await edit.approvals.waiting(), Reason.WITHDRAWN, tell=False)
+    messages = await edit.stop_turns(Reason.WITHDRAWN) if stop_turns else []
+    ids = [item.id for item in await edit.active_follow_ups() if item.set_by == "agent"]
+    return await edit.cancel(ids, Reason.WITHDRAWN) if ids else [], messages
+
+
 async def pause(edit: ThreadEdit, until: datetime | None) -> None:
     edit.interrupt()
     await edit.drop_waiting("pause_end", Reason.REPLACED)

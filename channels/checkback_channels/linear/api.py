@@ -9,13 +9,16 @@ from typing import Any
 
 import httpx
 
+from checkback_channels.files import DOWNLOAD_SECONDS, read_at_most
 from checkback_channels.linear.errors import BadCredentials, NotDone, by_status, classify
+from checkback_channels.linear.files import UPLOADS
 from checkback_channels.values import Json, Unavailable
 
 ORIGIN = "https://api.linear.app"
 # Never vary these: asking for other scopes revokes the tokens that other replicas hold.
 SCOPES = "read,write,app:mentionable,app:assignable"
 TIMEOUT = httpx.Timeout(8, connect=4, pool=4)
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 
 
@@ -69,6 +72,26 @@ class Api:
             raise
         await self._report(None)
         return data
+
+    async def download(self, path: str, most_bytes: int) -> bytes:
+        """The token goes only to the file host. A Linear on loopback serves its own files."""
+        local = httpx.URL(self._origin).host in LOOPBACK
+        url = f"{self._origin}/uploads{path}" if local else f"{UPLOADS}{path}"
+        headers = {"Authorization": self._credentials.api_key or await self._bearer()}
+        try:
+            async with (
+                asyncio.timeout(DOWNLOAD_SECONDS),
+                self._http.stream("GET", url, headers=headers) as response,
+            ):
+                if response.status_code == 429 or response.is_server_error:
+                    raise by_status(response)
+                if response.status_code != 200:
+                    raise LookupError("Linear no longer has it, or hides it from me")
+                length = response.headers.get("Content-Length", "")
+                announced = int(length) if length.isdecimal() else None
+                return await read_at_most(response.aiter_bytes(), most_bytes, announced)
+        except (httpx.HTTPError, TimeoutError) as error:
+            raise Unavailable(f"Linear did not answer ({type(error).__name__})") from error
 
     @property
     def credentials_fix(self) -> str:
@@ -133,10 +156,17 @@ class Api:
         failure = by_status(response)
         raise failure if isinstance(failure, NotDone) else NotDone(str(failure))
 
-    async def _post(self, path: str, **request: Any) -> httpx.Response:
+    async def _bearer(self) -> str:
+        return f"Bearer {await self._current_token()}"
+
+    @property
+    def _http(self) -> httpx.AsyncClient:
         self._client = self._client or httpx.AsyncClient(base_url=self._origin, timeout=TIMEOUT)
+        return self._client
+
+    async def _post(self, path: str, **request: Any) -> httpx.Response:
         try:
-            return await self._client.post(path, **request)
+            return await self._http.post(path, **request)
         except NEVER_SENT as error:
             raise NotDone(f"Linear cannot be reached ({type(error).__name__})") from error
         except httpx.HTTPError as error:

@@ -8,11 +8,12 @@ from datetime import datetime
 
 from aiohttp import web
 
+from checkback_channels.files import File
 from checkback_channels.linear import context, replies
 from checkback_channels.linear.api import Api, Credentials
 from checkback_channels.linear.errors import BadCredentials
-from checkback_channels.linear.events import CommentEvent, ReactionEvent, read_event
-from checkback_channels.linear.inbound import Inbound
+from checkback_channels.linear.events import CommentEvent, ReactionEvent, Unassigned, read_event
+from checkback_channels.linear.inbound.requests import Inbound
 from checkback_channels.linear.issues import TEAM_KEY, IssueLookups
 from checkback_channels.linear.mentions import AT_NAME
 from checkback_channels.linear.outbound import Outbound
@@ -21,6 +22,7 @@ from checkback_channels.linear.threads import Thread, user_id
 from checkback_channels.linear.workspace import Workspace
 from checkback_channels.people import Member, Reply
 from checkback_channels.protocol import Channel, Host, Webhook
+from checkback_channels.subscriptions import Subscriptions
 from checkback_channels.tasks import cancel_all
 from checkback_channels.values import (
     CatchUp,
@@ -37,6 +39,10 @@ from checkback_channels.values import (
 )
 
 log = logging.getLogger(__name__)
+
+_REACTIONS, _INBOX = "Emoji reactions", "Inbox notifications"
+_GAINS = {_REACTIONS: "a watch on a reply hears of a reaction at once"}
+_GAINS_OF_AN_APP = {_INBOX: "taking a delegation away ends its follow-ups at once, not when due"}
 
 
 class LinearChannel(Channel):
@@ -65,12 +71,14 @@ class LinearChannel(Channel):
         self._api = Api(Credentials(api_key, client_id, client_secret), api_url, self._report)
         self._workspace = Workspace(self._api)
         self._lookups = IssueLookups(self._workspace, readable_teams)
+        gains = _GAINS | (_GAINS_OF_AN_APP if self._api.as_app else {})
+        self._subscriptions = Subscriptions(self.name, gains, "the webhook's events")
         self._host: Host | None = None
         self._warming: asyncio.Task[None] | None = None
 
     async def start(self, host: Host) -> None:
         self._host = host
-        sessions = Sessions(self._api, self._workspace, host)
+        self._sessions = sessions = Sessions(self._api, self._workspace, host)
         self._inbound = Inbound(self._workspace, sessions, host, self._mention_name)
         self._outbound = Outbound(self._api, self._workspace, sessions)
         self._warming = asyncio.create_task(self._warm_up())
@@ -95,6 +103,13 @@ class LinearChannel(Channel):
 
     async def acknowledge(self, message: Message, working: bool) -> None:
         await self._outbound.acknowledge(message, working)
+
+    async def show_progress(self, message: Message, tool: str | None) -> None:
+        if tool is not None:
+            await self._sessions.show_progress(Thread.parse(message.thread), message.data, tool)
+
+    async def fetch_file(self, thread: str, file: File, most_bytes: int) -> bytes:
+        return await self._api.download(file.source, most_bytes)
 
     async def catch_up(self, thread: str, state: Json, human_initiated: bool) -> CatchUp:
         if self._host is None:
@@ -165,6 +180,9 @@ class LinearChannel(Channel):
             Diagnosis("Linear teams", ok, teams, fix),
         ]
 
+    async def missing_extras(self) -> Sequence[Diagnosis]:
+        return self._subscriptions.diagnoses()
+
     async def _webhook(self, request: web.Request) -> web.Response:
         event = await read_event(request, self._secret)
         # Only an app can answer in a session.
@@ -173,6 +191,9 @@ class LinearChannel(Channel):
                 if self._host is None:
                     raise Unavailable("The Linear channel has not started")
                 await self._inbound.take(event)
+                if isinstance(event, ReactionEvent | Unassigned):
+                    kind = _INBOX if isinstance(event, Unassigned) else _REACTIONS
+                    await self._subscriptions.saw(self._host, kind)
             except (Unavailable, TimeoutError) as error:
                 log.warning("Asked Linear to send an event again: %r", error)
                 return web.Response(status=503, text="Not stored. Send it again.")

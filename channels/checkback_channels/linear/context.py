@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from checkback_channels.linear.issues import describe, is_closed
+from checkback_channels.linear.delegation import SESSION_PLACEHOLDER, Delegations
+from checkback_channels.linear.files import files_in
+from checkback_channels.linear.issues import ARCHIVED, describe, is_closed
 from checkback_channels.linear.mentions import plain
 from checkback_channels.linear.threads import Thread, person_id
 from checkback_channels.linear.workspace import Workspace
 from checkback_channels.protocol import Host
 from checkback_channels.values import CatchUp, Json, Remark
 
-SESSION_PLACEHOLDER = "This thread is for an agent session"
 # A comment can become visible after a newer one, so each read goes back over the last.
 OVERLAP = timedelta(minutes=1)
 
@@ -19,9 +20,12 @@ async def catch_up(workspace: Workspace, host: Host, thread: str, state: Json) -
     try:
         place = Thread.parse(thread)
         issue = await workspace.issue(place.issue)
+        if issue["archivedAt"]:
+            return CatchUp(gone=ARCHIVED)
         comments = await workspace.comments(place.root, state.get("since")) if place.root else []
     except LookupError as error:
         return CatchUp(gone=str(error))
+    state = {**state, **await Delegations(workspace, host).follow(place, issue, comments, state)}
     unseen = [
         comment
         for comment in changed_since(comments, state.get("since"))
@@ -38,6 +42,7 @@ async def catch_up(workspace: Workspace, host: Host, thread: str, state: Json) -
         about=describe(issue),
         guidance=guidance(people),
         closed=is_closed(issue),
+        files=files_in(issue["description"] or ""),
     )
 
 
@@ -100,6 +105,7 @@ def remark(comment: Json) -> Remark:
         name=author.get("name") or "An integration",
         text=f"(edited) {text}" if comment["editedAt"] else text,
         at=datetime.fromisoformat(comment["createdAt"]),
+        files=files_in(comment["body"]),
     )
 
 

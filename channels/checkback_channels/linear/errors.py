@@ -7,7 +7,7 @@ import httpx
 
 from checkback_channels.values import Json, Unavailable
 
-LONGEST_WAIT = 3600.0  # Linear's limits are hourly.
+LONGEST_WAIT = 60.0  # The limits are hourly, but refill all the time.
 FINAL_TYPES = {"invalid input", "forbidden", "feature not accessible", "usage limit exceeded"}
 FINAL_CODES = {"INPUT_ERROR", "INVALID_INPUT", "FORBIDDEN", "GRAPHQL_VALIDATION_FAILED"}
 

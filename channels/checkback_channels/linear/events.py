@@ -133,12 +133,33 @@ class SessionPrompted(Payload):
     agent_activity: Activity
 
 
-Event = CommentEvent | ReactionEvent | SessionCreated | SessionPrompted
+class Notification(Payload):
+    """An entry in the app's own inbox."""
+
+    issue_id: Id
+
+
+class Unassigned(Payload):
+    """An issue was taken away from the app."""
+
+    notification: Notification
+
+
+class IssueUpdated(Payload):
+    """`updated_from` has the old value of each field that changed."""
+
+    data: Record
+    updated_from: dict[str, object] | None = None
+
+
+Event = CommentEvent | ReactionEvent | SessionCreated | SessionPrompted | Unassigned | IssueUpdated
 EVENTS: dict[str, type[Event]] = {
     "Comment create": CommentEvent,
     "Reaction create": ReactionEvent,
     "AgentSessionEvent created": SessionCreated,
     "AgentSessionEvent prompted": SessionPrompted,
+    "AppUserNotification issueUnassignedFromYou": Unassigned,
+    "Issue update": IssueUpdated,
 }
 
 

@@ -8,13 +8,14 @@ from checkback_channels.linear.workspace import Workspace
 from checkback_channels.values import Json, Lookup
 
 CLOSED_STATES = {"completed", "canceled", "duplicate"}
+ARCHIVED = "The Linear issue is archived, and so takes no comments."
 LONGEST_DESCRIPTION = 6000
 TEAM_KEY = re.compile(r"[A-Z0-9]{1,16}")
 IDENTIFIER = re.compile(rf"{TEAM_KEY.pattern}-[0-9]{{1,9}}")
 
 
 def is_closed(issue: Json) -> bool:
-    return issue["state"]["type"] in CLOSED_STATES or bool(issue["archivedAt"])
+    return issue["state"]["type"] in CLOSED_STATES
 
 
 def state_of(issue: Json) -> str:

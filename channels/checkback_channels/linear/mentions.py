@@ -17,6 +17,7 @@ PROFILE_URL = re.compile(LINEAR_URL + r"profiles/([\w%.-]*\w)/?>?", re.IGNORECAS
 ISSUE_URL = re.compile(LINEAR_URL + r"issue/([\w-]+)(?:[/#?][\w%/#?=&-]*)?>?", re.IGNORECASE)
 DISGUISED = re.compile(r"linear\.app.*/(profiles|issue)/", re.IGNORECASE)
 END_OF_WORD = re.compile(r"[.,:;!?)*]*(\s|$)")
+TABLE_ROW = re.compile(r"^ *\|.*", re.MULTILINE)
 NO_TEXT = "(mentioned you, with no other text)"
 WORD_JOINER = "\u2060"
 
@@ -51,6 +52,10 @@ def mentions(body: str, names: Collection[str]) -> bool:
     return any(handle(found) in names for found in AT_NAME.finditer(prose))
 
 
+def mentions_anyone(body: str) -> bool:
+    return bool(AT_NAME.search(CODE.sub(" ", plain(body))))
+
+
 def without_mention(body: str, names: Collection[str]) -> str:
     mark = "\0"
 
@@ -63,7 +68,10 @@ def without_mention(body: str, names: Collection[str]) -> str:
 
 def request_in(body: str, names: Collection[str]) -> str:
     """As it was typed: Linear's editor stores `2*3` as `2\\*3`."""
-    return outside_code(without_mention(body, names), unescape) or NO_TEXT
+    text = without_mention(body, names)
+    # In a table's row, a bare bar would start another cell.
+    text = TABLE_ROW.sub(lambda row: row[0].replace("\\|", "\0"), text)
+    return outside_code(text, unescape).replace("\0", "\\|") or NO_TEXT
 
 
 def limit_pings(text: str, people: Mapping[str, str]) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from checkback_channels.linear.api import Api
 from checkback_channels.linear.context import mentionable
 from checkback_channels.linear.errors import Duplicate, NotDone, NotFound, Rejected
+from checkback_channels.linear.issues import ARCHIVED
 from checkback_channels.linear.mentions import PROFILE_URL, limit_pings
 from checkback_channels.linear.sessions import Sessions, if_quick
 from checkback_channels.linear.threads import Thread, derived_id, user_id
@@ -52,7 +53,7 @@ class Outbound:
         except Unavailable as error:
             return Unknown(str(error))
         except NotFound:
-            return Refused("The Linear issue or comment was deleted, or the bot lost access to it.")
+            return Refused(await self._why_not_found(Thread.parse(post.thread)))
         except Rejected as error:
             return Refused(f"Linear refused the post: {error}")
         except LookupError as error:
@@ -103,6 +104,12 @@ class Outbound:
         if self._api.as_app and "message" in reply_to:
             await self._sessions.settle(thread, reply_to["message"])
         return None
+
+    async def _why_not_found(self, thread: Thread) -> str:
+        async with if_quick("read the issue"):
+            if (await self._workspace.issue(thread.issue))["archivedAt"]:
+                return ARCHIVED
+        return "The Linear issue or comment was deleted, or the bot lost access to it."
 
     async def _askers(self, post: Post) -> Sequence[Json]:
         """Someone who delegated the issue has written no comment, and so must be looked up."""

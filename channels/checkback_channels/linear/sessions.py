@@ -7,6 +7,7 @@ replicas. A session shows the status of its latest activity, so it must end on a
 import asyncio
 import contextlib
 import logging
+import uuid
 from collections.abc import AsyncIterator
 from datetime import datetime
 
@@ -97,11 +98,20 @@ class Sessions:
                 await self.add(session, id, "response", "Answered in the thread.")
 
     async def add(self, session: str, id: str, kind: str, body: str) -> bool:
-        activity = {"id": id, "agentSessionId": session, "content": {"type": kind, "body": body}}
+        return await self._create(session, id, {"type": kind, "body": body})
+
+    async def show_progress(self, thread: Thread, message: Json, tool: str) -> None:
+        """Each of these gives way to the session's next activity, and the last to its response."""
+        if session := await self.answer_in(thread, message):
+            running = {"type": "action", "action": "Running", "parameter": tool}
+            content = running if tool else {"type": "thought", "body": "Thinking."}
+            await self._create(session, str(uuid.uuid4()), content)
+
+    async def _create(self, session: str, id: str, content: Json) -> bool:
+        activity = {"id": id, "agentSessionId": session, "content": content}
+        passing = content["type"] in ("thought", "action")
         try:
-            data = await self._api.ask(
-                CREATE_ACTIVITY, input={**activity, "ephemeral": kind == "thought"}
-            )
+            data = await self._api.ask(CREATE_ACTIVITY, input={**activity, "ephemeral": passing})
         except Duplicate:
             return True
         return bool(data["agentActivityCreate"]["success"])

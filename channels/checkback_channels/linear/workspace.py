@@ -19,7 +19,7 @@ TEAMS = """query Teams($after: String) {
 ISSUE = """query Issue($id: String!) {
   issue(id: $id) {
     identifier title description trashed archivedAt
-    state { name type } assignee { name } team { key visibility }
+    state { name type } assignee { name } delegate { id } team { key visibility }
   }
 }"""
 COMMENT = """query Comment($id: String!) {

@@ -12,12 +12,13 @@ from slack_bolt import App
 from slack_bolt.async_app import AsyncApp
 
 from checkback_channels import protocol, values
+from checkback_channels.files import File
 from checkback_channels.people import Member, Reply
 from checkback_channels.slack import ids
-from checkback_channels.slack.client import errors
+from checkback_channels.slack.client import errors, files
 from checkback_channels.slack.client.api import Api
 from checkback_channels.slack.client.directory import Directory
-from checkback_channels.slack.diagnose import diagnose
+from checkback_channels.slack.diagnose import diagnose, optional_scopes
 from checkback_channels.slack.ids import Place
 from checkback_channels.slack.inbound.attach import Attachment, Handles
 from checkback_channels.slack.inbound.context import Context
@@ -30,6 +31,7 @@ from checkback_channels.slack.manifest import PATH
 from checkback_channels.slack.outbound.reaction import Reaction
 from checkback_channels.slack.outbound.sender import Sender
 from checkback_channels.slack.outbound.split import split
+from checkback_channels.slack.outbound.status import Status
 from checkback_channels.tasks import cancel_all
 
 
@@ -96,7 +98,9 @@ class SlackChannel(protocol.Channel):
         self._context = Context(self._api, self._directory)
         self._replies = Replies(self._api, self._directory, self._context)
         self._sender = Sender(self._api, self._directory, self._context.unprompted_reads)
-        self._inbound = Inbound(self._api, self._directory, Events(self._directory, self._context))
+        self._status = Status(self._api)
+        events = Events(self._api, self._directory, self._context)
+        self._inbound = Inbound(self._api, self._directory, events, self._status)
         self._attachment: Attachment | None = None
         self._tasks: list[asyncio.Task[None]] = []
         self._reaction = Reaction(self._api)
@@ -117,6 +121,7 @@ class SlackChannel(protocol.Channel):
         await cancel_all(tasks)
         await self._inbound.close()
         await self._reaction.close()
+        await self._status.close()
         await self._directory.close()
         self._api.started_by = None
         await self._api.close()
@@ -170,6 +175,14 @@ class SlackChannel(protocol.Channel):
     async def acknowledge(self, message: values.Message, working: bool) -> None:
         await self._reaction.show(message, working)
 
+    async def show_progress(self, message: values.Message, tool: str | None) -> None:
+        if not self._attachment:  # whose app would get the stop button's event
+            show = self._status.clear if tool is None else self._status.show
+            await show(Place.parse(message.thread))
+
+    async def fetch_file(self, thread: str, file: File, most_bytes: int) -> bytes:
+        return await files.download(self._api, file, most_bytes)
+
     def link(self, thread: str) -> str | None:
         with suppress(LookupError):
             return Place.parse(thread).link
@@ -177,6 +190,11 @@ class SlackChannel(protocol.Channel):
 
     async def diagnose(self) -> Sequence[values.Diagnosis]:
         return await diagnose(self._api, self._app_token)
+
+    async def missing_extras(self) -> Sequence[values.Diagnosis]:
+        if self._api.scopes is None:
+            return ()
+        return [*optional_scopes(self._api.scopes), *self._inbound.subscriptions.diagnoses()]
 
     async def _try_token(self) -> None:
         """So that admins hear of a bad token at the start, not at the first post."""

@@ -10,6 +10,8 @@ NAME = "slack"
 DM_DESTINATION = "slack:dm"
 CHANNEL_ID = r"[CDG][A-Z0-9_]+"
 USER_ID = r"[UW][A-Z0-9_]+"
+SYSTEM_USERS = ("USLACKBOT", "USLACK")
+"""Slack itself writes as these, with no `bot_id`."""
 
 _THREAD = re.compile(rf"slack:({CHANNEL_ID})(?::([0-9]{{1,12}}\.[0-9]{{1,9}}))?")
 

@@ -22,8 +22,19 @@ SCOPES = (
     "reactions:write",
     "users:read",
 )
-OPTIONAL_SCOPES = {"reactions:read": "a watch on a reply hears of a reaction at once"}
+OPTIONAL_SCOPES = {
+    "files:read": "agents read attached files",
+    "reactions:read": "a watch on a reply hears of a reaction at once",
+}
 """What each adds. An install works without them."""
+_HEARD = "`hear_replies` works in {} channels, and a watch on a reply hears of it at once"
+OPTIONAL_EVENTS = {
+    "message.channels": _HEARD.format("public"),
+    "message.groups": _HEARD.format("private"),
+    "reaction_added": OPTIONAL_SCOPES["reactions:read"],
+}
+AGENT_SCOPE, AGENT_EVENT = "assistant:write", "agent_session_stopped"
+_DESCRIPTION = "Comes back when it said it would, in the same thread."
 EVENTS = (
     "app_home_opened",
     "app_mention",
@@ -37,7 +48,7 @@ EVENTS = (
 )
 
 
-def manifest_yaml(url: str | None = None) -> str:
+def manifest_yaml(url: str | None = None, agent: bool = False) -> str:
     """For Socket Mode, or with the bot's public URL for HTTP. Raises ValueError for a bad URL."""
     endpoint = None if url is None else _endpoint(url)
     requests = {"request_url": endpoint} if endpoint else {}
@@ -51,7 +62,7 @@ def manifest_yaml(url: str | None = None) -> str:
     manifest: dict[str, Any] = {
         "display_information": {
             "name": "Checkback",
-            "description": "Comes back when it said it would, in the same thread.",
+            "description": _DESCRIPTION,
         },
         "features": {
             "app_home": {
@@ -71,6 +82,10 @@ def manifest_yaml(url: str | None = None) -> str:
             "token_rotation_enabled": False,
         },
     }
+    if agent:
+        manifest["features"]["agent_view"] = {"agent_description": _DESCRIPTION}
+        manifest["oauth_config"]["scopes"]["bot"].append(AGENT_SCOPE)
+        manifest["settings"]["event_subscriptions"]["bot_events"].append(AGENT_EVENT)
     return yaml.safe_dump(manifest, sort_keys=False)
 
 

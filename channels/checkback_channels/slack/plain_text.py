@@ -1,15 +1,14 @@
 """A Slack message as the agent reads it: markup undone, blocks and attachments included."""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Mapping
 
+from checkback_channels.slack.block_text import has_table, texts
 from checkback_channels.slack.ids import USER_ID
 from checkback_channels.values import Json
 
 _TOKEN = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
 _ATTACHMENT_TEXTS = ("pretext", "author_name", "title", "title_link", "text")
-_RICH_TOKENS = {"user": "<@{user_id}>", "channel": "<#{channel_id}>", "emoji": ":{name}:"}
 
 
 def markup_of(message: Json) -> str:
@@ -20,12 +19,12 @@ def markup_of(message: Json) -> str:
     blocks = [
         block
         for block in message.get("blocks") or ()
-        if not (repeats_text and block.get("type") == "rich_text")
+        if not (repeats_text and block.get("type") == "rich_text") or has_table(block)
     ]
-    parts = [text, *_texts(blocks)]
-    parts += [f"[attached] {_attachment(each)}" for each in message.get("attachments") or ()]
+    parts = [text, *(words for words in texts(blocks) if words != text)]
+    parts += map(_attachment, message.get("attachments") or ())
     parts += [f"[file] {each.get('name') or 'unnamed'}" for each in message.get("files") or ()]
-    return "\n".join(dict.fromkeys(part for part in parts if part.strip()))
+    return "\n".join(part for part in parts if part.strip())
 
 
 def users_in(markup: str) -> list[str]:
@@ -72,31 +71,6 @@ def _attachment(attachment: Json) -> str:
     lines = [attachment.get(key) for key in _ATTACHMENT_TEXTS]
     fields = attachment.get("fields") or ()
     lines += [f"{field.get('title', '')}: {field.get('value', '')}" for field in fields]
-    lines += [*_texts(attachment.get("blocks")), attachment.get("footer")]
-    return "\n".join(str(line) for line in lines if line) or attachment.get("fallback") or ""
-
-
-def _texts(node: Any) -> Iterator[str]:
-    """Walks any block, so that kinds Slack adds later are read too."""
-    if isinstance(node, list):
-        for child in node:
-            yield from _texts(child)
-    elif isinstance(node, dict):
-        kind = node.get("type")
-        if kind in ("rich_text_section", "rich_text_preformatted", "rich_text_quote"):
-            yield "".join(_rich(element) for element in node.get("elements", ()))
-        elif kind == "button":
-            if node.get("url"):
-                yield f"<{node['url']}|{''.join(_texts(node.get('text')))}>"
-        elif isinstance(words := node.get("text", node.get("alt_text")), str):
-            yield words
-        else:
-            yield from _texts([child for key, child in node.items() if key != "options"])
-
-
-def _rich(element: Json) -> str:
-    if element.get("type") == "link":
-        return f"<{element.get('url')}|{element.get('text', '')}>"
-    if token := _RICH_TOKENS.get(element.get("type", "")):
-        return token.format_map(element)
-    return str(element.get("text", "")).replace("&", "&amp;").replace("<", "&lt;")
+    lines += [*texts(attachment.get("blocks")), attachment.get("footer")]
+    text = "\n".join(str(line) for line in lines if line) or attachment.get("fallback") or ""
+    return f"[attached]\n{text}" if has_table(attachment) else f"[attached] {text}"

@@ -50,6 +50,7 @@ class Reason(StrEnum):
     CANCELLED_BY_AGENT = "cancelled_by_agent"
     CANCELLED_BY_CODE = "cancelled_by_code"
     STOPPED = "stopped"
+    WITHDRAWN = "cancelled_with_its_task"
     FORGOTTEN = "forgotten"
     FOLLOW_UP_CHANGED = "follow_up_changed"
 

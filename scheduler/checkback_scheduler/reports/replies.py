@@ -1,13 +1,13 @@
-"""What a watch for someone's reply needs of the bot's own rows."""
+"""What hearing someone's reply, or waiting for it, needs of the bot's own rows."""
 
 from datetime import datetime
 
 import sqlalchemy as sa
 
 from checkback_scheduler.db.database import Database
-from checkback_scheduler.db.rows import FOLLOW_UPS, INBOX
-from checkback_scheduler.db.tables import follow_ups, inbox, passes, transcript
-from checkback_scheduler.model.values import FollowUp, InboxItem
+from checkback_scheduler.db.rows import FOLLOW_UPS, INBOX, OUTBOX
+from checkback_scheduler.db.tables import follow_ups, inbox, outbox, passes, threads, transcript
+from checkback_scheduler.model.values import FollowUp, InboxItem, OutboxPost
 
 
 async def messages_since(database: Database, thread: str, since: datetime) -> list[InboxItem]:
@@ -17,6 +17,25 @@ async def messages_since(database: Database, thread: str, since: datetime) -> li
     )
     async with database.read() as connection:
         return await INBOX.read(connection, query.order_by(inbox.c.position))
+
+
+async def posts_for(
+    database: Database, thread: str, person: str, since: datetime
+) -> list[OutboxPost]:
+    """What answered or reminded them since then. Nothing, if someone has said `stop` last."""
+    c = outbox.c
+    # An answer can be quicker than the record that its question was delivered.
+    out = ((c.status == "done") & (c.finished_at >= since)) | (
+        c.finished_at.is_(None) & c.first_sent_at.is_not(None)
+    )
+    listening = sa.exists().where(threads.c.id == thread, ~threads.c.stopped)
+    async with database.read() as connection:
+        posts = await OUTBOX.where(connection, c.thread == thread, out, listening)
+        if not posts:
+            return []
+        theirs = sa.select(inbox.c.turn).where(inbox.c.thread == thread, inbox.c.person == person)
+        turns = set(await connection.scalars(theirs.where(inbox.c.kind == "message"))) - {None}
+    return [p for p in posts if person in (p.person, *p.data.get("askers", ())) or p.turn in turns]
 
 
 async def writers(database: Database, thread: str) -> dict[str, str]:

@@ -53,9 +53,13 @@ async def test_each_answer_has_its_outcome(linear, personal, thread, fault, outc
     assert isinstance(await personal.channel.send(post_to(thread)), outcome)
 
 
-async def test_a_rate_limit_waits_for_the_limit_that_is_spent(linear, app, thread):
-    linear.fail("commentCreate", Fault.rate_limit(600))
-    assert 400 < (await app.channel.send(post_to(thread))).seconds <= 600
+async def test_a_rate_limit_waits_for_the_limit_that_is_spent_and_a_minute_at_most(
+    linear, app, thread
+):
+    linear.fail("commentCreate", Fault.rate_limit(50))
+    assert 1 < (await app.channel.send(post_to(thread))).seconds <= 50
+    linear.fail("commentCreate", Fault.rate_limit(3500))
+    assert (await app.channel.send(post_to(thread))).seconds == 60
     linear.fail("commentCreate", Fault(429, headers={"Retry-After": "7"}))
     assert (await app.channel.send(post_to(thread))).seconds == 7
 

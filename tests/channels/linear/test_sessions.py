@@ -128,11 +128,14 @@ async def test_a_session_with_no_person_behind_it_is_declined(linear, app, issue
     assert (app.host.messages, linear.activity_types(session)) == ([], ["response"])
 
 
-async def test_a_session_with_no_issue_is_ignored(linear, app, root):
-    event = linear.created_event(linear.session(root))
-    event["agentSession"].update(issue=None, issueId=None)
-    await app.deliver(event)
-    assert (app.host.messages, linear.activities) == ([], {})
+async def test_a_session_with_no_issue_is_told_that_it_works_on_issues(linear, app, root):
+    session = linear.session(root)
+    again = linear.prompted_event(session, linear.comment(root["issue"], "Please?", root))
+    for event in (linear.created_event(session), again):
+        event["agentSession"].update(issue=None, issueId=None)
+        await app.deliver(event, event)
+    assert (app.host.messages, linear.activity_types(session)) == ([], ["response"] * 2)
+    assert all("only on issues" in post["body"] for post in linear.posts)
 
 
 async def test_a_reply_that_cannot_be_found_is_read_from_the_prompt_context(linear, app, issue):

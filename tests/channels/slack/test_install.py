@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from checkback_channels.slack.channel import SlackChannel
-from checkback_channels.slack.manifest import manifest_yaml
+from checkback_channels.slack.manifest import AGENT_EVENT, manifest_yaml
 from tests.channels.slack.support import card_in, channel_for, post_to, thread_of
 from tests.support import fake_slack_rules as rules
 from tests.support.fake_slack_workspace import BOT_USER, CHANNEL, DANA, DM, GROUP_DM, PRIVATE
@@ -31,12 +31,14 @@ def test_the_manifest_in_the_repository_is_the_one_that_is_printed():
     assert (ROOT / "manifest.yml").read_text() == manifest_yaml()
 
 
+@pytest.mark.parametrize("agent", [False, True])
 @pytest.mark.parametrize("url", [None, "https://bot.example.com"])
-def test_both_forms_pass_slacks_schema(url):
+def test_every_form_passes_slacks_schema(url, agent):
     schema = json.loads(shared_data("slack-manifest.schema.1.0.0.json").read_text())
-    manifest = yaml.safe_load(manifest_yaml(url))
+    manifest = yaml.safe_load(manifest_yaml(url, agent))
     jsonschema.validate(manifest, schema)
     assert manifest["settings"]["socket_mode_enabled"] is (url is None)
+    assert ("agent_view" in manifest["features"]) is agent
 
 
 @pytest.mark.parametrize("path", ["", "/", "/slack/events", "/slack/events/"])
@@ -62,7 +64,8 @@ def test_the_fakes_scopes_are_slacks():
 @pytest.mark.parametrize("transport", ["socket"])
 async def test_the_manifest_asks_for_exactly_the_scopes_that_the_code_uses(slack, host, channel):
     for where in (CHANNEL, PRIVATE, GROUP_DM, DM):
-        root = await slack.mention("hello", channel=where)
+        root = await slack.mention("hello", channel=where, files=[slack.upload("a.log", b"a")])
+        await channel.fetch_file(thread_of(root), host.messages[-1].files[0], 10)
         thread, post = thread_of(root), post_to(root, confirms=[card_in(root)])
         await channel.acknowledge(host.messages[-1], True)
         await channel.destination(thread)
@@ -111,7 +114,7 @@ async def test_the_manifest_subscribes_to_exactly_the_events_that_the_code_uses(
 
     router = SOURCE[SOURCE.index('match event.get("type")') :].split("\n\n")[0]
     handled = re.findall(r'(?:case|\|) "(\w+)"', router)
-    assert set(handled) == {name.split(".")[0] for name in subscribed()}
+    assert set(handled) == {name.split(".")[0] for name in [*subscribed(), AGENT_EVENT]}
 
 
 @pytest.mark.parametrize(
@@ -146,3 +149,11 @@ async def test_the_doctor_names_missing_scopes_and_bad_tokens(slack):
     await channel.stop()
     assert token.ok and not scopes.ok and not socket.ok
     assert scopes.detail == "missing reactions:write" and "SLACK_APP_TOKEN" in socket.fix
+
+
+async def test_the_doctor_reports_that_socket_mode_is_off(slack):
+    slack.socket_mode_on = False
+    channel = channel_for(slack, socket_mode=True)
+    *_, socket = await channel.diagnose()
+    await channel.stop()
+    assert not socket.ok and "switched off" in socket.detail and "Turn it on" in socket.fix

@@ -1,4 +1,5 @@
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,6 +9,7 @@ from tests.channels.slack.support import channel_for
 from tests.support.channels import started
 from tests.support.fake_slack import Fault
 from tests.support.fake_slack_rules import BOT_TOKEN
+from tests.support.process import eventually
 
 
 @pytest.fixture(autouse=True)
@@ -56,3 +58,61 @@ async def test_admins_hear_of_a_rejected_app_token(slack, host):
     async with started(channel, host):
         await slack.until(lambda: len(slack.called("apps.connections.open")) > 1)
     assert "SLACK_APP_TOKEN" in host.problem and "xapp-old" not in host.problem
+
+
+async def reported(host):
+    async def problem():
+        return host.problem
+
+    return await eventually(problem)
+
+
+async def test_after_slacks_warning_the_new_socket_opens_before_the_old_one_closes(
+    slack, host, channel
+):
+    await slack.mention("before")
+    slack.fail("apps.connections.open", Fault(hang=True))
+    await slack.recycle_sockets("warning")
+    await slack.until(lambda: len(slack.called("apps.connections.open")) == 2)
+    await slack.mention("while the next one is on its way")
+    slack.release()
+    await slack.until(lambda: len(slack.sockets) == 2)
+    await slack.mention("on one")
+    await slack.mention("on the other")
+    assert len(host.messages) == 4 and host.problem is None
+
+
+async def test_too_many_sockets_back_off_and_are_reported(slack, host, monkeypatch):
+    pauses, real_sleep = [], asyncio.sleep
+
+    async def sleep(seconds):
+        pauses.append(seconds)
+        await real_sleep(0)
+
+    monkeypatch.setattr(socket_mode, "FIRST_PAUSE", 0.25)
+    monkeypatch.setattr(socket_mode, "STEADY_AFTER", 0.5)
+    monkeypatch.setattr(
+        socket_mode, "asyncio", SimpleNamespace(**{**vars(asyncio), "sleep": sleep})
+    )
+    slack.socket_refusal = "too_many_websockets"
+    async with started(channel_for(slack, socket_mode=True), host):
+        await slack.until(lambda: slack.connections > 4)
+        assert "ten connections" in host.problem
+        assert pauses[0] >= 2 and pauses[3] >= 15
+        assert None not in host.problems[host.problems.index(host.problem) :]
+        slack.socket_refusal = None
+
+        async def mended():
+            return host.problem is None
+
+        await eventually(mended)
+
+
+async def test_switching_socket_mode_off_is_reported(slack, host, channel):
+    await slack.mention("before")
+    slack.socket_mode_on = False
+    await slack.recycle_sockets("link_disabled")
+    assert "switched off" in await reported(host)
+    await slack.until(lambda: slack.connections == 2)
+    await slack.open_home()
+    assert "switched off" in host.problem

@@ -62,6 +62,27 @@ class Events(Workspace):
         payload = {**self._envelope("Reaction", "create"), "data": data}
         return check_payload(payload, "EntityWebhookPayload", data="ReactionWebhookPayload")
 
+    def undelegate(self, issue):
+        """Take the delegation away, and return the app's notification of it."""
+        issue["delegate"] = None
+        notification = {
+            "id": new_id(),
+            "type": "issueUnassignedFromYou",
+            "issue": issue_payload(issue, "description"),
+            "issueId": issue["id"],
+            "userId": self.app["id"],
+            "createdAt": self.now(),
+            "updatedAt": self.now(),
+        }
+        payload = {
+            **self._envelope("AppUserNotification", "issueUnassignedFromYou"),
+            "appUserId": self.app["id"],
+            "oauthClientId": "client",
+            "notification": notification,
+        }
+        member = "IssueUnassignedFromYouNotificationWebhookPayload"
+        return check_payload(payload, "AppUserNotificationWebhookPayload", notification=member)
+
     def created_event(self, session):
         mention, root = session["mention"], session["comment"]
         previous, context = (

@@ -7,6 +7,7 @@ from graphql import GraphQLError
 
 STATUS_AFTER = {
     "thought": "active",
+    "action": "active",
     "elicitation": "awaitingInput",
     "response": "complete",
     "error": "error",
@@ -81,6 +82,8 @@ class Resolvers:
     def commentCreate(self, info, input):
         id = claim(self.linear.comments, input, "Comment")
         issue = find(self.linear.issues, input["issueId"], "Issue")
+        if issue.get("archivedAt"):
+            raise invalid("Entity not found: Issue")
         parent = input.get("parentId") and find(self.linear.comments, input["parentId"], "Comment")
         if parent and (parent["parentId"] or parent["issue"] is not issue):
             raise invalid("incorrect parent", "The parent must be a top-level comment.")
@@ -94,13 +97,15 @@ class Resolvers:
         session = find(self.linear.sessions, input["agentSessionId"], "AgentSession")
         content = input["content"]
         # The schema leaves content untyped.
-        if set(content) != {"type", "body"} or content["type"] not in STATUS_AFTER:
+        fields = {"action", "parameter"} if content["type"] == "action" else {"body"}
+        passing = content["type"] in ("thought", "action")
+        if set(content) != {"type", *fields} or content["type"] not in STATUS_AFTER:
             raise invalid("Invalid activity content")
-        if input.get("ephemeral") and content["type"] != "thought":
+        if input.get("ephemeral") and not passing:
             raise invalid("Only thoughts and actions can be ephemeral")
         self.linear.activities[id] = {"id": id, "content": content, "agentSession": session}
         session["status"] = STATUS_AFTER[content["type"]]
-        if content["type"] != "thought":
+        if not passing:
             self.post(session["issue"], content["body"], session["comment"], activityId=id)
         return {"success": True}
 

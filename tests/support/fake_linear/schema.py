@@ -50,7 +50,7 @@ def check_payload(value, type_name, **unions):
             for name, field in kind.fields.items():
                 check(value.get(name), field.type, f"{path}.{name}")
         else:
-            assert isinstance(value, SCALARS[kind.name]), f"{path} must be a {kind}"
+            assert isinstance(value, SCALARS.get(kind.name, str)), f"{path} must be a {kind}"
 
     check(value, schema().type_map[type_name], type_name)
     return value

@@ -47,6 +47,7 @@ class FakeLinear(Events):
         app = web.Application()
         app.router.add_post("/graphql", self._graphql)
         app.router.add_post("/oauth/token", self._token)
+        app.router.add_get("/uploads/{path:.+}", self._upload)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", port).start()
@@ -119,6 +120,15 @@ class FakeLinear(Events):
             return web.json_response({"access_token": token, "expires_in": self.token_lifetime})
 
         return await self._answer(request, "token", grant)
+
+    async def _upload(self, request):
+        def serve():
+            if self._viewer(request.headers.get("Authorization", "")) is None:
+                return web.Response(status=401)
+            content = self.uploads.get(request.match_info["path"])
+            return web.Response(status=404) if content is None else web.Response(body=content)
+
+        return await self._answer(request, "upload", serve)
 
     async def _graphql(self, request):
         body = await request.json()

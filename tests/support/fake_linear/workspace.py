@@ -17,7 +17,7 @@ class Workspace:
         self.users, self.teams, self.issues = {}, {}, {}
         self.comments, self.sessions, self.activities, self.reactions = {}, {}, {}, {}
         self.replies = defaultdict(list)
-        self.identifiers = {}
+        self.identifiers, self.uploads = {}, {}
         self.posts = []
         """The bot's comments, and the comments that show its responses, in order."""
         self._last_time = datetime.now(UTC)
@@ -85,6 +85,11 @@ class Workspace:
             self.replies[parent["id"]].append(comment)
         return comment
 
+    def upload(self, name, content):
+        """Returns the Markdown with which a comment shows it."""
+        self.uploads[path := f"{self.organization['id']}/{new_id()}/{new_id()}"] = content
+        return f"{'!' * name.endswith('.png')}[{name}](https://uploads.linear.app/{path})"
+
     def react(self, comment, user, emoji="eyes", id=None):
         reaction = {"id": id or new_id(), "emoji": emoji, "user": user, "createdAt": self.now()}
         comment["reactions"].append(reaction)
@@ -115,7 +120,7 @@ class Workspace:
 
     def delegate(self, issue, user=None, **fields):
         root = self.comment(issue, PLACEHOLDER)
-        root["user"] = None
+        root["user"], issue["delegate"] = None, self.app
         return self.session(root, **{"creator": user or self.owner, **fields})
 
     def thread(self, root):

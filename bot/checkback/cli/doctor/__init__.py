@@ -10,7 +10,7 @@ from pathlib import Path
 import typer
 
 from checkback.bot import Bot
-from checkback.cli.doctor import database, models, policy, services, settings
+from checkback.cli.doctor import database, models, policy, routes, services, settings
 from checkback.cli.doctor.finding import Finding, fault, warning
 from checkback.cli.loading import App, Config, Dev, load_bot
 from checkback.cli.logs.privacy import Secrets
@@ -63,7 +63,10 @@ async def _examine(bot: Bot, config: Path) -> AsyncIterator[Finding]:
     yield stored.finding
     for finding in await models.examine(runtime.router.agents, runtime.settings):
         yield finding
-    for finding in await services.channels(runtime.channels):
+    notes = runtime.host if stored.state == "current" else None
+    for finding in await services.channels(runtime.channels, notes):
+        yield finding
+    for finding in await routes.examine(runtime.settings, runtime.policy):
         yield finding
     for finding in await services.mcp_servers(runtime.settings.mcp_servers):
         yield finding
@@ -73,6 +76,8 @@ async def _examine(bot: Bot, config: Path) -> AsyncIterator[Finding]:
         yield warning("Policy", "not checked: it is in the database", "See Database above.")
         return
     for finding in await policy.examine(runtime, stored.state == "current"):
+        yield finding
+    for finding in services.reported(runtime.alerts.problems):
         yield finding
 
 

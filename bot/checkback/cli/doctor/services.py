@@ -12,14 +12,22 @@ from checkback.runtime import Runtime
 from checkback.settings.declared import McpServerSettings
 from checkback.startup.wiring import tool_names
 from checkback.text import suggest
-from checkback_channels.protocol import Channel
+from checkback_channels.protocol import Channel, Host
+from checkback_channels.values import Diagnosis
 
 _SECONDS = 30
 
 
-async def channels(running: Mapping[str, Channel]) -> list[Finding]:
-    reports = await asyncio.gather(*map(_channel, running.values()))
+async def channels(running: Mapping[str, Channel], notes: Host | None) -> list[Finding]:
+    """`notes` is None while the database cannot be read."""
+    reports = await asyncio.gather(*(_channel(channel, notes) for channel in running.values()))
     return [ok("Channels", ", ".join(running)), *(f for one in reports for f in one)]
+
+
+def reported(problems: Mapping[str, str]) -> list[Finding]:
+    """Some faults show only on a live connection, and opening one would take the bot's events."""
+    fix = "This clears once the running bot finds it mended."
+    return [warning(f"Channel {name}", f"last reported: {p}", fix) for name, p in problems.items()]
 
 
 async def mcp_servers(declared: Sequence[McpServerSettings]) -> list[Finding]:
@@ -27,14 +35,25 @@ async def mcp_servers(declared: Sequence[McpServerSettings]) -> list[Finding]:
     return [finding for report in reports for finding in report]
 
 
-async def _channel(channel: Channel) -> list[Finding]:
+async def _channel(channel: Channel, notes: Host | None) -> list[Finding]:
     try:
         async with asyncio.timeout(_SECONDS):
             found = await channel.diagnose()
+            # A channel need not subclass the protocol, and then has no default.
+            extras = await channel.missing_extras() if hasattr(channel, "missing_extras") else ()
     except Exception as error:
         detail = f"could not be checked ({type(error).__name__})"
         return [fault(f"Channel {channel.name}", detail, "Check its credentials and the network.")]
-    return [ok(d.subject, d.detail) if d.ok else fault(d.subject, d.detail, d.fix) for d in found]
+    unproven = [each for each in extras if not await _is_noted(each, notes)]
+    return [
+        ok(each.subject, each.detail) if each.ok else report(each.subject, each.detail, each.fix)
+        for report, lines in ((fault, found), (warning, unproven))
+        for each in lines
+    ]
+
+
+async def _is_noted(line: Diagnosis, notes: Host | None) -> bool:
+    return bool(notes and line.unless_noted and await notes.recall(line.unless_noted) is not None)
 
 
 async def _mcp_server(declared: McpServerSettings) -> list[Finding]:

@@ -10,6 +10,7 @@ from checkback.text import shorten
 from checkback.times import local, short_local
 from checkback.watches import wording
 from checkback.watches.state import Watch
+from checkback_channels.markdown import cut_remark
 from checkback_scheduler import (
     FollowUp,
     InboxItem,
@@ -30,7 +31,7 @@ def history_lines(entries: Sequence[TranscriptEntry]) -> list[Line]:
     lines: list[Line] = []
     room = MAX_HISTORY_CHARS
     for entry in reversed(entries):
-        text = shorten(entry.text, _MAX_OLD_LINE_CHARS)
+        text = cut_remark(entry.text, _MAX_OLD_LINE_CHARS)
         room -= len(text) + len(entry.data)
         if room < 0:
             break

@@ -8,13 +8,12 @@ from checkback.dispatch.turn.platform_timeouts import PlatformTimeouts
 from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.dispatch.turn.turn_context import Speaker
 from checkback.messaging.arrivals import message_key
-from checkback.text import shorten
 from checkback.times import first_zone
+from checkback_channels.markdown import cut_remark
 from checkback_channels.values import CatchUp
 from checkback_scheduler import InboxItem, Reason, Store, Thread, TranscriptEntry, channel_name
 
 _MAX_REMARKS = 50
-_MAX_REMARK_CHARS = 4000
 
 Zones = Mapping[str, str | None]
 """The zone in each person's profile."""
@@ -66,7 +65,7 @@ async def unseen_remarks(store: Store, thread: Thread, news: CatchUp) -> list[Tr
     owners = [thread.owner] if thread.owner else []
     people = await store.people({*owners, *(remark.person for remark in news.remarks)})
     entries = [
-        TranscriptEntry("remark", shorten(r.text, _MAX_REMARK_CHARS), r.at, r.person, r.name)
+        TranscriptEntry("remark", cut_remark(r.text), r.at, r.person, r.name)
         for r in news.remarks
         if message_key(channel, r.id) not in received
         and not any((at := people[id].forgotten_at) and r.at <= at for id in (r.person, *owners))

@@ -27,6 +27,10 @@ _WORDS = {
     ),
     "notices": ("Notices", "Tell a thread when its follow-up fails, is delayed or runs out."),
     "allow_external_people": ("People from other organisations", "Answer them in shared channels."),
+    "hear_replies": (
+        "Hear replies without a mention",
+        "For an hour, from the person whom the bot last spoke to in a thread.",
+    ),
     "mention_groups": ("Groups that agents may mention", "User groups' ids, one per line."),
     "approvers": (
         "Approvers",
@@ -122,6 +126,7 @@ SPENDING = [name for name in FIELDS if re.search(r"_(dollars|tokens|requests|tur
 _PLACED = ["enabled", "paused", "allowed_agent_ids", "allowed_destinations", "mention_groups"]
 _PLACED += ["notices", "allow_external_people", "quiet_hours", "quiet_hours_exempt", *SPENDING]
 _PLACED += ["approvers"]
+_PLACED += ["hear_replies"]
 LIMITS = [name for name in FIELDS if name not in _PLACED]
 
 

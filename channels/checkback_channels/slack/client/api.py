@@ -22,7 +22,9 @@ log = logging.getLogger(__name__)
 
 # With the longest wait for a channel's turn, this stays inside the ten seconds a send is given.
 TIMEOUT = aiohttp.ClientTimeout(total=6, connect=3)
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 NEW_TOKEN = "Reinstall the Slack app and set SLACK_BOT_TOKEN. Posts are held until then."
+_OPTIONAL = ("files.info", "agents.sessions.setStatus")
 
 
 class Api:
@@ -33,7 +35,7 @@ class Api:
         self.client = AsyncWebClient(token, _base_url(url), retry_handlers=[])
         # The SDK takes a proxy from the environment but ignores NO_PROXY.
         server = urlsplit(self.client.base_url).hostname or ""
-        if server in ("localhost", "127.0.0.1", "::1") or proxy_bypass(server):
+        if server in LOOPBACK or proxy_bypass(server):
             self.client.proxy = None
         self.scopes: set[str] | None = None
         """What the token is granted, once Slack has said."""
@@ -69,9 +71,11 @@ class Api:
     async def post(self, method: str, **arguments: Any) -> Json:
         return await self._call(method, json=_given(arguments))
 
-    async def socket_url(self, app_token: str) -> str:
+    async def socket_url(self, app_token: str) -> tuple[str, bool]:
+        """And whether Socket Mode is on. Slack gives a URL either way, and only warns."""
         response = await self._request("apps.connections.open", params={"token": app_token})
-        return str(response["url"])
+        warnings = str([response.get("warning"), response.get("response_metadata")]).lower()
+        return str(response["url"]), "socket mode" not in warnings.replace("_", " ")
 
     async def respond(self, response_url: str, message: Json) -> None:
         async with self.session.post(
@@ -111,7 +115,7 @@ class Api:
             self._limited_until[method] = time.monotonic() + error.seconds
         elif isinstance(error, errors.BrokenToken):
             await self.report("token", f"{error}. {NEW_TOKEN}")
-        elif isinstance(error, errors.MissingScope):
+        elif isinstance(error, errors.MissingScope) and method not in _OPTIONAL:
             await self.report(method, f"{error}. Add it and reinstall the app.")
 
     async def _request(self, method: str, **request: Any) -> AsyncSlackResponse:

@@ -30,6 +30,7 @@ class Identity:
     team: str | None = None
     enterprise: str | None = None
     bot: str | None = None
+    name: str = "checkback"
 
     def wrote(self, message: Json) -> bool:
         return message.get("user") == self.user or message.get("bot_id", "") == self.bot
@@ -170,7 +171,7 @@ class Directory:
     async def _load_identity(self, _: str) -> Identity:
         me = await self._api.post("auth.test")
         team, enterprise = me.get("team_id"), me.get("enterprise_id")
-        return Identity(me["user_id"], team, enterprise, me.get("bot_id"))
+        return Identity(me["user_id"], team, enterprise, me.get("bot_id"), me.get("user", ""))
 
     async def _load_user(self, user_id: str) -> User:
         me = await self.identity()
@@ -219,13 +220,27 @@ def _user(user_id: str, user: Json, me: Identity) -> User:
         name=" ".join((name or user.get("name") or user_id).split()),
         timezone=_known_zone(user.get("tz")),
         active=not user.get("deleted"),
-        # The flag is also set for the admins of other workspaces.
-        admin=team == me.team and bool(user.get("is_admin") or user.get("is_owner")),
+        admin=_is_admin(user, me),
         guest=bool(user.get("is_restricted") or user.get("is_ultra_restricted")),
         external=bool(user.get("is_stranger")) or not colleague,
-        bot=bool(user.get("is_bot")) or user_id == "USLACKBOT",
+        bot=bool(user.get("is_bot")) or user_id in ids.SYSTEM_USERS,
         full_name=profile.get("real_name") or user.get("real_name") or "",
     )
+
+
+def _is_admin(user: Json, me: Identity) -> bool:
+    """The flags are also set for the admins of other workspaces."""
+    team, in_grid = user.get("team_id"), user.get("enterprise_user") or {}
+    if team and team == me.team:
+        return _has_admin_flag(user)
+    # On Enterprise Grid, an owner's `team_id` can be missing or the organisation's.
+    of_the_organisation = not team or team in (me.enterprise, in_grid.get("enterprise_id"))
+    member = of_the_organisation and me.team in (in_grid.get("teams") or ())
+    return member and (_has_admin_flag(user) or _has_admin_flag(in_grid))
+
+
+def _has_admin_flag(record: Json) -> bool:
+    return any(record.get(flag) for flag in ("is_admin", "is_owner", "is_primary_owner"))
 
 
 def _why_unusable(info: Json) -> str | None:

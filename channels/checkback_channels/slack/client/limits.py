@@ -5,11 +5,14 @@ import time
 from collections import deque
 from dataclasses import dataclass, field
 
+from checkback_channels.slack.client.api import Api
 from checkback_channels.slack.client.memory import Recent
+from checkback_channels.values import Unavailable
 
 SECONDS_BETWEEN_POSTS = 1.0
 # Replies to people may wait longer for a slot, so a backlog of follow-ups leaves them some.
 LONGEST_WAIT = {True: 3.0, False: 1.5}
+_SECONDS_FOR_A_SLOT = 0.9
 
 
 class Allowance:
@@ -37,9 +40,13 @@ class _Line:
 
 
 class Pace:
-    """About one post a second in each channel."""
+    """About one post a second in each channel, from all replicas together.
 
-    def __init__(self) -> None:
+    A process keeps its own copy of the line, so that a backlog is turned away without a query.
+    """
+
+    def __init__(self, api: Api) -> None:
+        self._api = api
         self._lines: Recent[_Line] = Recent()
 
     async def wait(self, channel: str, for_person: bool) -> float | None:
@@ -47,18 +54,32 @@ class Pace:
         line, now = self._line(channel), time.monotonic()
         if line.next_slot < now - SECONDS_BETWEEN_POSTS:
             line.last_ticket.clear()
-        slot = max(now, line.next_slot)
-        if slot - now <= LONGEST_WAIT[for_person]:
-            line.next_slot = slot + SECONDS_BETWEEN_POSTS
-            await asyncio.sleep(slot - now)
-            if line.closed_until <= slot:
-                return None
-        return self._ticket(line, for_person)
+        slot, patience = max(now, line.next_slot), LONGEST_WAIT[for_person]
+        if slot - now > patience:
+            return self._ticket(line, for_person)
+        line.next_slot = slot + SECONDS_BETWEEN_POSTS
+        wait = await self._take_shared(channel, SECONDS_BETWEEN_POSTS, patience)
+        slot = slot if wait is None else time.monotonic() + wait
+        if wait is not None and wait > patience:
+            line.next_slot = slot
+            return self._ticket(line, for_person)
+        line.next_slot = max(line.next_slot, slot + SECONDS_BETWEEN_POSTS)
+        await asyncio.sleep(slot - time.monotonic())
+        return None if line.closed_until <= slot else self._ticket(line, for_person)
 
-    def close(self, channel: str, seconds: float) -> None:
+    async def close(self, channel: str, seconds: float) -> None:
         line = self._line(channel)
         line.closed_until = time.monotonic() + seconds
         line.next_slot = max(line.next_slot, line.closed_until)
+        await self._take_shared(channel, seconds, LONGEST_WAIT[True] + SECONDS_BETWEEN_POSTS)
+
+    async def _take_shared(self, channel: str, seconds: float, within: float) -> float | None:
+        """None if the database cannot say in time. This process's own pace then has to do."""
+        try:
+            async with asyncio.timeout(_SECONDS_FOR_A_SLOT):
+                return await self._api.host.take_slot(f"slack:{channel}", seconds, within)
+        except (Unavailable, TimeoutError):
+            return None
 
     def _ticket(self, line: _Line, for_person: bool) -> float:
         """Each waiting post gets its own second, so hundreds do not come back together."""

@@ -73,7 +73,7 @@ class Attachment:
         """The app keeps the event. If this is lost, a watch finds the reply at its next read."""
         event, inbound = body.get("event") or {}, self._inbound
         if self.loop and reply_in(event):
-            self.loop.call_soon_threadsafe(lambda: inbound.in_background(inbound.overhear(event)))
+            self.loop.call_soon_threadsafe(lambda: inbound.in_background(inbound.overhear(body)))
 
     def _take(self, body: Body) -> BoltResponse:
         if self.loop and self.loop is _running_loop():

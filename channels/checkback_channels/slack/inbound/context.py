@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 
+from checkback_channels.markdown import cut_remark
 from checkback_channels.slack import ids, plain_text
 from checkback_channels.slack.client import errors, history
 from checkback_channels.slack.client.api import Api
 from checkback_channels.slack.client.directory import Directory, Identity
+from checkback_channels.slack.client.files import files_in
 from checkback_channels.slack.client.limits import Allowance
 from checkback_channels.slack.client.memory import Recent
 from checkback_channels.slack.mentions import group_ids
@@ -21,7 +23,6 @@ PATIENCE = 60
 """Seconds that an unprompted turn waits for its read before it runs without one."""
 MOST_PAGES = 4
 MOST_REMARKS = 50
-MOST_REMARK_LENGTH = 4000
 MOST_PEOPLE = 100
 
 GUIDANCE = (
@@ -137,6 +138,7 @@ class Context:
             name=name,
             text=_text(message, names),
             at=datetime.fromtimestamp(float(message["ts"]), UTC),
+            files=files_in(message),
         )
 
     def _result(
@@ -159,8 +161,7 @@ def people_in(message: Json) -> list[str]:
 
 
 def _text(message: Json, names: Mapping[str, str]) -> str:
-    text = plain_text.readable(plain_text.markup_of(message), names)
-    return plain_text.clip(text, MOST_REMARK_LENGTH)
+    return cut_remark(plain_text.readable(plain_text.markup_of(message), names))
 
 
 def _latest(people: Mapping[str, str]) -> dict[str, str]:

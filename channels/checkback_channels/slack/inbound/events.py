@@ -4,8 +4,11 @@ import time
 from collections.abc import Mapping
 
 from checkback_channels.slack import ids, plain_text
+from checkback_channels.slack.client.api import Api
 from checkback_channels.slack.client.directory import Directory, Identity
+from checkback_channels.slack.client.files import files_in
 from checkback_channels.slack.inbound.context import Context
+from checkback_channels.slack.inbound.hearing import answers_the_bot
 from checkback_channels.values import Json, Message, Unavailable
 
 MOST_LENGTH = 40_000
@@ -26,7 +29,7 @@ def is_request(event: Json) -> bool:
 
 def reply_in(event: Json) -> tuple[str, str] | None:
     """Where and who, if it is a reaction or a person's message in a thread."""
-    if event.get("type") == "reaction_added" and event["item"].get("type") == "message":
+    if event.get("type") == "reaction_added" and event.get("item", {}).get("type") == "message":
         # It names its message, but not that message's thread.
         return f"{ids.NAME}:{event['item']['channel']}", ids.person_id(event["user"])
     if event.get("type") == "message" and event.get("thread_ts") and is_from_a_person(event):
@@ -35,9 +38,10 @@ def reply_in(event: Json) -> tuple[str, str] | None:
 
 
 class Events:
-    """Turns a mention or a DM into a `Message`, and ignores every other event."""
+    """Turns a mention, a DM or an answer to the bot into a `Message`, and ignores the rest."""
 
-    def __init__(self, directory: Directory, context: Context) -> None:
+    def __init__(self, api: Api, directory: Directory, context: Context) -> None:
+        self._api = api
         self._directory = directory
         self._context = context
 
@@ -48,7 +52,7 @@ class Events:
         me = await self._installation(body)
         markup, author = plain_text.markup_of(event), event["user"]
         addressed = is_request(event) or me.user in plain_text.users_in(event.get("text") or "")
-        if author == me.user or not addressed:
+        if author == me.user or not (addressed or await answers_the_bot(self._api, event)):
             return None
 
         place = ids.Place.of(event)
@@ -79,6 +83,9 @@ class Events:
             guest=outsider or user is None or user.guest,
             admin=user is not None and user.admin and not outsider,
             data={"ts": event["ts"], "people": people},
+            files=files_in(event),
+            overheard=not addressed,
+            mention="" if addressed else f"@{(await self._directory.identity()).name}",
         )
 
     async def _installation(self, body: Json) -> Identity:
@@ -99,7 +106,7 @@ def is_from_a_person(event: Json) -> bool:
     return (
         event.get("subtype") in _FROM_PEOPLE
         and not event.get("bot_id")
-        and event.get("user") not in (None, "", "USLACKBOT")
+        and event.get("user") not in (None, "", *ids.SYSTEM_USERS)
     )
 
 

@@ -3,16 +3,22 @@
 import asyncio
 import logging
 from collections.abc import Coroutine
+from contextlib import suppress
 from typing import Any, TypeVar
 
+from checkback_channels.controls import Stop
 from checkback_channels.slack.client import errors
 from checkback_channels.slack.client.api import NEW_TOKEN, Api
 from checkback_channels.slack.client.directory import Directory
+from checkback_channels.slack.ids import Place
 from checkback_channels.slack.inbound.events import Events, Outsider, reply_in
+from checkback_channels.slack.manifest import OPTIONAL_EVENTS
+from checkback_channels.slack.outbound.status import Status
 from checkback_channels.slack.ui import blocks
 from checkback_channels.slack.ui.buttons import Buttons
 from checkback_channels.slack.ui.home import Home
 from checkback_channels.slack.ui.slash import COMMAND, Slash
+from checkback_channels.subscriptions import Subscriptions
 from checkback_channels.tasks import cancel_all
 from checkback_channels.values import Json, Unavailable
 
@@ -33,7 +39,9 @@ def is_our_control(body: Json) -> bool:
 class Inbound:
     """Routes each request to what handles it, and answers within Slack's deadline."""
 
-    def __init__(self, api: Api, directory: Directory, events: Events) -> None:
+    def __init__(self, api: Api, directory: Directory, events: Events, status: Status) -> None:
+        self.subscriptions = Subscriptions("slack", OPTIONAL_EVENTS, "Event Subscriptions")
+        self._status = status
         self._api = api
         self._directory = directory
         self._events = events
@@ -57,9 +65,14 @@ class Inbound:
             log.warning("Slack is dropping events: the app gets over 30,000 an hour")
         return None
 
-    async def overhear(self, event: Json) -> None:
-        if reply := reply_in(event):
-            await self._api.host.overhear(*reply)
+    async def overhear(self, body: Json) -> None:
+        """For an event that someone else's app keeps. An answer to the bot is taken too."""
+        await self._ring(body["event"])
+        if body["event"]["type"] == "message" and self._api.host.rules.hear_replies:
+            with suppress(Outsider):
+                allowed = self._api.host.rules.allow_external_people
+                if (message := await self._events.message(body, allowed)) and message.overheard:
+                    await self._api.host.receive(message)
 
     def in_background(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = asyncio.create_task(work)
@@ -78,7 +91,10 @@ class Inbound:
             case "app_mention" | "message":
                 await self._receive(body)
             case "reaction_added":
-                await self.overhear(event)
+                await self._ring(event)
+                await self.subscriptions.saw(self._api.host, "reaction_added")
+            case "agent_session_stopped":
+                await self._stop(event)
             case "app_home_opened" if event.get("tab") == "home":
                 await self._briefly(self._show_home(event["user"]))
             case "app_uninstalled":
@@ -98,8 +114,27 @@ class Inbound:
         else:
             if message:
                 await host.receive(message)
+                kind = body["event"].get("channel_type")
+                await self.subscriptions.saw(host, f"message.{kind}s")
             else:
-                await self.overhear(body["event"])
+                await self._ring(body["event"])
+
+    async def _ring(self, event: Json) -> None:
+        if reply := reply_in(event):
+            await self._api.host.overhear(*reply)
+
+    async def _stop(self, event: Json) -> None:
+        """The agent status's button. It takes the same rights as the word."""
+        place = Place.parse(Place(event["channel"], event.get("thread_ts")).thread)
+        actor = await self._directory.actor(event["user"])
+        user = self._directory.users.peek(event["user"])
+        if user is None:
+            raise Unavailable("Slack has not said who pressed stop")
+        if user.external and not self._api.host.rules.allow_external_people:
+            await self._briefly(self._turn_away(event))
+            return
+        await self._api.host.control(actor, Stop(place.thread, event.get("event_ts")))
+        await self._briefly(self._status.clear(place))
 
     async def _turn_away(self, event: Json) -> None:
         where = {"channel": event["channel"], "thread_ts": event.get("thread_ts")}

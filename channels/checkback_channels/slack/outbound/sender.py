@@ -42,7 +42,7 @@ class Sender:
         self._api = api
         self._directory = directory
         self._spare_reads = spare_reads
-        self._pace = Pace()
+        self._pace = Pace(api)
 
     async def send(self, place: Place, post: Post) -> SendResult:
         if await self._root_went_meanwhile(place, post):
@@ -55,7 +55,7 @@ class Sender:
             return Unknown(str(error))
         except errors.SlackError as error:
             if isinstance(error, errors.RateLimited):
-                self._pace.close(place.channel, error.seconds)
+                await self._pace.close(place.channel, error.seconds)
             later = isinstance(error, errors.Passing | errors.MissingScope)
             return _later(error) if later else Refused(str(error))
         return await self._check_echo(place, answer)

@@ -56,6 +56,8 @@ class Home:
             return Decide(value["id"], approvals.DECISIONS[decision])
         if name == "home_cancel":
             return ChangeFollowUp("cancel", value["id"])
+        if name == "home_hearing":
+            return ChangePolicy(hear_replies=value["on"])
         return ChangePolicy(
             value.get("enabled"), allow=value.get("allow", ()), disallow=value.get("disallow", ())
         )
@@ -104,10 +106,21 @@ def _policy(overview: Overview) -> list[Json]:
         _header("For admins"),
         *(blocks.section(f":warning: {escape(clip(p, 500))}") for p in overview.problems[:5]),
         blocks.section(switch_state(overview), switch),
+        _hearing(overview.hear_replies),
         blocks.section("*Agents that may set follow-ups*"),
         *(_agents(overview, start) for start in range(0, len(overview.agents), GROUP)),
         *_destinations(overview),
     ]
+
+
+def _hearing(on: bool) -> Json:
+    words = (
+        f"A reply to me needs *{'no' if on else 'a'} mention*. Without one, I hear only the person "
+        "I last spoke to in a thread, for an hour. That takes the events `message.channels` and "
+        "`message.groups`."
+    )
+    label = "Require a mention" if on else "Hear replies"
+    return blocks.section(words, blocks.button(label, "home_hearing", on=not on))
 
 
 def switch_state(overview: Overview) -> str:

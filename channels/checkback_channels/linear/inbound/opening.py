@@ -5,7 +5,7 @@ import html
 import re
 from collections.abc import Collection
 
-from checkback_channels.linear.context import SESSION_PLACEHOLDER
+from checkback_channels.linear.delegation import SESSION_PLACEHOLDER
 from checkback_channels.linear.events import (
     Issue,
     Session,

@@ -5,19 +5,24 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from checkback_channels.controls import Actor, Stop
+from checkback_channels.linear.delegation import Delegations
 from checkback_channels.linear.events import (
     Activity,
     Comment,
     CommentEvent,
     Event,
+    IssueUpdated,
     ReactionEvent,
     Record,
     Session,
     SessionCreated,
     SessionPrompted,
+    Unassigned,
 )
+from checkback_channels.linear.files import files_in
+from checkback_channels.linear.inbound.hearing import answers_the_bot
+from checkback_channels.linear.inbound.opening import locate, opening
 from checkback_channels.linear.mentions import mentions, plain, request_in
-from checkback_channels.linear.opening import locate, opening
 from checkback_channels.linear.sessions import PATIENCE, Sessions, if_quick
 from checkback_channels.linear.threads import Thread, derived_id, person_id
 from checkback_channels.linear.workspace import Workspace
@@ -25,6 +30,7 @@ from checkback_channels.protocol import Host
 from checkback_channels.values import Message
 
 ONLY_PEOPLE = "I take requests only from people. Mention me here to start."
+ONLY_ISSUES = "I work only on issues. Mention me in a comment on one, or delegate one to me."
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,7 @@ class Inbound:
         self._sessions = sessions
         self._host = host
         self._name = name
+        self._delegations = Delegations(workspace, host)
 
     async def take(self, event: Event) -> None:
         """Returns once the event is committed. Raises `Unavailable` to have it sent again."""
@@ -54,8 +61,15 @@ class Inbound:
             await self._comment(event)
         elif isinstance(event, ReactionEvent):
             await self._overhear(event.data.comment, event.data.user_id)
+        elif isinstance(event, Unassigned):
+            await self._delegations.check(event.notification.issue_id)
+        elif isinstance(event, IssueUpdated):
+            if "delegateId" in (event.updated_from or {}):
+                await self._delegations.check(event.data.id)
         elif event.agent_session.issue_id is None:
-            return
+            session = event.agent_session
+            source = event.agent_activity if isinstance(event, SessionPrompted) else session
+            await self._decline(session, source, ONLY_ISSUES)
         elif isinstance(event, SessionCreated):
             await self._created(event)
         else:
@@ -67,15 +81,20 @@ class Inbound:
             return
         if comment.parent_id:
             await self._overhear(comment, comment.user_id)
-        if "@" not in plain(comment.body):
+        may_answer = comment.parent_id and self._host.rules.hear_replies
+        if not (may_answer or "@" in plain(comment.body)):
             return
         app, names = await self._identity()
-        if comment.user_id == app or not mentions(comment.body, names):
+        addressed = mentions(comment.body, names)
+        if comment.user_id == app or not (addressed or may_answer):
             return
         if await self._host.own_posts([comment.id]):
             return
         root = comment.parent_id or comment.id
-        thread = await self._sessions.known_thread(root) or Thread(comment.issue_id, root)
+        in_session = await self._sessions.known_thread(root)
+        thread = in_session or Thread(comment.issue_id, root)
+        if not (addressed or await answers_the_bot(self._workspace, self._host, thread, comment)):
+            return
         if await self._sessions.stopped_since(thread, comment):
             return
         await self._host.receive(
@@ -86,6 +105,10 @@ class Inbound:
                 id=comment.id,
                 name=comment.user.name if comment.user else "",
                 data={"message": comment.id},
+                files=files_in(comment.body),
+                overheard=not addressed,
+                # In a session it comes again as a prompt, which needs no mention.
+                mention="" if in_session else f"@{min(names)}",
             )
         )
 
@@ -99,16 +122,20 @@ class Inbound:
         app, names = await self._identity()
         if session.creator_id in (None, app) or (session.creator and not session.creator.is_person):
             # A turn would run with a person's authority, and outside the caps on unprompted work.
-            async with if_quick("decline a session"):
-                id = derived_id("decline", session.id)
-                await self._sessions.add(session.id, id, "response", ONLY_PEOPLE)
+            await self._decline(session, session, ONLY_PEOPLE)
             return
         async with asyncio.timeout(PATIENCE):
             thread = await locate(self._workspace, session, bool(event.previous_comments))
             id, text = await opening(self._workspace, event, thread, names)
         name = session.creator.name if session.creator else ""
         request = Request(id, text, str(session.creator_id), name)
+        if id == session.id and not (event.previous_comments or session.source_comment_id):
+            await self._delegations.begin(thread, session.id)
         await self._receive(session, thread, request, session)
+
+    async def _decline(self, session: Session, source: Record, why: str) -> None:
+        async with if_quick("decline a session"):
+            await self._sessions.add(session.id, derived_id("decline", source.id), "response", why)
 
     async def _prompted(self, event: SessionPrompted) -> None:
         session, activity = event.agent_session, event.agent_activity
@@ -143,6 +170,7 @@ class Inbound:
             aliases=[source.id] if source.id != request.id else [],
             name=request.name,
             data={"message": request.id, "session": session.id, "greeted": greeted},
+            files=files_in(request.text),
         )
         if not await self._host.receive(message):
             await self._sessions.settle(thread, request.id)

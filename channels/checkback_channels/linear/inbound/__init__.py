@@ -1,0 +1,1 @@
+"""What Linear sends: which events are for the bot, and the messages that they become."""
