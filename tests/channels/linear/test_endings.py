@@ -24,9 +24,7 @@ async def statuses(bed, root=None):
 async def test_taking_the_delegation_away_ends_what_it_led_to_and_no_more(linear, bed, delegated):
     issue, root = delegated["issue"], delegated["comment"]
     mention = await bed.ask(issue, "look later")
-    by_code = await bed.bot.follow_ups.add(
-        linear.thread(root), instruction="Audit.", delay_minutes=600
-    )
+    by_code = await bed.bot.follow_ups.add("Audit.", thread=linear.thread(root), delay_minutes=600)
     event = linear.undelegate(issue)
     await bed.deliver(event, event)
     await bed.settle()
