@@ -5,7 +5,7 @@
 import re
 from typing import Literal, Self
 
-from pydantic import Field, SecretStr, model_validator
+from pydantic import Field, SecretStr, field_validator, model_validator
 from yarl import URL
 
 from checkback.settings.sections import Destinations, JsonPaths, Name, Seconds
@@ -51,6 +51,11 @@ class EventSettings(Section):
     sender: SenderName | None = None
     secret: SecretStr | None = None
     fields: JsonPaths = []
+
+    @field_validator("sender", mode="before")
+    @classmethod
+    def _in_any_case(cls, sender: object) -> object:
+        return sender.strip().lower() if isinstance(sender, str) else sender
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:

@@ -252,3 +252,8 @@ async def test_the_console_lists_deliveries_refusals_and_what_each_woke(hooked, 
         await post(bed, data=b"{}")
     page = await (await bed.client.get("/admin/events", headers=ADMIN)).text()
     assert page.count(">Refused<") == 20 and "Woke 2 watches." in page
+
+
+async def test_a_sender_may_be_spelt_as_its_makers_do(hooked):
+    bed = await hooked("GitHub")
+    assert (await bed.client.post("/api/events/hook", **signed("github", {}))).status == 202
