@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any
 
 from checkback_scheduler.db.batcher import Batcher
@@ -12,6 +13,7 @@ from checkback_scheduler.db.signals import Topic
 from checkback_scheduler.mailbox import (
     claims,
     commits,
+    events,
     follow_ups,
     people,
     snapshot,
@@ -22,6 +24,7 @@ from checkback_scheduler.mailbox.approvals import finding
 from checkback_scheduler.mailbox.claims import Claim
 from checkback_scheduler.mailbox.editing import ThreadEdit
 from checkback_scheduler.mailbox.erasing import forgetting
+from checkback_scheduler.mailbox.events import matches
 from checkback_scheduler.mailbox.leases import Queue
 from checkback_scheduler.mailbox.records import RecordStore
 from checkback_scheduler.mailbox.seen_keys import SeenKeys
@@ -69,6 +72,8 @@ class Store:
         self.observer = Observer()
         self.snapshot = Batcher(self._load_snapshots)
         self.finish_turn = Batcher(self._finish_turns)
+        self.add_event = Batcher(partial(events.add_all, self.database))
+        self.settle_event = Batcher(partial(matches.settle_all, self.database))
 
     async def open(self) -> None:
         await migrate(self.database)

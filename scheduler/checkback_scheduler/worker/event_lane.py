@@ -12,9 +12,9 @@ from checkback_scheduler.store import Store
 from checkback_scheduler.worker.lane import Lane, log
 
 MatchEvent = Callable[[Arrival], Awaitable[object]]
-"""It must end with `matches.settle`. Doing that twice is harmless."""
+"""It must end with `matches.settle_all`. Doing that twice is harmless."""
 
-_SLOTS = 8
+_SLOTS = 16
 _TAKE = Statement(MATCH.taking.returning(*ARRIVALS.columns))
 _Job = tuple[Arrival, str]
 

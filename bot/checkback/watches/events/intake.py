@@ -70,7 +70,7 @@ class EventIntake:
     ) -> Arrival | None:
         event = Event(name, text, self._store.clock.now(), kind)
         once = [f"event/{name}/{key_digest(key)}" for key in keys]
-        arrival = await events.add(self._store.database, event, once, reserve)
+        arrival = await self._store.add_event(events.Incoming(event, once, reserve))
         if arrival is None:
             await self.note_refusal(name, REPEAT)
         elif kind:

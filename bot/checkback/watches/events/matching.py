@@ -44,7 +44,7 @@ class Matcher:
         now = self._store.clock.now()
         wake = matches.Effect(woken, partial(_woken, now))
         ring = matches.Effect(rung, partial(_rung, now, position))
-        return await matches.settle(database, arrival, wake, ring)
+        return await self._store.settle_event(matches.Matched(arrival, wake, ring))
 
     async def _candidates(self, event: Event, sight: Sight) -> list[FollowUp]:
         tested = await matches.tested_paths(self._store.database, event.name)

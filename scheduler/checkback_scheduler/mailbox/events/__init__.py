@@ -5,6 +5,7 @@ commits first too, and then reads what came before it. So one of the two sees th
 """
 
 from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 
 import sqlalchemy as sa
@@ -32,24 +33,33 @@ _KNOWN = Statement(sa.select(notes.c.key).where(among(notes.c.key)))
 _LOCK = Statement(sa.select(sa.func.pg_advisory_xact_lock(sa.literal(_LOCK_ID, sa.BigInteger))))
 
 
-async def add(
-    database: Database, event: Event, keys: Sequence[str], reserve_seconds: float = 0
-) -> Arrival | None:
-    """None if one of the keys was used before.
+@dataclass(frozen=True)
+class Incoming:
+    """An event to store, unless one of its keys was used before."""
 
-    A caller that matches it itself reserves it for so long, after which a worker does.
-    """
+    event: Event
+    keys: Sequence[str]
+    reserve_seconds: float = 0
+    """A caller that matches it itself reserves it for so long, after which a worker does."""
+
+
+async def add_all(database: Database, batch: Sequence[Incoming]) -> list[Arrival | None]:
+    """None for a repeat."""
     async with database.write("work") as connection:
         await _wait_for_earlier_events(connection)
-        if keys and await _KNOWN.run(connection, ids=keys):
-            return None
-        await seen_keys.add_keys(connection, keys, event.created_at)
-        [[position]] = await _ADD.run(connection, [vars(event)])
-        now = event.created_at
-        arrival = Arrival(event.name, now, position=position, kind=event.kind, match_at=now)
-        await ARRIVALS.insert(connection, [arrival])
-        if reserve_seconds:
-            await MATCH.extend(connection, [arrival.id], reserve_seconds)
+        return [await _add(connection, incoming) for incoming in batch]
+
+
+async def _add(connection: AsyncConnection, incoming: Incoming) -> Arrival | None:
+    event, now = incoming.event, incoming.event.created_at
+    if incoming.keys and await _KNOWN.run(connection, ids=incoming.keys):
+        return None
+    await seen_keys.add_keys(connection, incoming.keys, now)
+    [[position]] = await _ADD.run(connection, [vars(event)])
+    arrival = Arrival(event.name, now, position=position, kind=event.kind, match_at=now)
+    await ARRIVALS.insert(connection, [arrival])
+    if incoming.reserve_seconds:
+        await MATCH.extend(connection, [arrival.id], incoming.reserve_seconds)
     return arrival
 
 

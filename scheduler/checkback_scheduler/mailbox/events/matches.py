@@ -39,6 +39,15 @@ class Effect:
     change: Change
 
 
+@dataclass(frozen=True)
+class Matched:
+    """An event, with the watches that it wakes and those that it sends to look."""
+
+    arrival: Arrival
+    wake: Effect
+    ring: Effect
+
+
 async def tested_paths(database: Database, name: str) -> list[str]:
     """Each `event_paths` of this event's watches. It steps through the index, and skips repeats."""
     found = [""]
@@ -68,17 +77,23 @@ async def candidates(
     return found
 
 
-async def settle(database: Database, arrival: Arrival, wake: Effect, ring: Effect) -> Arrival:
+async def settle_all(database: Database, batch: Sequence[Matched]) -> list[Arrival]:
     """A watch that is running is not changed: it reads its matches before any later turn."""
+    watches = [watch for each in batch for watch in (*each.wake.watches, *each.ring.watches)]
     async with database.write("work") as connection:
-        await threads.lock(connection, {each.thread for each in (*wake.watches, *ring.watches)})
-        kept = [(each.id, arrival.position or 0) for each in wake.watches]
-        await _keep(connection, kept, arrival.created_at)
-        woken, rung = await _apply(connection, wake), await _apply(connection, ring)
-        await threads.refresh_due(connection, {each.thread for each in woken})
-        matched = replace(arrival, match_at=None, woke=len(woken), rang=len(rung))
-        await ARRIVALS.save(connection, [matched])
-    return matched
+        await threads.lock(connection, {watch.thread for watch in watches})
+        settled = [await _settle(connection, each) for each in batch]
+        await ARRIVALS.save(connection, settled)
+    return settled
+
+
+async def _settle(connection: AsyncConnection, matched: Matched) -> Arrival:
+    arrival = matched.arrival
+    kept = [(each.id, arrival.position or 0) for each in matched.wake.watches]
+    await _keep(connection, kept, arrival.created_at)
+    woken, rung = await _apply(connection, matched.wake), await _apply(connection, matched.ring)
+    await threads.refresh_due(connection, {each.thread for each in woken})
+    return replace(arrival, match_at=None, woke=len(woken), rang=len(rung))
 
 
 async def keep(database: Database, follow_up: str, positions: Sequence[int], now: datetime) -> None:

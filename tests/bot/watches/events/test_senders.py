@@ -112,7 +112,7 @@ async def test_one_that_is_stored_but_not_matched_at_the_deadline_counts(hooked,
     async def never(*_):
         raise DatabaseUnavailable
 
-    monkeypatch.setattr("checkback_scheduler.matches.settle", never)
+    monkeypatch.setattr(bed.bot.runtime.store, "settle_event", never)
     await post(bed, **signed("github", DONE))
     assert (await bed.wait(minutes=1))[0].startswith("the event arrived")
 
