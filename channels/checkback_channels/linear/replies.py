@@ -1,5 +1,6 @@
 """For watches on a person's reply: who is meant, and who has written or reacted in a thread."""
 
+import re
 import uuid
 from datetime import datetime
 
@@ -16,7 +17,8 @@ async def find_people(workspace: Workspace, name: str) -> list[Member]:
     try:
         wanted: Json = {"id": {"eq": str(uuid.UUID(user_id(name)))}}
     except ValueError:
-        word = {"containsIgnoreCase": max(name.lstrip("@").split(), key=len, default=name)}
+        longest = max(re.findall(r"[^\W_]+", name), key=len, default=name)
+        word = {"containsIgnoreCaseAndAccent": longest}
         wanted = {"or": [{"name": word}, {"displayName": word}]}
     members = [
         Member(person_id(u["id"]), u["name"], u["displayName"], {u["id"]: mentionable(u)})

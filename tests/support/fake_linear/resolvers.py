@@ -1,5 +1,6 @@
 """The queries and mutations that the fake answers, with the errors that Linear gives."""
 
+import unicodedata
 import uuid
 from datetime import datetime
 
@@ -49,13 +50,16 @@ class Resolvers:
         return find(self.linear.users, id, "User")
 
     def users(self, info, filter, **paging):
+        def bare(text):
+            return unicodedata.normalize("NFKD", text.lower()).encode("ascii", "ignore")
+
         def passes(user, test):
             [(field, comparator)] = test.items()
             if field == "or":
                 return any(passes(user, each) for each in comparator)
             if "eq" in comparator:
                 return user[field] == comparator["eq"]
-            return comparator["containsIgnoreCase"].lower() in user[field].lower()
+            return bare(comparator["containsIgnoreCaseAndAccent"]) in bare(user[field])
 
         return self.page([u for u in self.linear.users.values() if passes(u, filter)], **paging)
 

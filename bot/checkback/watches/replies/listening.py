@@ -72,10 +72,8 @@ class Listening:
         rung = ring > watch.ring
         try:
             watch = replace(await self._look(follow_up, pressing=rung), ring=ring)
-        except Unavailable:
+        except (Unavailable, LookupError):  # a thread that is gone may be back by the deadline
             return Checked(follow_up.watch, now + (MINUTE if rung else await self._pace(follow_up)))
-        except LookupError:  # the thread is gone, and the dispatcher ends what is due in it
-            return Checked(follow_up.watch, None, wake_at=now)
         if watch.outcome:
             return Checked(replace(watch, found_at=now.isoformat()).stored, None, wake_at=now)
         return Checked(watch.stored, now + await self._pace(follow_up))
@@ -88,9 +86,9 @@ class Listening:
         with suppress(Unavailable, LookupError):
             return await self._look(follow_up, pressing=True), True
         put_off = follow_up.reason == Reason.PLATFORM_UNAVAILABLE
-        since = watch.failed_at or (follow_up.due_at if put_off else now).isoformat()
+        since = watch.unread_since or (follow_up.due_at if put_off else now).isoformat()
         if now - datetime.fromisoformat(since) < PATIENCE:
-            return replace(watch, failed_at=since), False
+            return replace(watch, unread_since=since), False
         return replace(watch, outcome="unknown", error="The thread could not be read."), True
 
     async def ring(self, place: str, person: str) -> None:
@@ -119,7 +117,7 @@ class Listening:
                 watch = replace(watch, known=[*watch.known, *old], caught_up=True)
             new = [reply for reply in there if reply.reaction or not _is_old(watch, reply)]
             found = await self._awaited(follow_up, watch, new)
-        watch = replace(watch, failed_at="", checks=watch.checks + 1)
+        watch = replace(watch, unread_since="", checks=watch.checks + 1)
         return _with_replies(watch, found) if found else watch
 
     async def _awaited(

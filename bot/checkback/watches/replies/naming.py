@@ -28,7 +28,8 @@ async def person_called(
     # A channel need not subclass the protocol, and then has no default.
     look_up = getattr(channel, "find_people", None)
     if look_up and (members := await look_up(thread, name)) is not None:
-        return await _the_one(list(members), name, store)
+        owner = (place := await store.thread(thread)) and place.owner
+        return await _the_one([m for m in members if owner in (None, m.person)], name, store)
     writers = {**await replies.writers(store.database, thread), **here}
     found = [member for each in writers.items() if (member := Member(*each)).is_called(name)]
     if not found:

@@ -65,3 +65,10 @@ async def test_an_unknown_or_ambiguous_name_is_an_error(linear, bed):
     for name, answer in [("Fox", "Nobody called"), ("dana", "can be"), ("Dana White", "scheduled")]:
         await ask(linear, bed, name)
         assert answer in bed.agent.calls[-1].result
+
+
+@pytest.mark.parametrize("name", ["Jose", "O’Brien"])
+async def test_a_name_is_found_without_its_accent_and_with_a_phones_apostrophe(linear, bed, name):
+    linear.user("jo", name="José O'Brien")
+    await ask(linear, bed, name)
+    assert "scheduled" in bed.agent.calls[-1].result and bed.agent.calls[-1].ok

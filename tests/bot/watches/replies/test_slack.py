@@ -126,3 +126,22 @@ async def test_names_are_looked_up_in_the_thread_first_and_then_in_the_workspace
     assert "from `Dana White`" in await answer("white")
     assert "from `Dana White`" in await answer("Dana", slack.write("Hello.", "U0DANA2")["ts"])
     assert len(slack.called("users.list")) == 1
+
+
+async def test_a_short_loss_of_access_does_not_bring_the_deadline_forward(slack):
+    await ask(slack, "Dana")
+    slack.choose_fault = lambda *_: Fault(error="not_in_channel")
+    await slack.bed.wait(minutes=6)
+    slack.choose_fault = lambda *_: None
+    await slack.bed.wait(minutes=53)
+    assert found(slack) == []
+    await slack.bed.wait(minutes=1)
+    assert "has not come" in slack.bed.agent.wakes[0].inputs[0].note
+
+
+@pytest.mark.parametrize(("name", "can"), [("Sam", False), ("Dana", True)])
+async def test_in_a_dm_only_its_own_person_can_answer(slack, name, can):
+    await slack.bed.bot.policy.update({"allowed_destinations": ["slack:dm"]})
+    await slack.dm(json.dumps(["watch", {"instruction": "Nudge.", "reply_from": name}]), DANA)
+    await slack.bed.settle()
+    assert slack.bed.agent.calls[-1].ok is can
