@@ -22,6 +22,6 @@ async def receive(events: EventIntake, name: str, request: web.Request) -> web.R
 async def _deliver(events: EventIntake, name: str, request: web.Request) -> bool:
     body = await read_body(request, MAX_BODY_BYTES)
     try:
-        return await events.deliver(name, request.headers, body, request.charset)
+        return await events.deliver(name, request.headers, body)
     except Unproven as error:
         raise ApiError(401, "unauthorized", str(error)) from None

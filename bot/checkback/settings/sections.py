@@ -23,6 +23,8 @@ def _json_path(text: str) -> str:
         jsonpath_rfc9535.compile(text)
     except jsonpath_rfc9535.JSONPathError:
         raise ValueError(f"{text[:60]!r} is not a JSONPath such as $.pull_request.merged") from None
+    if ".." in text:
+        raise ValueError(f"{text[:60]!r} has .., which is slow. Write the whole path")
     return text
 
 

@@ -58,6 +58,6 @@ def written(steps: Iterable[str | int]) -> str:
 
 @lru_cache(maxsize=2_000)
 def _query(path: str) -> "JSONPathQuery":
-    import jsonpath_rfc9535
+    from checkback.watches.conditions.paths import compiled
 
-    return jsonpath_rfc9535.compile(path)
+    return compiled(path)

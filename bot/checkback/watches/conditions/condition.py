@@ -12,6 +12,7 @@ from jsonpath_rfc9535.segments import JSONPathChildSegment
 from jsonpath_rfc9535.selectors import FilterSelector, NameSelector
 
 from checkback.text import one_line
+from checkback.watches.conditions.paths import compiled
 
 MAX_CHARS = 500
 _EXAMPLE = "Write it as @.state == 'done' && @.merged == true."
@@ -35,7 +36,7 @@ class Condition:
         if len(text) > MAX_CHARS:
             raise ValueError(f"condition is over {MAX_CHARS} characters. Shorten it.")
         try:
-            self._query = jsonpath_rfc9535.compile(f"$[?{text}]")
+            self._query = compiled(f"$[?{text}]")
         except (jsonpath_rfc9535.JSONPathError, ArithmeticError, RecursionError) as error:
             problem = one_line(str(error.args[0]), 100)
             raise ValueError(f"condition is not a JSONPath filter: {problem}. {_EXAMPLE}") from None
@@ -116,7 +117,10 @@ def _steps(query: node.FilterQuery) -> Iterator[Any]:
 def _written(step: Any, with_filter: bool = False) -> str:
     if isinstance(step, NameSelector) and re.fullmatch(r"[A-Za-z_]\w*", step.name, re.ASCII):
         return f".{step.name}"
-    return "[*]" if isinstance(step, FilterSelector) and not with_filter else f"[{step}]"
+    # The library writes `!(a == b)` back without its brackets, so such a filter is left out.
+    if isinstance(step, FilterSelector) and (not with_filter or re.search("!(?!=)", str(step))):
+        return "[*]"
+    return f"[{step}]"
 
 
 def _path(query: node.FilterQuery, at: str, with_filters: bool = False) -> str:

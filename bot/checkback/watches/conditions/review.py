@@ -33,9 +33,9 @@ def warnings(text: str, sample: list[Any], what: str) -> list[str]:
 def _presence(name: str, values: list[Any]) -> str:
     problem = (
         f"{name} alone tests only that the field is there, even if it is false or null. "
-        f"Write {name} == true, or {name} != null."
+        f"Write {name} == true, or count({name}) == 1 if that is meant."
     )
-    if any(value is None or isinstance(value, bool) for value in values):
+    if not values or any(value is None or isinstance(value, bool) for value in values):
         raise ValueError(problem)
     return problem
 

@@ -47,14 +47,14 @@ class EventIntake:
         arrival = await self._add(name, text, kind, [key] if key else [], _SECONDS_TO_MATCH)
         return (await self._matcher(arrival)).woke if arrival else None
 
-    async def deliver(self, name: str, headers: Headers, body: bytes, charset: str | None) -> bool:
+    async def deliver(self, name: str, headers: Headers, body: bytes) -> bool:
         """False for a repeat. A worker matches it afterwards. Raises `Unproven`."""
         event = self._checks.events[name]
         sender, secret = SENDERS[event.sender or ""], secret_of(event)
         if not secret:
             raise Unproven("The event's secret is not set.")
         sender.prove(secret, headers, body)
-        delivery = sender.read(headers, body, charset)
+        delivery = sender.read(headers, body)
         return bool(await self._add(name, delivery.text, delivery.kind, delivery.identities))
 
     async def note_refusal(self, name: str, why: str) -> None:

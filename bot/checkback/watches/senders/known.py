@@ -9,7 +9,6 @@ from functools import partial
 from typing import Any
 from urllib.parse import parse_qs
 
-from checkback.fetch.visible_text import decode
 from checkback.watches.reading import json_in
 from checkback.watches.senders import proofs
 from checkback.watches.senders.proofs import Headers
@@ -41,8 +40,8 @@ class Sender:
     signs_its_id: bool = False
     """If not, a replay could bear a new id, so the same body is a repeat too."""
 
-    def read(self, headers: Headers, body: bytes, charset: str | None) -> Delivery:
-        text = decode(body, charset)
+    def read(self, headers: Headers, body: bytes) -> Delivery:
+        text = body.decode("utf-8-sig", errors="replace")
         if text.startswith("payload="):  # GitHub's default is a form with this one field
             text = parse_qs(text, errors="replace").get("payload", [""])[0]
         places = [self.kind_at, *self.id_at]
