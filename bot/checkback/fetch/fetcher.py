@@ -14,7 +14,7 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
 from checkback.fetch.guard import FetchError, Guard, Resolver, canonical_host
-from checkback.fetch.visible_text import decode, visible_text
+from checkback.fetch.visible_text import SEAM, decode, with_seams
 
 MAX_REDIRECTS = 5
 MAX_URL_CHARACTERS = 8_000
@@ -42,6 +42,8 @@ class Page:
     body: str
     truncated: bool = False
     wants_login: bool = False
+    seamed: str = ""
+    """If `text` has seams, a copy that shows them: see `visible_text.with_seams`."""
 
 
 class Fetcher:
@@ -131,12 +133,15 @@ class Fetcher:
             raw = whole.partial
         truncated, raw = len(raw) > self._max_bytes, raw[: self._max_bytes]
         text = body = decode(raw, response.charset)
+        seamed = ""
         if "html" in response.content_type or _STARTS_AS_HTML.match(body):
-            text = (await asyncio.to_thread(visible_text, body)).replace("\0", "")
+            seamed = (await asyncio.to_thread(with_seams, body)).replace("\0", "")
+            text = seamed.replace(SEAM, "")
         elif "\0" in body:
             text = f"(binary data, {len(raw)} bytes, SHA-256 {hashlib.sha256(raw).hexdigest()})"
         wants_login = _wants_login(response, asked, body)
-        return Page(str(response.url), response.status, text, body, truncated, wants_login)
+        seamed = seamed if SEAM in seamed else ""
+        return Page(str(response.url), response.status, text, body, truncated, wants_login, seamed)
 
 
 class _VettedResolver(AbstractResolver):

@@ -26,6 +26,8 @@ _BLOCK = re.compile(
 _VOID = re.compile("area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr")
 _ENDED_BY_A_SIBLING = {"dd", "dt", "li", "option", "p", "td", "th", "tr"}
 _SPACED = {"button", "label", "td", "th"}
+SEAM = "\ufdd0"  # Unicode keeps it for a program's own use
+_IDLE_SEAMS = re.compile(rf"(?<!\w){SEAM}|{SEAM}(?!\w)")
 
 
 def decode(raw: bytes, charset: str | None) -> str:
@@ -35,9 +37,13 @@ def decode(raw: bytes, charset: str | None) -> str:
     return html_to_unicode(f"text/html; charset={charset}" if named else None, raw)[1]
 
 
-def visible_text(page: str) -> str:
-    """A line for each block, without markup, scripts or hidden elements."""
-    lines = (" ".join(line.split()) for line in "".join(_pieces(page)).split("\n"))
+def with_seams(page: str) -> str:
+    """A line for each block, without markup, scripts or hidden elements.
+
+    It has `SEAM` where only a tag stands between two letters, since styles often set those apart.
+    """
+    text = _IDLE_SEAMS.sub("", re.sub(f"{SEAM}+", SEAM, "".join(_pieces(page))))
+    lines = (" ".join(line.split()) for line in text.split("\n"))
     return "\n".join(filter(None, lines))
 
 
@@ -55,7 +61,7 @@ def _pieces(page: str) -> Iterator[str]:
         else:
             elements.open(name, markup["attributes"])
         if not (was_hidden and elements.hidden):
-            yield "\n" if _BLOCK.fullmatch(name) else " " if name in _SPACED else ""
+            yield "\n" if _BLOCK.fullmatch(name) else " " if name in _SPACED else SEAM
     yield elements.show(page[position:])
 
 

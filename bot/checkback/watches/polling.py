@@ -11,12 +11,13 @@ from checkback.fetch.fetcher import Fetcher
 from checkback.fetch.guard import FetchError
 from checkback.messaging.arrivals import key_digest
 from checkback.times import MINUTE
-from checkback.watches import history, looking
+from checkback.watches import doorbell, history, looking
 from checkback.watches.checks.check import ask
 from checkback.watches.checks.registry import CheckRegistry
 from checkback.watches.shared_looks import Look, SharedLooks
 from checkback.watches.sight import Sight
 from checkback.watches.state import Watch
+from checkback.watches.turn_shares import TurnShares
 from checkback_channels.values import Destination
 from checkback_scheduler import Checked, FollowUp, Store, events
 
@@ -34,6 +35,7 @@ class Polling:
         self._fetcher = fetcher
         self._checks = checks
         self._shared = SharedLooks()
+        self._shares = TurnShares()
 
     async def see(self, watch: Watch, thread: str, destination: Destination) -> Sight:
         """Raises ToolError if there is nothing to see."""
@@ -46,7 +48,7 @@ class Polling:
             raise ToolError(str(error)) from None
         if page.wants_login:
             raise ToolError("That page wants a login, so it cannot be watched by its URL.")
-        return Sight(page.text, page.status)
+        return Sight(page.text, page.status, seamed=page.seamed)
 
     async def check(self, follow_up: FollowUp, destination: Destination) -> Checked:
         watch, now = Watch.of(follow_up), self._store.clock.now()
@@ -59,26 +61,36 @@ class Polling:
             watch = replace(watch, caught_up=True)
             if ring == watch.ring and now < _looked_at(follow_up) + every:
                 return Checked(watch.stored, _looked_at(follow_up) + every)
-        look = await self._shared_look(follow_up, destination, ring)
-        seen = self._after(watch, look)
+        since = max(_looked_at(follow_up), now - every)
+        if ring > watch.ring and follow_up.check_at:  # events did not ring while this was planned
+            since = max(since, follow_up.check_at - timedelta.resolution)
+        look = await self._shared_look(follow_up, destination, since, ring)
+        seen = await self._after(watch, look)
         if ring > watch.ring:
-            seen = _one_failure_a_minute(watch, seen, now)
-            seen = replace(seen, ring=ring, rung_at=now.isoformat())
+            seen = doorbell.answered(seen, ring, now)
         if seen.outcome:
             return Checked(replace(seen, found_at=now.isoformat()).stored, None, wake_at=now)
+        if seen.failures and follow_up.event:
+            every = min(every, doorbell.retry_gap(seen))
         # From the look and not from now, so that the watches that shared it come due together.
         check_at = now + MINUTE if seen.confirming else look.at + every
         return Checked(seen.stored, check_at, source=source_of(watch))
 
-    async def last_look(self, follow_up: FollowUp, destination: Destination) -> Watch:
-        return self._after(Watch.of(follow_up), await self._look(follow_up, destination))
+    async def last_look(self, follow_up: FollowUp, destination: Destination) -> Watch | None:
+        """None if too many turns wait for that host or check already."""
+        watch = Watch.of(follow_up)
+        async with self._shares.place(source_of(watch)) as admitted:
+            if not admitted:
+                return None
+            since = max(follow_up.due_at, _looked_at(follow_up))
+            return await self._after(watch, await self._shared_look(follow_up, destination, since))
 
-    async def _shared_look(self, follow_up: FollowUp, destination: Destination, ring: int) -> Look:
+    async def _shared_look(
+        self, follow_up: FollowUp, destination: Destination, since: datetime, ring: int = 0
+    ) -> Look:
         watch, look = Watch.of(follow_up), partial(self._look, follow_up, destination, ring)
         if not watch.url:
             return await look()
-        every = timedelta(minutes=watch.every_minutes)
-        since = max(_looked_at(follow_up), self._store.clock.now() - every)
         return await self._shared.get(watch.url, look, since, ring if ring > watch.ring else 0)
 
     async def _look(self, follow_up: FollowUp, destination: Destination, ring: int = 0) -> Look:
@@ -89,11 +101,11 @@ class Polling:
             return Look(str(error), at, ring)
         return Look(seen, at, ring)
 
-    def _after(self, watch: Watch, look: Look) -> Watch:
+    async def _after(self, watch: Watch, look: Look) -> Watch:
         try:
             if isinstance(look.seen, str):
                 raise ToolError(look.seen)
-            seen = looking.after_seeing(watch, look.seen)
+            seen = await look.seen.aside(partial(looking.after_seeing, watch, look.seen))
         except ToolError as error:
             seen = looking.after_failing(replace(watch, confirming=False), error)
         seen = replace(seen, looked_at=look.at.isoformat())
@@ -103,12 +115,3 @@ class Polling:
 def _looked_at(follow_up: FollowUp) -> datetime:
     at = Watch.of(follow_up).looked_at
     return datetime.fromisoformat(at) if at else follow_up.created_at
-
-
-def _one_failure_a_minute(before: Watch, seen: Watch, now: datetime) -> Watch:
-    """Or a burst of events would make an error of ten seconds into one that lasts."""
-    if not seen.error:
-        return seen
-    if before.failed_at and now - datetime.fromisoformat(before.failed_at) < MINUTE:
-        return replace(seen, failures=before.failures, outcome=None)
-    return replace(seen, failed_at=now.isoformat())

@@ -19,10 +19,13 @@ _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _PLAINER = {"‘": "'", "’": "'", "“": '"', "”": '"', "‐": "-"}
 _TYPOGRAPHIC = re.compile(f"[{''.join(_PLAINER)}]")
 
-_AMOUNT = r"(?:\d{1,4}(?:\.\d)?|an?|one|(?:a )?few|a couple of|several|half an)"
-_CLOCK_UNIT = r"(?:s|m|h|(?:sec|second|min|minute|moment|hr|hour)s?\.?)"
+_AMOUNT = (
+    r"(?:\d{1,4}(?:\.\d{1,3})?|an?|(?:a )?few|a couple of|several|half an"
+    r"|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty)"
+)
+_CLOCK_UNIT = r"(?:ms|s|m|h|(?:sec|second|min|minute|moment|hr|hour)s?\.?)"
 _UNIT = rf"(?:{_CLOCK_UNIT}|d|w|mo|y|(?:day|wk|week|mo|month|yr|year)s?\.?)"
-_ROUGHLY = r"(?:(?:about|almost|nearly|over|under|less than|more than|~) ?)?"
+_ROUGHLY = r"(?:(?:about|almost|nearly|over|under|less than|more than) ?)?"
 _IN_WORDS = [
     rf"{_ROUGHLY}(?:{_AMOUNT} ?{_UNIT}(?:,| and)? ?){{1,4}}ago",
     # Not "in 3 days": that is more often a delivery's estimate than a countdown.
@@ -31,10 +34,14 @@ _IN_WORDS = [
     r"(?:vor|il y a|hace|há) (?:\d{1,4}|eine[mr]|une?|una|uma?|wenigen|quelques|unos) "
     r"(?:se[kcg]|min|st(?:d|und)|h(?:eur|or|\b)|tag|jour|d[ií]a|woche|sema|mo[ni]|m[eê]s|jahr"
     r"|a[nñ]o?s?\b)\w*",
+    r"(?<=updated )(?:now|\d{1,4}[smhd](?! ago| \d))",
+    r"\d{1,4} (?:sec|min|or[ae]|uur|giorn|dag|сек|мин|час|дн|ден)\w* (?:fa|geleden|назад)",
     r"gerade eben|gestern|heute|à l'instant|aujourd'hui|ayer|hoy",
 ]
 _WITHOUT_SPACES = r"\d{1,4} ?(?:秒|分钟|分鐘|分|小时|小時|時間|天|日|초|분|시간|일) ?[前전]"
-_RELATIVE_TIME = re.compile(rf"\b(?:{'|'.join(_IN_WORDS)})(?!\w)|{_WITHOUT_SPACES}", re.IGNORECASE)
+_RELATIVE_TIME = re.compile(
+    rf"(?:[<~] ?)?\b(?:{'|'.join(_IN_WORDS)})(?!\w)|{_WITHOUT_SPACES}", re.IGNORECASE
+)
 
 
 def readable(text: str) -> str:

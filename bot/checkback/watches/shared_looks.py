@@ -25,7 +25,8 @@ class Look:
 
     @property
     def size(self) -> int:
-        return _CHARS_OF_AN_ENTRY + (len(self.seen.text) if isinstance(self.seen, Sight) else 0)
+        texts = [self.seen.text, self.seen.seamed] if isinstance(self.seen, Sight) else []
+        return _CHARS_OF_AN_ENTRY + sum(map(len, texts))
 
 
 class SharedLooks:

@@ -1,16 +1,21 @@
 """What a page, a check or an event said, whether that is what a watch waits for, and its quote."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
+from checkback.fetch.visible_text import SEAM
 from checkback.text import shorten
 from checkback.watches import conditions, reading, words
 from checkback.watches.state import Watch
 
 EXCERPT_CHARS = 800
 _VALUES_CHARS = 4_000
+_LONG_CHARS = 50_000
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,8 @@ class Sight:
     """An event's."""
     fields: Sequence[str] = ()
     """The JSONPaths that its event or its check declares."""
+    seamed: str = ""
+    """A page's."""
 
     @cached_property
     def readable(self) -> str:
@@ -40,6 +47,10 @@ class Sight:
     def is_error(self) -> bool:
         return (self.status or 200) >= 400
 
+    async def aside(self, work: Callable[[], T]) -> T:
+        """Do some work on it. On a long text that takes seconds, which webhooks cannot wait."""
+        return await asyncio.to_thread(work) if len(self.text) > _LONG_CHARS else work()
+
     def find(self, watch: Watch) -> int | None:
         """Where its words start, or 0 if it has none. None if they or its condition fail."""
         if watch.condition and not conditions.parse(watch.condition).holds(self.data):
@@ -47,9 +58,18 @@ class Sight:
         if not watch.words:
             return 0
         if watch.whole_words:
-            return words.find_as_word(watch.words, self.readable)
+            return self._find_as_word(watch.words)
         at = words.find_anywhere(watch.words, self.readable)
         return words.find_anywhere(watch.words, self.text) if at is None else at
+
+    def _find_as_word(self, wanted: Sequence[str]) -> int | None:
+        """`<b>Status</b><b>ready</b>` reads as one word or as two, by the page's styles."""
+        at = words.find_as_word(wanted, self.readable)
+        if at is None and self.seamed:
+            seamed = reading.readable(self.seamed)
+            if at := words.find_as_word(wanted, seamed.replace(SEAM, " ")):
+                at -= seamed.count(SEAM, 0, at)
+        return at
 
     def quote(self, at: int = 0, length: int = EXCERPT_CHARS) -> str:
         status = f"HTTP {self.status}\n" if self.status else ""

@@ -29,7 +29,6 @@ class Watch:
     """The page or the answer when the watch was set: see `comparing.snapshot`."""
     failures: int = 0
     """In a row."""
-    failed_at: str = ""
     confirming: bool = False
     """It has seen an error status, and looks again soon to learn whether that lasts."""
     error: str = ""
@@ -40,6 +39,8 @@ class Watch:
     ring: int = 0
     """The row's `ring` that its latest look answered."""
     rung_at: str = ""
+    rung_looks: int = 0
+    """How many looks its event has caused since it was last quiet for a while."""
 
     caught_up: bool = False
     """Whether it has read the events, or the thread, from before it was stored."""
@@ -58,6 +59,8 @@ class Watch:
     """`since`, by the platform's clock."""
     known: Sequence[str] = ()
     """The ids of earlier messages and reactions, where their time does not set them apart."""
+    unread_since: str = ""
+    """When its deadline began to wait for a complete read."""
 
     outcome: Outcome | None = None
     """None while it waits, and at its deadline."""

@@ -1,9 +1,11 @@
 """Looking at what watches wait for."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 from checkback.fetch.fetcher import Fetcher
 from checkback.messaging.running_channels import RunningChannels
+from checkback.times import MINUTE
 from checkback.watches.checks.registry import CheckRegistry
 from checkback.watches.events.hearing import Hearing
 from checkback.watches.events.intake import EventIntake
@@ -12,7 +14,9 @@ from checkback.watches.polling import Polling
 from checkback.watches.replies.listening import Listening
 from checkback.watches.state import Watch
 from checkback_channels.values import Destination
-from checkback_scheduler import Checked, FollowUp, Store
+from checkback_scheduler import Checked, FollowUp, Reason, Store, progress
+
+_BEHIND_A_SLOW_SOURCE = timedelta(seconds=10)
 
 
 class Watches:
@@ -21,6 +25,7 @@ class Watches:
     def __init__(
         self, store: Store, fetcher: Fetcher, checks: CheckRegistry, channels: RunningChannels
     ) -> None:
+        self._clock = store.clock
         self.checks = checks
         self.polling = Polling(store, fetcher, checks)
         self.hearing = Hearing(store, checks)
@@ -37,18 +42,21 @@ class Watches:
             return await self.polling.check(follow_up, destination)
         return await self.hearing.catch_up(follow_up)
 
-    async def last_look(
-        self, follow_up: FollowUp, destination: Destination
-    ) -> tuple[FollowUp, bool]:
+    async def last_look(self, follow_up: FollowUp, destination: Destination) -> FollowUp:
         """Before a wake, so that a deadline never reports old news, and a burst is read whole.
 
-        Also says whether it may wake now.
+        If it may not wake yet, it comes back postponed, and so no longer `running`.
         """
-        watch, ready = Watch.of(follow_up), True
+        watch, now = Watch.of(follow_up), self._clock.now()
         if watch.reply_from:
             watch, ready = await self.listening.last_look(follow_up)
+            if not ready:
+                follow_up = progress.postponed(follow_up, now + MINUTE, Reason.PLATFORM_UNAVAILABLE)
         elif not watch.looks:
             watch = await self.hearing.collect(follow_up, destination)
         elif watch.outcome is None:
-            watch = await self.polling.last_look(follow_up, destination)
-        return replace(follow_up, watch=watch.stored, check_at=None), ready
+            if seen := await self.polling.last_look(follow_up, destination):
+                watch = seen
+            else:
+                follow_up = progress.postponed(follow_up, now + _BEHIND_A_SLOW_SOURCE, None)
+        return replace(follow_up, watch=watch.stored, check_at=None)

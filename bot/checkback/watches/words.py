@@ -14,23 +14,31 @@ _NO_SPACES = re.compile(
 )
 _NOT = (
     r"not|\w+n't|cannot|never|non?|neither|nor|without|yet to|un|nicht|nie|kein(?:e[mnrs]?)?"
-    r"|pas|jamais|aucune?|não|niet|geen|не|нет"
+    r"|(?:is|was|has|are|does|did)nt|out of|pas|n'est plus|jamais|aucune?|não|niet|geen|не|нет"
 )
 _BETWEEN = (
     r"yet|longer|be|been|being|get|got|have|quite|now|even|all|an?|the|to be|seem|(?!only)\w+ly"
+    r"|known|active|open|new|ongoing|current|recent|reported|more|further|other|major|critical"
     r"|mehr|encore|été|est[áa]n?|es|hay|ha|sido|se|è|ancora|foi"
 )
 _NEGATES = re.compile(
-    rf"(?:(?<![^\W_])(?:{_NOT})(?:[ _-](?:{_BETWEEN})){{0,3}}[ \t_-]*|[不未没沒無无非]|ไม่)\Z",
+    rf"(?:(?<![^\W_])(?:{_NOT})(?:[ _-](?:{_BETWEEN})){{0,3}}[ \t_-]*|[不未没沒無无非미]|ไม่)\Z",
     re.IGNORECASE,
 )
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-# As in `"merged": false` and `failed=0`.
+# A line that ends so goes on. One that ends in "no" has given its answer.
+_LINE_GOES_ON = re.compile(r"(\bnot|n't) ?\r?\n ?", re.IGNORECASE)
+# As in `"merged": false`, `failed=0` and a table's "Merged No", but not "Ready: no errors".
 _DENIED = re.compile(
-    r"""\w*["']? ?[:=] ?["']?(?:false|null|none|no|0)["']?[ \t]*(?:[,;})\]\r\n]|\Z)""",
-    re.IGNORECASE,
+    r"""\w*["']?\s{0,9}[:=]\s{0,9}["']?
+        (?:(?:false|null)\b|0(?![\w.:/-])|(?:none|no)["']?[ \t]*(?:[,;})\]\r\n]|\Z))
+      | \w*\s(?:no|false)[ \t]*(?:[\r\n]|\Z)""",
+    re.IGNORECASE | re.VERBOSE,
 )
-_NONE_FAILED = re.compile(r"(?<![\w.,])0 (?:fail|error)", re.IGNORECASE)
+_ZERO_IS_NEWS = re.compile(r"(?:exit(?:ed)?|code|status)[\"']?\s?[:=]\s?0\Z", re.IGNORECASE)
+_ZERO_OF_THEM = re.compile(
+    r"(?<![\w.,])0 (?:fail|error|incident|available|in stock)(?!\w*\s?[:=]\s?[1-9])", re.IGNORECASE
+)
 _NEGATION_CHARS = 48
 
 
@@ -75,8 +83,10 @@ def _begins_a_word(text: str, at: int) -> bool:
 
 def _is_negated(text: str, start: int, end: int) -> bool:
     before = _HUMP.sub(" ", text[max(start - _NEGATION_CHARS, 0) : start])
+    before = _LINE_GOES_ON.sub(r"\1 ", re.sub(r"[ \t]+", " ", before))
+    denial = _DENIED.match(text, end)
     return bool(
         _NEGATES.search(before)
-        or _DENIED.match(text, end)
-        or (start > 1 and _NONE_FAILED.match(text, start - 2))
+        or (denial and not _ZERO_IS_NEWS.search(text, start, denial.end()))
+        or (start > 1 and _ZERO_OF_THEM.match(text, start - 2))
     )

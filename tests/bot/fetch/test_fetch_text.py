@@ -1,6 +1,10 @@
 import pytest
 
-from checkback.fetch.visible_text import decode, visible_text
+from checkback.fetch.visible_text import SEAM, decode, with_seams
+
+
+def visible_text(page):
+    return with_seams(page).replace(SEAM, "")
 
 
 @pytest.mark.parametrize(

@@ -63,3 +63,31 @@ async def test_a_look_from_before_a_watch_was_set_is_not_a_change(bed, site):
     site.text = "Newer"
     await bed.watch(url=site.url, every_minutes=30)
     assert await bed.wait(minutes=30) == []
+
+
+async def test_deadlines_on_a_check_that_hangs_leave_turn_slots_for_the_others():
+    released = asyncio.Event()
+
+    async def hang(_):
+        await released.wait()
+        return "waiting"
+
+    settings = {"worker": {"unprompted_slots": 6}}
+    async with Bed(checks=[Check("slow", "Slow.", hang)], settings=settings) as bed:
+        released.set()
+        for number in range(9):
+            await bed.watch(thread=f"web:{number}", check="slow", until="1h", every_minutes=60)
+        await bed.watch(event="deploy")
+        released.clear()
+        bed.clock.advance(timedelta(minutes=61))
+        await bed.bot.emit("deploy")
+
+        async def woke():
+            await bed.worker.run_once()
+            return bed.agent.wakes
+
+        await eventually(woke)
+        released.set()
+        await bed.wait(seconds=10)
+        assert len(bed.agent.wakes) == 10
+        assert all("at its deadline" in wake.inputs[0].note for wake in bed.agent.wakes[1:])

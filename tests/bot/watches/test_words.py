@@ -39,6 +39,15 @@ def finds(words, text):
         ("200", "1200 requests, 1.200 ms"),
         ("verfügbar", "Nicht verfügbar"),
         ("完成", "任务未完成"),
+        ("incident", "No active incidents"),
+        ("available", "Not\navailable"),
+        ("ready", "not  yet  ready"),
+        ("ready", "ready=false reason=pending"),
+        ("ready", '{"ready":\n  false}'),
+        ("failed", "Failed: 0 Passed: 10"),
+        ("merged", "Author Dana\nMerged No"),
+        ("in stock", "0 in stock"),
+        ("stock", "Out of stock"),
     ],
 )
 def test_these_keep_waiting(words, text):
@@ -76,6 +85,9 @@ def test_these_keep_waiting(words, text):
         ("a/b", '["a\\/b"]'),
         ("完成", "部署已经完成了"),
         ("완료", "배송완료"),
+        ("exit code", "exit code: 0"),
+        ("failed", "Errors: 0 Failed: 3"),
+        ("released", "Released: 0.9.1"),
     ],
 )
 def test_these_end_the_wait(words, text):
@@ -117,3 +129,18 @@ async def test_a_bare_403_before_a_launch_can_be_watched(bed, site):
     assert await bed.wait(minutes=10) == []
     site.status, site.text = 200, "We have launched"
     assert "appeared" in (await bed.wait(minutes=1))[0]
+
+
+@pytest.mark.parametrize(
+    ("markup", "wakes"),
+    [
+        ("<span>Status</span><span>available</span>", True),
+        ("<p>avail<b>able</b>", True),
+        ("<p>un<b>available</b>", False),
+        ("<span>Not</span><span>available</span>", False),
+    ],
+)
+async def test_a_word_may_begin_at_a_tag(bed, site, markup, wakes):
+    await bed.watch(url=site.url, contains="available")
+    site.text = "<i>a</i><i>b</i> " * 2_000 + markup + " and more" * 200
+    assert ["available" in post for post in await bed.wait(minutes=1)] == [True] * wakes

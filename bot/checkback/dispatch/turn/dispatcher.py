@@ -15,7 +15,6 @@ from checkback.dispatch.turn.turn_context import TurnContext
 from checkback.messaging.acknowledgements import Acknowledgements
 from checkback.messaging.running_channels import RunningChannels
 from checkback.policy.store import PolicyStore
-from checkback.times import MINUTE
 from checkback.watches import replies
 from checkback.watches.state import Watch
 from checkback.watches.watches import Watches
@@ -160,8 +159,7 @@ class Dispatcher:
         """Watches on replies look before the thread is caught up on, which may never succeed."""
         for item in builder.open_follow_ups:
             if item.watch is not None and bool(Watch.of(item).reply_from) == on_replies:
-                seen, ready = await self._watches.last_look(item, builder.context.destination)
+                seen = await self._watches.last_look(item, builder.context.destination)
                 builder.open = [seen if each is item else each for each in builder.open]
-                if not ready:
-                    again = builder.now + MINUTE
-                    builder.decide(progress.postponed(seen, again, Reason.PLATFORM_UNAVAILABLE))
+                if seen.status != "running":
+                    builder.decide(seen)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from checkback.core.tool import ToolError
 from checkback.messaging.arrivals import MAX_NOTIFICATION_CHARS
@@ -50,7 +51,8 @@ class Hearing:
         async for event in events.read(self._store.database, latest):
             sight = Sight(event.text, kind=event.kind, fields=self._checks.fields_of(name))
             share = MAX_NOTIFICATION_CHARS // len(latest)
-            quotes.append(sight.evidence(watch, sight.find(watch) or 0, share))
+            at = await sight.aside(partial(sight.find, watch))
+            quotes.append(await sight.aside(partial(sight.evidence, watch, at or 0, share)))
         found = "\n---\n".join(quotes)
         return replace(watch, outcome="event", heard=len(heard), last=heard[-1], found=found)
 
@@ -59,15 +61,15 @@ class Hearing:
         kind = dict(conditions.parse(condition).required).get(f"$.{conditions.KIND}")
         recent = await arrivals.latest(self._store.database, name, _SEARCHED_FOR_A_SAMPLE)
         alike = [each.position or 0 for each in recent if kind in (None, each.kind)]
-        sample, what, found = [], "The latest event", []
+        sample, what, found = Sight(""), "The latest event", []
         async for event in events.read(self._store.database, alike[:1]):
-            sample = Sight(event.text, kind=event.kind).data
+            sample = Sight(event.text, kind=event.kind)
             what += f", of the kind {event.kind}," if event.kind else ""
-            found += [] if sample else [f"{what} is not JSON, so no condition holds for it."]
+            found += [] if sample.data else [f"{what} is not JSON, so no condition holds for it."]
         known = self._checks.kinds.get(name, [])
         if kind is not None and kind not in known and recent:
             found.append(f"No event has had that kind yet. So far: {', '.join(known) or 'none'}.")
-        return found + review.warnings(condition, sample, what)
+        return found + await sample.aside(partial(review.warnings, condition, sample.data, what))
 
     async def _heard(self, follow_up: FollowUp) -> list[int]:
         database = self._store.database
@@ -89,9 +91,9 @@ class Hearing:
         )
 
     async def _among(self, follow_up: FollowUp, positions: Sequence[int]) -> list[int]:
-        watch = Watch.of(follow_up)
-        return [
-            event.position
-            async for event in events.read(self._store.database, positions)
-            if waits_for(watch, event, Sight(event.text, kind=event.kind))
-        ]
+        watch, found = Watch.of(follow_up), []
+        async for event in events.read(self._store.database, positions):
+            sight = Sight(event.text, kind=event.kind)
+            if await sight.aside(partial(waits_for, watch, event, sight)):
+                found.append(event.position)
+        return found

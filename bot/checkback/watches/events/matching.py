@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
+from checkback.watches import doorbell
 from checkback.watches.conditions import lookup
 from checkback.watches.sight import Sight
 from checkback.watches.state import Watch
@@ -40,7 +41,7 @@ class Matcher:
             sort = partial(_sort, found, event, sight, self._store.clock.now())
             # Many watches that cannot be looked up must not keep senders waiting for an answer.
             many = len(found) > _TESTED_IN_THE_LOOP
-            woken, rung = await asyncio.to_thread(sort) if many else sort()
+            woken, rung = await (asyncio.to_thread(sort) if many else sight.aside(sort))
         now = self._store.clock.now()
         wake = matches.Effect(woken, partial(_woken, now))
         ring = matches.Effect(rung, partial(_rung, now, position))
@@ -48,7 +49,11 @@ class Matcher:
 
     async def _candidates(self, event: Event, sight: Sight) -> list[FollowUp]:
         tested = await matches.tested_paths(self._store.database, event.name)
-        values = {paths: lookup.values_of(each, paths) for paths in tested for each in sight.data}
+        values = await sight.aside(
+            lambda: {
+                paths: lookup.values_of(each, paths) for paths in tested for each in sight.data
+            }
+        )
         return await matches.candidates(self._store.database, event.name, values)
 
 
@@ -60,15 +65,9 @@ def _sort(
         watch = Watch.of(follow_up)
         if not watch.looks:
             woken += [follow_up] * waits_for(watch, event, sight)
-        elif not _is_about_to_look(follow_up, watch, now):
+        elif doorbell.listens(follow_up, watch, now):
             rung.append(follow_up)
     return woken, rung
-
-
-def _is_about_to_look(follow_up: FollowUp, watch: Watch, now: datetime) -> bool:
-    """Rung already, and its look has not begun, so it will see what this event announces."""
-    at = follow_up.check_at
-    return (follow_up.ring or 0) > watch.ring and at is not None and now < at <= now + BURST
 
 
 def _woken(now: datetime, follow_up: FollowUp) -> FollowUp | None:
@@ -87,5 +86,5 @@ def _rung(now: datetime, position: int, follow_up: FollowUp) -> FollowUp | None:
         return None
     if position <= max(follow_up.ring or 0, watch.ring):
         return None
-    at = max(now, datetime.fromisoformat(watch.rung_at) + BURST) if watch.rung_at else now
+    at = doorbell.time_to_look(watch, now)
     return replace(follow_up, ring=position, check_at=min(at, follow_up.check_at or at))

@@ -1,6 +1,7 @@
 """`condition`, on events, pages and checks."""
 
 import json
+import threading
 
 import pytest
 from hypothesis import given, settings
@@ -209,3 +210,36 @@ def test_any_text_is_a_condition_or_a_clear_error(text):
         lookup.keys_of(text)
         conditions.show(condition.paths, {"a": [1]})
         assert condition.holds([]) is False
+
+
+async def test_a_bare_path_is_refused_unless_a_sample_shows_that_it_is_no_boolean(bed):
+    assert "== true" in await bed.refusal(event="deploy", condition="@.number == 1 && @.merged")
+    await bed.watch(event="deploy", condition="count(@.error) == 1")
+    assert (await emit(bed, {}), await emit(bed, {"error": None})) == (0, 1)
+
+
+async def test_a_long_id_is_not_taken_for_its_neighbour(bed):
+    await bed.watch(event="deploy", condition="@.id == 1234567890123456789")
+    assert await emit(bed, {"id": 1234567890123456768}) == 0
+    assert await emit(bed, {"id": 1234567890123456789}) == 1
+
+
+async def test_the_values_of_a_negated_filter_are_shown(bed):
+    await bed.watch(event="deploy", condition="@.jobs[?!(@.state == 'ok')]")
+    await emit(bed, {"jobs": [{"state": "failed"}]})
+    assert '$.jobs[0].state: "failed"' in (await bed.wait(seconds=1))[0]
+
+
+async def test_a_large_body_is_tested_off_the_event_loop(bed, monkeypatch):
+    await bed.watch(event="deploy", condition="@.jobs[?@.state == 'failed']")
+    await bed.settle()
+    threads, find = set(), Sight.find
+
+    def noted(sight, watch):
+        threads.add(threading.current_thread())
+        return find(sight, watch)
+
+    monkeypatch.setattr(Sight, "find", noted)
+    await emit(bed, {"jobs": [{"state": "ok"}] * 5_000 + [{"state": "failed"}]})
+    assert "$.jobs[5000].state" in (await bed.wait(seconds=1))[0]
+    assert threads and threading.current_thread() not in threads

@@ -109,3 +109,25 @@ async def test_with_webhooks_lost_doubled_late_and_out_of_order_each_wakes_once_
         late = turn.now - merged_at[int(turn.thread[4:])]
         assert timedelta() <= late <= timedelta(minutes=15)
         assert turn.inputs[0].data.endswith("$.merged: true")
+
+
+async def test_a_busy_event_does_not_flood_the_page_and_its_news_is_not_missed(bed, site):
+    await bed.watch(event="deploy", url=site.url, contains="shipped")
+    for _ in range(40):
+        await bed.bot.emit("deploy")
+        await bed.wait(seconds=3)
+    assert len(site.requests) <= 15
+    site.text = "Shipped"
+    await bed.bot.emit("deploy")
+    assert len(await bed.wait(seconds=30)) == 1
+
+
+async def test_a_failed_look_is_tried_again_soon_and_events_do_not_hurry_it(bed, site):
+    await bed.watch(event="deploy", url=site.url, contains="shipped")
+    site.status = 429
+    for _ in range(10):
+        await bed.bot.emit("deploy")
+        await bed.wait(seconds=5)
+    assert len(site.requests) == 2
+    site.status, site.text = 200, "Shipped"
+    assert len(await bed.wait(seconds=10)) == 1
