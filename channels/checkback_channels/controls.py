@@ -20,9 +20,9 @@ class Actor:
 
 @dataclass(frozen=True)
 class ChangeFollowUp:
-    """Cancel, snooze or run one follow-up, or undo its cancel."""
+    """Cancel, snooze or run one follow-up, undo its cancel, or take one of its card's `offers`."""
 
-    action: Literal["cancel", "snooze", "run_now", "undo"]
+    action: Literal["cancel", "snooze", "run_now", "undo", "renew", "keep", "adopt"]
     id: str
     thread: str | None = None
     """The thread it was asked from. Without one, people reach only their own follow-ups."""

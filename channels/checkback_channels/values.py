@@ -144,6 +144,8 @@ class FollowUpCard:
     """All of `summary`, in words that fit two lines on a phone. Empty if `summary` does."""
     watching: bool = False
     """It is a watch that has found nothing yet, so running it now would end it."""
+    offers: Sequence[Literal["renew", "keep", "adopt"]] = ()
+    """What would keep a repeat going that is about to end. Show a button for each."""
 
 
 @dataclass(frozen=True)
@@ -202,7 +204,7 @@ class Post:
     askers: Sequence[str] = ()
     """On an unprompted post, the people who asked for it."""
     confirms: Sequence[FollowUpCard] = ()
-    """On the last part, follow-ups that the turn set. Show their `brief` or `summary`."""
+    """On the last part, follow-ups that it set or warns of. Show their `brief` or `summary`."""
     refused_turn: str | None = None
     """On the last part, if the allowlist refused the turn. For `AllowHere`."""
     reply_to: Json = field(default_factory=dict)

@@ -144,7 +144,6 @@ class Decisions:
             return f"{deed}.{held if policy.paused else ''}"
         await edit.approvals.drop_wakes([approved.id])
         [item] = await edit.follow_ups(id=approval.follow_up)
-        item = replace(item, respect_quiet_hours=False)
         # Quiet hours have put off a one-off, or a watch that has found what it waited for.
         if item.status == "pending" and item.due_at > item.slot_at and not is_waiting(item):
             item = progress.rescheduled(item, item.slot_at, item.slot_at)

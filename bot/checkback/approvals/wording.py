@@ -10,6 +10,7 @@ from checkback.policy.policy import Policy
 from checkback.proactivity import describe
 from checkback.text import either, one_line
 from checkback.times import first_zone, local
+from checkback.watches.state import Watch
 from checkback_channels.markdown import protect_words
 from checkback_channels.values import ApprovalCard
 from checkback_scheduler import Approval, FollowUp, Reason
@@ -76,13 +77,14 @@ def news(approval: Approval, now: datetime) -> str:
 def terms(follow_up: FollowUp, policy: Policy) -> str:
     """When a call that is approved in advance may run."""
     if follow_up.watch is None:  # approving it lifts quiet hours
-        when = f"at {describe.when(replace(follow_up, due_at=follow_up.slot_at))}"
+        at = describe.when(replace(follow_up, due_at=follow_up.slot_at))
+        when = f"at {at}, even in quiet hours"
     else:
-        watch = describe.card(follow_up, policy).summary
+        watch = _whole(describe.card(replace(follow_up, approved=True), policy).summary, follow_up)
         when = f"only if this watch finds what it waits for, and not at its deadline: {watch}"
     instruction = protect_words(_visible(" ".join(follow_up.instruction.split())))
     return (
-        f"It may run once, in quiet hours too, {when}. "
+        f"It may run once, {when}. "
         f"The agent then decides by follow-up `{follow_up.id}`: “{instruction}”"
     )
 
@@ -117,6 +119,14 @@ def who_can(approval: Approval, approvers: Sequence[str], names: Mapping[str, st
         f"Only an admin can decide that, or {called(approval.person)}, who asked, unless they are "
         "a guest."
     )
+
+
+def _whole(summary: str, follow_up: FollowUp) -> str:
+    """A summary cuts a long condition short, and an approver must see all of it."""
+    watch = Watch.of(follow_up)
+    parts = filter(None, [watch.url, watch.argument, *watch.words, watch.condition])
+    cut = [protect_words(_json(part)) for part in parts if part not in summary]
+    return _visible(summary) + (f" (also, in full: {', '.join(cut)})" if cut else "")
 
 
 def _name(text: str) -> str:

@@ -5,14 +5,16 @@ from typing import Any
 from checkback.approvals.decisions import Decisions
 from checkback.inbound.command_words import Command
 from checkback.inbound.commands import Commands
+from checkback.inbound.keeping import KEEPING
 from checkback.messaging.acknowledgements import Acknowledgements
 from checkback.messaging.posts import post_notice
 from checkback.messaging.running_channels import RunningChannels
 from checkback.policy.policy import Policy
 from checkback.policy.store import PolicyError, PolicyStore, ticked_agents
 from checkback.proactivity import describe, muting
-from checkback.proactivity.changes import CannotChange, Changes
+from checkback.proactivity.changes import RAN_OUT, CannotChange
 from checkback.proactivity.requester import Requester
+from checkback.routines.changes import RoutineChanges
 from checkback.settings import Settings
 from checkback.text import one_line
 from checkback.times import from_minutes
@@ -31,6 +33,7 @@ from checkback_channels.values import ApprovalCard
 from checkback_scheduler import FollowUp, Person, Reason, Store
 
 _ADMINS_ONLY = ControlResult(False, "Only an admin can do that.")
+_DONE_ALREADY = "That was already done."
 _NOT_FOUND = ControlResult(False, "There is no such follow-up here.")
 
 
@@ -85,18 +88,28 @@ class Actions:
             return _NOT_FOUND
         policy, requester = self._policy.current, Requester.of(actor, self._admins, asked.thread)
         async with self._store.edit(found[0].thread) as edit:
-            changes, card = Changes(edit, requester, policy), None
+            changes, card = RoutineChanges(edit, requester, policy), None
             for current in await edit.follow_ups(id=asked.id):
                 try:
-                    await changes.authorise(current)  # before they are shown anything of it
+                    if not (asked.action in KEEPING and asked.thread):  # they have their own rights
+                        await changes.authorise(current)  # before they are shown anything of it
                     card = describe.card(current, policy)
-                    if asked.once and not await edit.is_new([f"control/{asked.id}/{asked.once}"]):
-                        return ControlResult(True, "That was already done.", card)
+                    if asked.action == "adopt" and actor.guest and not policy.allow_external_people:
+                        # A click does not say whether they are a guest, who may, or an outsider.
+                        raise CannotChange(f"To take it over, say `adopt {current.id}` here.")
+                    # An offer is gone once taken, and a refused click must not use it up.
+                    once = asked.once and asked.action not in ("renew", *KEEPING)
+                    if once and not await edit.is_new([f"control/{asked.id}/{asked.once}"]):
+                        return ControlResult(True, _DONE_ALREADY, card)
                     if asked.action == "cancel":
                         await changes.call_off(current)
                     if not _applies(asked, current):
                         text = f"That follow-up is already {current.status}."
-                        return ControlResult(True, text, card)
+                        return ControlResult(
+                            True,
+                            _DONE_ALREADY if current.armed and asked.action != "undo" else text,
+                            card,
+                        )
                     changed, deed = await _apply(changes, current, asked)
                 except CannotChange as error:
                     return ControlResult(False, str(error), card)
@@ -113,7 +126,7 @@ class Actions:
     async def _stop(self, actor: Actor, asked: Stop) -> ControlResult:
         async with self._store.edit(asked.thread, "stop") as edit:
             if asked.once and not await edit.is_new([f"control/{asked.thread}/{asked.once}"]):
-                return ControlResult(True, "That was already done.")
+                return ControlResult(True, _DONE_ALREADY)
             requester, person = (
                 Requester.of(actor, self._admins, asked.thread),
                 Person(actor.person),
@@ -187,10 +200,18 @@ class Actions:
 def _applies(asked: ChangeFollowUp, item: FollowUp) -> bool:
     if asked.action == "undo":
         return item.status == "cancelled" and item.reason == Reason.CANCELLED_BY_PERSON
-    return item.active
+    if asked.action == "adopt":
+        return item.active and item.adopt_by is not None
+    if asked.action in ("renew", "keep") and item.reason in RAN_OUT:
+        return True
+    if asked.action == "renew":
+        return item.armed and bool(item.warned)
+    return item.active and not (asked.action == "keep" and item.standing)
 
 
-async def _apply(changes: Changes, item: FollowUp, asked: ChangeFollowUp) -> tuple[FollowUp, str]:
+async def _apply(
+    changes: RoutineChanges, item: FollowUp, asked: ChangeFollowUp
+) -> tuple[FollowUp, str]:
     """The words have a place for its name."""
     if asked.action == "cancel":
         [cancelled] = await changes.cancel(item)
@@ -198,6 +219,12 @@ async def _apply(changes: Changes, item: FollowUp, asked: ChangeFollowUp) -> tup
     if asked.action == "undo":
         restored = await changes.revive(item)
         return restored, f"brought back follow-up {{}}, for {describe.when(restored)}."
+    if asked.action == "renew":
+        return await changes.renew(item), "renewed follow-up {}."
+    if asked.action == "keep":
+        return await changes.keep(item), "made follow-up {} standing."
+    if asked.action == "adopt":
+        return await changes.adopt(item), "adopted follow-up {}."
     if asked.action == "snooze":
         moved = await changes.snooze(item, from_minutes(asked.minutes))
         others = " Only this run moved." if moved.repeats else ""

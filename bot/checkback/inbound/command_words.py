@@ -18,14 +18,16 @@ _DURATION = r"(?:(?: for| by)? (?P<argument>[\dp].*))?"
 _SET = r"(?:please )?(?:(?:set|change) )?(?:my )?"
 _ARGUMENT = r" (?P<argument>.+?)(?: please)?"
 _FORMS = {
-    "list": "list",
+    "list": "list(?: (?P<argument>all))?",
     "cancel": rf"cancel(?: (?P<argument>all)|{_EITHER_ID})",
     "snooze": rf"snooze{_ID}{_DURATION}",
     "run_now": rf"run now{_ID}",
     "renew": rf"renew{_ID}",
+    "keep": rf"keep{_ID}",
+    "adopt": rf"adopt{_ID}",
     "pause": rf"(?:please (?=pause .))?pause(?:(?: for| by)?{_ARGUMENT})?",
     "resume": "resume|unpause",
-    "stop": "stop",
+    "stop": "stop(?: (?P<argument>all))?",
     "quiet": rf"{_SET}quiet(?: hours)?(?:(?: to| are)?{_ARGUMENT})?",
     "timezone": rf"{_SET}time[ -]?zone(?:(?: to| is| =)?{_ARGUMENT})?",
     "approve": rf"approve{_REQUEST_ID}",
@@ -50,7 +52,9 @@ def parse_command(text: str) -> Command | None:
     words = bare_words(text)
     for name, form in _FORMS.items():
         if found := re.fullmatch(form, words):
-            if name == "approve" and "?" in text:  # someone is asking, and has not decided
+            if (
+                name in ("approve", "keep", "adopt") and "?" in text
+            ):  # someone is asking, and has not decided
                 return None
             command = Command(name, **found.groupdict())
             return (

@@ -5,12 +5,14 @@ from datetime import timedelta
 
 from checkback.approvals import wording
 from checkback.inbound.command_words import AUTOMATIC_ZONE, NO_QUIET_HOURS, Command
+from checkback.inbound.keeping import takers
 from checkback.inbound.pause_words import pause_end
 from checkback.policy.policy import Policy
 from checkback.policy.quiet import parse_quiet_hours, refuse_unclear_hours
 from checkback.proactivity import describe, muting
-from checkback.proactivity.changes import RAN_OUT, CannotChange, Changes
+from checkback.proactivity.changes import RAN_OUT, CannotChange
 from checkback.proactivity.requester import Requester
+from checkback.routines.changes import RoutineChanges
 from checkback.text import counted
 from checkback.times import first_zone, local, parse_span
 from checkback.watches.wording import is_waiting
@@ -19,12 +21,14 @@ from checkback_scheduler import FollowUp, InboxItem, Person, Reason, ThreadEdit
 
 HELP = """\
 Ask me to come back later, such as "check the deploy in 10 minutes". These work on their own:
-- `list`: what is pending here
+- `list`: what is pending here; `list all`, in private: yours in every thread
 - `cancel [id|all]`, `snooze [id] 1h`, `run now [id]`
-- `renew [id]`: continue a repeat
+- `renew [id]`, `keep [id]`: continue a repeat, or make it standing
+- `adopt [id]`: take over a repeat whose asker has left
 - `approve [id]`, `deny [id]`: decide a call that waits for approval
 - `pause [2d|until Monday]`, `resume`: mute this thread, and unmute it
 - `stop`: cancel what I set here, and stay quiet until someone writes
+- `stop all`: cancel all that you asked me for, in every thread
 - `quiet 22:00-07:00`, `quiet 10pm-7am` or `quiet off`: your quiet hours
 - `timezone Europe/Berlin`, `timezone New York` or `timezone auto`: your time zone"""
 
@@ -47,7 +51,7 @@ class Commands:
         self._zone = first_zone(person.timezone, zone)
         self._policy = policy
         self._requester = requester
-        self._changes = Changes(edit, requester, policy)
+        self._changes = RoutineChanges(edit, requester, policy)
         self.called_off: list[InboxItem] = []
 
     async def run(self, command: Command) -> str:
@@ -138,9 +142,21 @@ class Commands:
         ran_out = [item for item in everything if item.repeats and item.reason in RAN_OUT]
         running = [item for item in everything if item.armed and (item.repeats or command.id)]
         cut_short = [item for item in ran_out if self._was_cut_short(item)]
-        candidates = ran_out + running if command.id else cut_short or ran_out[-1:] or running
+        warned = [item for item in running if item.warned]
+        unnamed = cut_short or warned or ran_out[-1:] or running
+        candidates = ran_out + running if command.id else unnamed
         renewed = await self._changes.renew(self._choose(command, candidates))
         return f"Renewed {describe.name(renewed)}: {describe.card(renewed, self._policy).summary}."
+
+    async def _keep(self, command: Command) -> str:
+        candidates = takers(command, await self._edit.follow_ups(), self._edit.now)
+        kept = await self._changes.keep(self._choose(command, candidates))
+        return f"Kept {describe.name(kept)}: {describe.card(kept, self._policy).summary}."
+
+    async def _adopt(self, command: Command) -> str:
+        candidates = takers(command, await self._edit.follow_ups(), self._edit.now)
+        theirs = await self._changes.adopt(self._choose(command, candidates))
+        return f"{describe.name(theirs)} is yours now: {describe.timing(theirs, self._policy)}."
 
     async def _pause(self, command: Command) -> str:
         words = command.argument
@@ -197,7 +213,8 @@ class Commands:
         return active + in_mind[-1:] if active else just_ran[-1:]
 
     def _was_cut_short(self, item: FollowUp) -> bool:
-        return item.reason == Reason.THREAD_CAP and bool(item.until and item.until > self._edit.now)
+        has_time = item.until is None or item.until > self._edit.now
+        return item.reason == Reason.THREAD_CAP and has_time
 
     def _choose(self, command: Command, candidates: Sequence[FollowUp]) -> FollowUp:
         found = [item for item in candidates if command.id in (None, item.id)]
@@ -212,7 +229,6 @@ class Commands:
 
     def _listing(self, follow_ups: Sequence[FollowUp]) -> str:
         return "\n".join(
-            f"- `{item.id}` {describe.card(item, self._policy).summary}"
-            f"{' (held)' if item.status == 'held' else ''}: {describe.words(item)}"
+            f"- {describe.line(item, self._policy)}"
             for item in sorted(follow_ups, key=lambda item: item.expected_at)
         )

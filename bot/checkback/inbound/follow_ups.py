@@ -1,6 +1,6 @@
 """`bot.follow_ups`: setting and changing follow-ups from code, outside a turn."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -9,9 +9,11 @@ from checkback.core.context import AddResult, ThreadFollowUps
 from checkback.messaging.running_channels import RunningChannels
 from checkback.policy.store import PolicyStore
 from checkback.proactivity.admission import admit, refused
-from checkback.proactivity.changes import Changes, cancel_key
+from checkback.proactivity.changes import CannotChange, cancel_key
 from checkback.proactivity.planning import Planner, Request
 from checkback.proactivity.requester import Requester
+from checkback.routines.changes import RoutineChanges
+from checkback.routines.handover import HandOver, hand_over
 from checkback.times import first_zone
 from checkback_channels.values import Destination, Unavailable
 from checkback_scheduler import FollowUp, Status, Store, ThreadEdit
@@ -50,6 +52,7 @@ class FollowUps:
         cron: str | None = None,
         until: datetime | str | None = None,
         respect_quiet_hours: bool = True,
+        standing: bool = False,
     ) -> AddResult:
         """Give the agent of a thread, or of a person's last private thread, a later turn.
 
@@ -74,6 +77,7 @@ class FollowUps:
             cron,
             until,
             respect_quiet_hours=respect_quiet_hours,
+            standing=standing,
         )
         new = planner.plan(request, "code")
         async with self._store.edit(thread) as edit:
@@ -138,8 +142,40 @@ class FollowUps:
                 return await self._changes(edit).move(current, at)
         return None
 
-    def _changes(self, edit: ThreadEdit) -> Changes:
-        return Changes(edit, self._requester, self._policy.current)
+    async def keep(self, id: str) -> FollowUp | None:
+        """Make a repeat standing. None if there is no such follow-up.
+
+        Raises ValueError if it is no repeat, or has been cancelled or has failed.
+        """
+        return await self._continue(id, RoutineChanges.keep)
+
+    async def renew(self, id: str) -> FollowUp | None:
+        """Give a repeat a new horizon from now. Otherwise as `keep`."""
+        return await self._continue(id, RoutineChanges.renew)
+
+    async def hand_over(self, person: str, to: str) -> HandOver:
+        """Give someone else all of a person's follow-ups in shared threads.
+
+        Raises ValueError if `to` is deactivated, or on another platform.
+        """
+        policy = self._policy.current
+        return await hand_over(self._store, self._channels, policy, self._requester, person, to)
+
+    async def _continue(
+        self, id: str, change: Callable[[RoutineChanges, FollowUp], Awaitable[FollowUp]]
+    ) -> FollowUp | None:
+        if (found := await self.get(id)) is None:
+            return None
+        async with self._store.edit(found.thread) as edit:
+            try:
+                current = await edit.follow_ups(id=id)
+                return await change(self._changes(edit), current[0]) if current else None
+            except CannotChange as error:
+                refusal = error  # its line in the log must commit
+        raise refusal
+
+    def _changes(self, edit: ThreadEdit) -> RoutineChanges:
+        return RoutineChanges(edit, self._requester, self._policy.current)
 
     async def _planner(self, id: str, destination: Destination, person_id: str | None) -> Planner:
         thread = await self._store.thread(id)

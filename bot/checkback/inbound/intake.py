@@ -3,7 +3,7 @@
 import asyncio
 
 from checkback.approvals.decisions import Decisions
-from checkback.inbound import deciding
+from checkback.inbound import deciding, everywhere, keeping
 from checkback.inbound.command_words import Command, bare_words, parse_command
 from checkback.inbound.commands import Commands
 from checkback.messaging.acknowledgements import Acknowledgements
@@ -20,7 +20,7 @@ from checkback.watches import replies
 from checkback_channels.controls import Actor
 from checkback_channels.values import Message, Profile, Unavailable
 from checkback_channels.web import WEB
-from checkback_scheduler import InboxItem, Store, ThreadEdit, WebMessage
+from checkback_scheduler import InboxItem, Store, ThreadEdit, WebMessage, channel_name
 
 MAX_MESSAGE_CHARS = 40_000
 _NEED_A_MENTION = ("approve", "deny", "stop", "stop_all")
@@ -80,6 +80,9 @@ class Intake:
         """Some words are commands only when something in the thread can take them."""
         if command.name in deciding.DECISIONS:
             return await deciding.has_a_request(self._store, message.thread, command)
+        if command.name in keeping.KEEPING:
+            here = await self._store.follow_ups(thread=message.thread)
+            return bool(keeping.takers(command, here, self._store.clock.now()))
         return True
 
     async def _ask_for_a_mention(self, message: Message) -> bool:
@@ -102,6 +105,24 @@ class Intake:
             await self._answer(edit, message, answer)
         return True
 
+    async def _in_every_thread(self, message: Message, command: Command) -> bool:
+        """The message is noted last, so that a platform's retry finishes what a crash cut off."""
+        store, policy = self._store, self._policy.current
+        keys = [
+            message_key(channel_name(message.thread), id) for id in (message.id, *message.aliases)
+        ]
+        if await store.seen_keys.known(keys):
+            return False
+        if command.name == "list":
+            answer = await everywhere.list_all(store, self._channels, policy, message)
+        else:
+            answer = await everywhere.stop_all(store, policy, Requester(message.person, "member"))
+        async with store.edit(message.thread, "shown") as edit:
+            if not await _admit(edit, message):
+                return False
+            await self._answer(edit, message, answer)
+        return True
+
     async def _actor(self, message: Message) -> Actor:
         """Not every platform's message says whether its writer is a guest."""
         profile = await self._profile(message)
@@ -111,6 +132,8 @@ class Intake:
     async def _obey(self, message: Message, command: Command) -> bool:
         if command.name in deciding.DECISIONS:
             return await self._decide(message, command)
+        if command.name in ("list", "stop") and command.argument:
+            return await self._in_every_thread(message, command)
         person = await self._store.person(message.person)
         zone = message.timezone or await self._profile_zone(message, command)
         async with self._store.edit(message.thread, "shown", "stop") as edit:

@@ -29,6 +29,9 @@ _FORMS = {
     "`timezone New York` or `timezone auto`. `timezone` alone shows it.",
     r"pause|mute": f"To mute this thread, say `pause`, {PAUSE_FORMS}.",
     r"resume|unpause|unmute": "To end a pause, say `resume`.",
+    r"keep(?: f\d\w*)?$": "`keep` makes a repeat standing, and no repeat here can take that.",
+    r"adopt(?: f\d\w*)?$": "`adopt` takes over a repeat whose asker has left, and none is here.",
+    r"(?:approve|deny)(?: a\d\w*)?$": "No such request waits for approval here.",
     r"renew": "To continue a repeat, say `renew`, or `renew` and its id from `list`.",
     rf"run(?: it)? now|run(?: {_AN_ID}(?: now)?)?$": "To run a follow-up at once, say `run now`, "
     "or `run now` and its id from `list`.",

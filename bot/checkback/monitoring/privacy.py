@@ -72,7 +72,7 @@ def screen_story(story: Story) -> Story:
 def _follow_up(item: FollowUp) -> FollowUp:
     watch = None if item.watch is None else _watch(Watch.of(item)).stored
     reason = screen_reason(item.reason, True)
-    item = replace(item, event=None, event_paths=None, event_values=None)
+    item = replace(item, event=None, event_paths=None, event_values=None, last_run=None)
     return replace(item, instruction=HIDDEN, key=None, watch=watch, reason=reason)
 
 

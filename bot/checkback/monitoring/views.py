@@ -17,6 +17,7 @@ def summary(item: FollowUp, thread: Thread) -> View:
         **_fields(item, "id thread status due_at person agent set_by reason"),
         **_fields(item, "every_minutes cron until created_at instruction key"),
         "expected_at": item.expected_at,
+        "standing": bool(item.standing),
         "kind": kind(item),
         "destination": thread.destination,
         "hidden": isinstance(item.instruction, Hidden),

@@ -120,6 +120,9 @@ _ACTIONS = {
     "revive": "revived {}",
     "call_off": "called off {} after it had ended",
     "renew": "renewed {}",
+    "keep": "made {} standing",
+    "adopt": "adopted {}",
+    "hand_over": "handed {} over",
     "ask": "asked for {} to be approved",
     "approve": "approved {}",
     "deny": "denied {}",
@@ -155,6 +158,8 @@ def state(follow_up: FollowUp) -> str:
     why = reason(follow_up.reason)
     if follow_up.delivering and follow_up.status == "running":
         return "Its post is written and waiting to be delivered."
+    if follow_up.status == "held" and follow_up.reason == Reason.ASKER_DEACTIVATED:
+        return f"{why} It goes on once someone adopts it, or an admin hands it over."
     if follow_up.status == "held":
         return f"{why} It goes on once that changes."
     if follow_up.status == "pending" and is_waiting(follow_up):

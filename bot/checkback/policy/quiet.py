@@ -74,7 +74,7 @@ def _written(minutes: int) -> str:
 
 def after_quiet(follow_up: FollowUp, at: datetime, hours: str | None, zone: str | None) -> datetime:
     """When something that is due `at` may run. `zone` is the one that the person chose."""
-    if not hours or not follow_up.respect_quiet_hours:
+    if not hours or not follow_up.respect_quiet_hours or follow_up.approved:
         return at
     stretch = _stretch_around(at, hours, first_zone(zone, follow_up.timezone))
     if stretch is None:

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from checkback.policy.policy import Policy
 from checkback.proactivity import describe
 from checkback.proactivity.admission import find_place
-from checkback.proactivity.planning import check_delay, step_towards
+from checkback.proactivity.planning import check_delay, in_steps, step_towards
 from checkback.proactivity.requester import CODE, Requester
 from checkback.times import MINUTE, Span, first_zone
 from checkback.watches.wording import is_waiting
@@ -92,7 +92,7 @@ class Changes:
         await self.authorise(item)
         moved, next_at = self._asked_anew(item, at, snoozing=action == "snooze"), at
         if item.far_date and item.active:
-            moved = replace(moved, asked_for=at)
+            moved = replace(moved, asked_for=at, slot_at=min(item.slot_at, at))
             next_at = step_towards(at, self._edit.now, self._policy)
         moved = await self._move(moved, next_at)
         times = {"from": item.expected_at, "to": moved.expected_at}
@@ -116,7 +116,7 @@ class Changes:
         Without `at`, one that was cancelled comes back as it was, which undoes the cancel.
         """
         await self.authorise(item)
-        await self._void_approvals(item)
+        item = await self._void_approvals(item)
         if item.status in REVIVABLE:
             if await called_off_by(self._edit, item):
                 raise CannotChange("Someone stopped or cancelled it, so it stays ended.")
@@ -132,6 +132,8 @@ class Changes:
             raise CannotChange(f"{self._name(item)} has no run before its end.")
         await self._check_place(item)
         revived = progress.rescheduled(item, slot, await self._after_quiet_hours(item, slot))
+        if item.repeats and not at:
+            revived = in_steps(revived, self._edit.now, self._policy)
         return await self._save(revived, action)
 
     async def snooze(self, item: FollowUp, by: timedelta | Span) -> FollowUp:
@@ -141,26 +143,16 @@ class Changes:
         change = self.move if item.active else self.revive
         return await change(item, max(end, start + MINUTE), "snooze")
 
-    async def renew(self, repeat: FollowUp) -> FollowUp:
-        """Let a repeat go on for a whole horizon from now."""
-        await self.authorise(repeat)
-        if not repeat.repeats:
-            name = self._name(repeat)
-            raise CannotChange(f"{name} does not repeat. To run it again, use `snooze`.")
-        horizon = self._edit.now + timedelta(days=self._policy.max_repeat_days)
-        renewed = replace(repeat, until=max(horizon, repeat.until or horizon))
-        if repeat.armed:
-            return await self._save(renewed, "renew")
-        return await self.revive(renewed, action="renew")
-
     async def _move(self, item: FollowUp, at: datetime) -> FollowUp:
+        if item.adopt_by:
+            raise CannotChange(f"Its asker has been deactivated. Say `adopt {item.id}` first.")
         if not item.armed:
             await self._check_place(item)
+        item = await self._void_approvals(item)
         slot = item.slot_at if item.repeats else at
         moved = progress.rescheduled(item, slot, await self._after_quiet_hours(item, at))
         if is_waiting(moved):  # its checks may have stopped for the old deadline
             moved = replace(moved, check_at=self._edit.now if at > self._edit.now else None)
-        await self._void_approvals(item)
         await self._edit.move(moved)
         if moved.has_approvals:
             await self._edit.approvals.move_with(moved)
@@ -173,7 +165,7 @@ class Changes:
             restored = replace(restored, check_at=self._edit.now)
         return await self._save(restored, action)
 
-    async def _void_approvals(self, item: FollowUp) -> None:
+    async def _void_approvals(self, item: FollowUp) -> FollowUp:
         """A call was approved for one time. Only an approver may choose another."""
         if item.has_approvals:
             requester, approvals = self._requester, self._edit.approvals
@@ -181,6 +173,9 @@ class Changes:
             tied = await approvals.waiting(follow_up=item.id)
             void = [each for each in tied if not (item.armed and requester.may_decide(each, named))]
             await approvals.withdraw(void, Reason.FOLLOW_UP_CHANGED, requester.id)
+            [stored] = await self._edit.follow_ups(id=item.id)
+            return replace(item, approved=stored.approved)
+        return item
 
     async def _due_again(self, item: FollowUp) -> FollowUp:
         at = max(item.slot_at, self._edit.now)
@@ -237,7 +232,7 @@ async def called_off_by(edit: ThreadEdit, item: FollowUp) -> Reason | None:
             reason = Reason.CANCELLED_BY_CODE if by_code else Reason.CANCELLED_BY_PERSON
         elif entry.action == "stop" and _was_meant(item, entry.created_at):
             reason = Reason.STOPPED
-        elif entry.action in ("renew", "snooze"):
+        elif entry.action in ("renew", "keep", "snooze"):
             reason = None
     return reason
 

@@ -7,7 +7,9 @@ in two lines on a phone, for the confirmation.
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import islice
+from typing import Literal
 
+from checkback.policy import horizon
 from checkback.policy.policy import Policy
 from checkback.proactivity.rhythm import rhythm_of
 from checkback.text import one_line
@@ -25,7 +27,8 @@ _YEAR_GOES_WITHOUT_SAYING = timedelta(days=180)
 class _End:
     """Where a repeat stops."""
 
-    last_run: datetime
+    last_run: datetime | None
+    """None if nothing ends it."""
     capped: bool
     """Whether the thread's cap on turns comes before `until`."""
 
@@ -45,7 +48,7 @@ def when(follow_up: FollowUp) -> str:
 
 
 def ending(repeat: FollowUp, policy: Policy, turns_used: int = 0) -> str:
-    """At `until`, which the horizon has already bounded, or sooner at the thread's cap."""
+    """Its last run: by `until`, which the horizon has already bounded, or the thread's cap."""
     return _ending(repeat, _end(repeat, policy, turns_used), policy)
 
 
@@ -87,7 +90,22 @@ def card(follow_up: FollowUp, policy: Policy, turns_used: int = 0) -> FollowUpCa
         condition=condition,
         brief=brief[:1].upper() + brief[1:],
         watching=wording.is_waiting(follow_up),
+        offers=offers(follow_up),
     )
+
+
+def line(follow_up: FollowUp, policy: Policy) -> str:
+    """For a list."""
+    held = " (held)" if follow_up.status == "held" else ""
+    state = " (held until someone says `adopt`)" if follow_up.adopt_by else held
+    return f"`{follow_up.id}` {card(follow_up, policy).summary}{state}: {words(follow_up)}"
+
+
+def offers(follow_up: FollowUp) -> tuple[Literal["renew", "keep", "adopt"], ...]:
+    """What would save a repeat whose thread has been told that it is about to end."""
+    if not follow_up.armed:
+        return ()
+    return ("adopt",) if follow_up.adopt_by else ("renew", "keep") if follow_up.warned else ()
 
 
 def _condition(follow_up: FollowUp) -> str:
@@ -97,41 +115,47 @@ def _condition(follow_up: FollowUp) -> str:
 
 
 def _end(repeat: FollowUp, policy: Policy, turns_used: int) -> _End:
-    left = max(policy.max_turns_per_thread - turns_used, 0)
-    later = islice(remaining_slots(repeat, repeat.slot_at), min(left, _MOST_SLOTS_COUNTED))
+    left = max(policy.max_turns_per_thread - (0 if repeat.standing else turns_used), 0)
+    most = _MOST_SLOTS_COUNTED if repeat.standing and repeat.until else left
+    later = islice(remaining_slots(repeat, repeat.slot_at), min(most, _MOST_SLOTS_COUNTED))
     slots = [repeat.slot_at, *later]
-    if len(slots) > left:
+    if len(slots) > left and not (repeat.standing and slots[left] - slots[0] >= horizon.WINDOW):
         return _End(slots[max(left - 1, 0)], capped=True)
-    counted_all = len(slots) <= _MOST_SLOTS_COUNTED
-    return _End(slots[-1] if counted_all else repeat.until or slots[-1], capped=False)
+    counted_all = repeat.until and len(slots) <= _MOST_SLOTS_COUNTED
+    return _End(slots[-1] if counted_all else repeat.until, capped=False)
 
 
 def _ending(repeat: FollowUp, end: _End, policy: Policy) -> str:
     zone = first_zone(repeat.timezone)
+    if end.last_run is None:
+        return "only when it is cancelled"
     if end.capped:
         return (
             f"{local(end.last_run, zone)} (the cap of "
             f"{policy.max_turns_per_thread} turns, unless someone writes here first)"
         )
-    return local(repeat.until or repeat.due_at, zone)
+    return local(end.last_run, zone)
 
 
 def _in_full(repeat: FollowUp, end: _End, policy: Policy) -> str:
-    return f"{rhythm_of(repeat)} until {_ending(repeat, end, policy)}"
+    until = f" until {_ending(repeat, end, policy)}" if end.last_run else ""
+    return f"{rhythm_of(repeat)}{until}{', standing' if repeat.standing else ''}"
 
 
 def _repeat_in_short(repeat: FollowUp, end: _End) -> tuple[str, str]:
     """What to show beside its next time, and what to show alone. Neither says a clock twice."""
     rhythm, place = rhythm_of(repeat), _place(repeat)
     cap = " (capped)" if end.capped else ""
-    first = _moment(repeat, repeat.due_at)
+    first = _moment(repeat, repeat.expected_at)
+    if end.last_run is None:
+        return f"{rhythm} {place}, standing", f"{rhythm} {place}, next {first}, standing"
     if not rhythm.clock:
-        last = _moment(repeat, end.last_run if end.capped else repeat.until or end.last_run)
+        last = _moment(repeat, end.last_run)
         return f"{rhythm} until {last}{cap}", f"{rhythm}, {first} to {last} {place}{cap}"
     on_time = first.endswith(rhythm.clock)
     every = f"{rhythm} {place}"
-    first = _day(repeat, repeat.due_at) if on_time else first
-    last = _day(repeat, max(end.last_run, repeat.due_at))
+    first = _day(repeat, repeat.expected_at) if on_time else first
+    last = _day(repeat, max(end.last_run, repeat.expected_at))
     days = f"{first} only" if end.last_run == repeat.slot_at else f"{first} to {last}"
     return f"{rhythm.words if on_time else every} until {last}{cap}", f"{every}, {days}{cap}"
 

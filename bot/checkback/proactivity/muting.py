@@ -53,6 +53,8 @@ def came_due_while_paused(thread: Thread, follow_ups: list[FollowUp]) -> str:
 def _came_due(item: FollowUp, since: datetime) -> bool:
     if item.reason == Reason.MUTED:
         return (item.finished_at or since) >= since
+    if item.adopt_by and item.active:
+        return True
     ended_untold = item.status == "failed" or item.reason in RAN_OUT
     return ended_untold and (item.finished_at or since) > since
 
@@ -61,6 +63,8 @@ def _missed(item: FollowUp) -> str:
     line = f"- `{item.id}`: {describe.words(item)}"
     if item.status == "failed":
         return f"{line} (it failed)"
+    if item.adopt_by:
+        return f"{line} (its asker has been deactivated; `adopt {item.id}` takes it over)"
     return (
         f"{line} (it has ended; `renew {item.id}` continues it)" if item.reason in RAN_OUT else line
     )

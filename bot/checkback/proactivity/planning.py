@@ -6,9 +6,10 @@ from datetime import UTC, datetime, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
+from checkback.policy import horizon
 from checkback.policy.policy import Policy
 from checkback.text import counted
-from checkback.times import MINUTE, Span, from_minutes, local, parse_span, parse_time
+from checkback.times import MINUTE, Span, first_zone, from_minutes, local, parse_span, parse_time
 from checkback_channels.values import Destination
 from checkback_scheduler import FollowUp, Person, cron_slots, storable
 
@@ -40,6 +41,17 @@ def step_towards(at: datetime, now: datetime, policy: Policy) -> datetime:
     return min(at, now + timedelta(days=policy.max_delay_days))
 
 
+def in_steps(repeat: FollowUp, now: datetime, policy: Policy) -> FollowUp:
+    """For a repeat whose next slot was just set. It wakes on the way to one beyond the limit.
+
+    The limit goes by the calendar, so that a clock change does not give "every 30 days" a step.
+    """
+    if repeat.slot_at <= Span(days=policy.max_delay_days).after(now, first_zone(repeat.timezone)):
+        return replace(repeat, asked_for=None)
+    step = step_towards(repeat.slot_at, now, policy)
+    return replace(repeat, asked_for=repeat.slot_at, due_at=step, next_at=step)
+
+
 @dataclass(frozen=True)
 class Request:
     """A follow-up as an agent or code asks for it, before any limit is applied."""
@@ -54,6 +66,11 @@ class Request:
     only_if_news: bool = False
     post_as_is: bool = False
     respect_quiet_hours: bool = True
+    standing: bool = False
+
+    @property
+    def has_start(self) -> bool:
+        return self.delay_minutes is not None or self.run_at is not None
 
     @property
     def every_days(self) -> int:
@@ -87,13 +104,11 @@ class Planner:
         if set_by == "agent" and not request.respect_quiet_hours:
             self._check_urgent()
         asked = self._first_slot(request)
-        if set_by == "code":
+        if set_by == "code" and request.has_start:
             check_delay(asked - self.now, self.policy, trusted=True)
         repeats = request.every_minutes is not None or request.cron is not None
         slot = self._clamp(asked) if set_by == "agent" else asked
-        if repeats and asked > slot:
-            self._check_start(asked)
-            slot = asked
+        slot = max(slot, asked) if repeats else slot
         follow_up = FollowUp(
             self.thread,
             storable(request.instruction.strip()),
@@ -111,7 +126,6 @@ class Planner:
             every_minutes=request.every_minutes,
             cron=request.cron,
             starts_at=asked if repeats else None,
-            until=self._last_moment(request, asked, set_by) if repeats else None,
             only_if_news=request.only_if_news,
             post_as_is=request.post_as_is,
             respect_quiet_hours=request.respect_quiet_hours,
@@ -120,8 +134,11 @@ class Planner:
         )
         if request.until is not None and not repeats:
             raise ValueError("until belongs to a repeat. Add every_minutes or cron, or drop it.")
+        if request.standing and not repeats:
+            raise ValueError("Only a repeat can be standing. Add every_minutes or cron.")
         due = self.policy.due_time(follow_up, slot, self.person, self.destination)
-        return replace(follow_up, due_at=due, next_at=due)
+        follow_up = replace(follow_up, due_at=due, next_at=due)
+        return self._as_repeat(follow_up, request, asked) if repeats else follow_up
 
     def moment(self, delay_minutes: float | None, run_at: datetime | str | None) -> datetime | None:
         if delay_minutes is not None and run_at is not None:
@@ -139,14 +156,6 @@ class Planner:
         """A time, or a duration that counts from `start`."""
         span = parse_span(until) if isinstance(until, str) else None
         return self._instant(until, "until") if span is None else span.after(start, self.zone)
-
-    def cuts_short(self, request: Request, planned: FollowUp) -> bool:
-        """Whether the horizon ends a repeat before the end that was asked for."""
-        if not (request.until and planned.until and planned.starts_at):
-            return False
-        start = self._counts_from(request, planned.starts_at)
-        # "For 30 days" may pass a horizon of 30 days by the hour of a clock change.
-        return self.deadline(request.until, start) > planned.until + timedelta(hours=1)
 
     @property
     def _it_is_now(self) -> str:
@@ -189,29 +198,18 @@ class Planner:
             problem = str(error) or "it never comes"
             raise ValueError(f"Bad cron: {problem}. Weekdays at 9 is 0 9 * * 1-5.") from None
 
-    def _check_start(self, first: datetime) -> None:
-        """By the calendar, so that a clock change does not put "every 30 days" out of reach."""
-        days = self.policy.max_delay_days
-        if first > Span(days=days).after(self.now, self.zone):
-            raise ValueError(f"A repeat must start within {days} days.")
-
     def _clamp(self, at: datetime) -> datetime:
         return step_towards(max(at, self.now + MINUTE), self.now, self.policy)
 
-    def _last_moment(self, request: Request, first: datetime, set_by: str) -> datetime:
-        days = max(self.policy.max_repeat_days, TRUSTED_MAX_DAYS if set_by == "code" else 0)
-        start = self._counts_from(request, first)
-        # Counted as its slots are, or a clock change would cost it its last run.
-        reach = Span(days=days) if request.every_days else Span(rest=timedelta(days=days))
-        horizon = max(reach.after(start, self.zone), first)
-        until = horizon if request.until is None else self.deadline(request.until, start)
-        if until < first:
+    def _as_repeat(self, repeat: FollowUp, request: Request, first: datetime) -> FollowUp:
+        days = max(self.policy.max_repeat_days, TRUSTED_MAX_DAYS if repeat.set_by == "code" else 0)
+        start = first if request.has_start else self.now
+        own = None if request.until is None else self.deadline(request.until, start)
+        if own and own < first:
             raise ValueError(f"until comes before the first run, {local(first, self.zone)}.")
-        return min(until, horizon)
-
-    def _counts_from(self, request: Request, first: datetime) -> datetime:
-        explicit_start = request.delay_minutes is not None or request.run_at is not None
-        return first if explicit_start else self.now
+        repeat = replace(repeat, standing=request.standing or None, own_until=own)
+        repeat = replace(repeat, until=horizon.until(repeat, start, days))
+        return repeat if repeat.asked_for else in_steps(repeat, self.now, self.policy)
 
     def _instant(self, value: datetime | str, name: str) -> datetime:
         if isinstance(value, datetime):

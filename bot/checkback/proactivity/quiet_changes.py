@@ -22,6 +22,8 @@ async def apply_quiet_hours(store: Store, before: Person, policy: Policy) -> Non
                     if hours != (watch := Watch.of(item)).quiet_hours:
                         item = replace(item, watch=replace(watch, quiet_hours=hours).stored)
                         await edit.save(item)
+                if item.repeats and item.expected_at > item.due_at:  # only a step is due
+                    continue
                 # A repeat that was moved keeps its old slot.
                 moved = item.repeats and item.due_at != policy.due_time(
                     item, item.slot_at, before, here

@@ -43,6 +43,10 @@ class Requester:
         is_admin = self.trusted and self != CODE
         return is_admin or (self.role == "member" and self.id == approval.person)
 
+    def may_keep(self, approvers: Collection[str]) -> bool:
+        """Whether they may make a repeat standing, where the policy names these."""
+        return self.trusted or self.id in approvers
+
     def is_waiting_for(self, item: FollowUp) -> bool:
         """Whether they will read its post, so that their being up lifts quiet hours."""
         return self.role != "code" and (item.person == self.id or item.thread == self.thread)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from checkback.core.context import AddResult, ThreadFollowUps
+from checkback.policy import horizon
 from checkback.proactivity.admission import admit
 from checkback.proactivity.changes import cancel_key
 from checkback.proactivity.planning import Planner, Request
@@ -42,6 +43,14 @@ class StagedFollowUps:
 
     def planner_for(self, asker: str | None) -> Planner:
         return replace(self.planner, person=self._person(asker))
+
+    def as_successor(self, new: FollowUp) -> FollowUp:
+        """Of the repeat with the same instruction that this turn has cancelled, if any."""
+        taken = any(item.repeats and item.instruction == new.instruction for item in self.added)
+        for old in self.cancelled:
+            if new.repeats and old.repeats and old.instruction == new.instruction and not taken:
+                return horizon.succeeding(new, old)
+        return new
 
     async def admit(self, new: FollowUp) -> AddResult:
         """What `add` would answer."""

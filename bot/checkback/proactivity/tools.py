@@ -8,7 +8,7 @@ from pydantic import Field
 
 from checkback.core.context import AddResult, ToolContext
 from checkback.core.tool import ToolError, tool
-from checkback.policy import gate
+from checkback.policy import gate, horizon
 from checkback.proactivity import describe
 from checkback.proactivity.planning import Planner, Request
 from checkback.proactivity.staging import StagedFollowUps, TurnFollowUps
@@ -77,9 +77,9 @@ async def schedule_follow_up(
         planned = staged.planner_for(context.person).plan(request, "agent")
     except ValueError as error:
         raise ToolError(f"{error} Nothing is scheduled.") from None
+    planned, days = staged.as_successor(planned), staged.planner.policy.max_repeat_days
     told = report(await staged.add(planned), staged)
-    if told["status"] == "scheduled" and staged.planner.cuts_short(request, planned):
-        days = staged.planner.policy.max_repeat_days
+    if told["status"] == "scheduled" and planned.own_until and horizon.ends_it(planned, days):
         cut = f"It ends sooner than asked: a repeat lasts {days} days, and `renew` continues it."
         told["note"] = f"{told.get('note', '')} {cut}".strip()
     return told
@@ -149,7 +149,7 @@ def _clamping(follow_up: FollowUp, planner: Planner) -> str:
         return (
             f"Clamped to the limit of {days} days, so it ends before {local(asked, planner.zone)}."
         )
-    if follow_up.steps_alone:
+    if follow_up.steps_alone or follow_up.repeats:
         return ""
     return f"Clamped to steps of {days} days: it is set again at each, until that date."
 

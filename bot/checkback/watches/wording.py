@@ -44,7 +44,7 @@ def awaited(watch: Watch) -> str:
 
 
 def quiet_note(follow_up: FollowUp) -> str:
-    if follow_up.urgent:
+    if follow_up.urgent or follow_up.approved:
         return "even in quiet hours"
     if is_waiting(follow_up) and (hours := Watch.of(follow_up).quiet_hours):
         start, end = hours.split("-")

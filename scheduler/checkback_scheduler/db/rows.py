@@ -103,7 +103,7 @@ FOLLOW_UPS = Rows(
     tables.follow_ups,
     values.FollowUp,
     f"{_PROGRESS} respect_quiet_hours turn slot_at due_at asked_at asked_for until watch check_at "
-    "source ring",
+    "source ring person standing own_until warned adopt_by last_run",
 )
 OUTBOX = Rows(tables.outbox, values.OutboxPost, f"{_PROGRESS} faults first_sent_at receipt")
 APPROVALS = Rows(

@@ -96,12 +96,12 @@ follow_ups = _table(
     _required(Instant, "slot_at due_at"),
     _required(sa.Boolean, "only_if_news post_as_is respect_quiet_hours"),
     _optional(Text, "key agent cron event check_token"),
-    _optional(Instant, "asked_at asked_for starts_at until check_at"),
+    _optional(Instant, "asked_at asked_for starts_at until check_at own_until adopt_by"),
     _optional(sa.Integer, "every_minutes"),
-    _optional(sa.Boolean, "keeps_local_hour steps_alone has_approvals"),
+    _optional(sa.Boolean, "keeps_local_hour steps_alone has_approvals approved standing warned"),
     _optional(Text, "source event_paths event_values"),
     _optional(sa.BigInteger, "check_until ring"),
-    _optional(Document, "watch"),
+    _optional(Document, "watch last_run"),
     _work(),
 )
 _index(follow_ups, "due_at id")
@@ -112,6 +112,8 @@ _index(follow_ups, "key", '"key" IS NOT NULL')
 _index(follow_ups, "event event_paths event_values", "event IS NOT NULL AND finished_at IS NULL")
 _index(follow_ups, "source", "source IS NOT NULL AND finished_at IS NULL")
 _sparse_index(follow_ups, "check_at")
+_sparse_index(follow_ups, "standing")
+_sparse_index(follow_ups, "adopt_by")
 
 outbox = _table(
     "outbox",

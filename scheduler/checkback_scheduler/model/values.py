@@ -143,6 +143,18 @@ class FollowUp:
     """Whether it takes its steps towards a far date without waking the agent."""
     has_approvals: bool | None = None
     """Whether an approval was ever tied to it. Others need not look for one."""
+    approved: bool | None = None
+    """Whether a call is approved for it now. Quiet hours then do not hold it."""
+    standing: bool | None = None
+    """Whether it is a repeat with no horizon."""
+    own_until: datetime | None = None
+    """The end that was asked for. `until` is this or the horizon, whichever is first."""
+    warned: bool | None = None
+    """Whether its thread has been told that the horizon is near."""
+    adopt_by: datetime | None = None
+    """Its asker was deactivated, and it ends at this time unless someone takes it over."""
+    last_run: Json | None = None
+    """What a repeat last found and said. The scheduler reads only which turns it names."""
     source: str | None = None
     """What a watch's looks go to. The watches of one source get a share of the slots."""
     ring: int | None = None
@@ -158,7 +170,7 @@ class FollowUp:
 
     @property
     def far_date(self) -> datetime | None:
-        """The time that a one-off is reaching in steps. A watch takes none: it ends early."""
+        """The time that it is reaching in steps. A watch takes none: it ends early."""
         in_steps = self.asked_for and self.asked_for >= self.slot_at and self.watch is None
         return self.asked_for if in_steps else None
 

@@ -72,7 +72,7 @@ async def story(database: Database, id: str, limit: int = 50, skip: int = 0) -> 
         if not found:
             return None
         item, thread = found[0].follow_up, found[0].thread
-        caused = [turns.c.thread == item.thread, _names(turns.c.inputs, f'"{id}"')]
+        caused = _caused_by(item)
         latest = TURNS.select.where(*caused).order_by(turns.c.created_at.desc(), turns.c.id)
         page = (await TURNS.read(connection, latest.limit(limit).offset(skip)))[::-1]
         set_in = await _set_in(connection, item)
@@ -89,6 +89,15 @@ async def story(database: Database, id: str, limit: int = 50, skip: int = 0) -> 
             await _cost(connection, caused),
             await _approvals(connection, item, page),
         )
+
+
+async def cost_since(database: Database, item: FollowUp, since: datetime) -> Cost:
+    async with database.read() as connection:
+        return await _cost(connection, [*_caused_by(item), turns.c.created_at > since])
+
+
+def _caused_by(item: FollowUp) -> list[sa.ColumnElement[bool]]:
+    return [turns.c.thread == item.thread, _names(turns.c.inputs, f'"{item.id}"')]
 
 
 def _names(document: sa.Column[str], text: str) -> sa.ColumnElement[bool]:

@@ -17,6 +17,7 @@ from checkback_scheduler.db.rows import FOLLOW_UPS
 from checkback_scheduler.db.statements import Statement
 from checkback_scheduler.db.tables import follow_ups
 from checkback_scheduler.mailbox import seen_keys, threads
+from checkback_scheduler.mailbox.approvals.editing import end_with
 from checkback_scheduler.mailbox.leases import CHECK, Queue
 from checkback_scheduler.model.arrival import BURST
 from checkback_scheduler.model.options import WorkerOptions
@@ -123,6 +124,7 @@ class CheckLane(Lane[_Job]):
             ]
             await FOLLOW_UPS.save(connection, [new for _, new in changed])
             await seen_keys.note_holds(connection, [new for _, new in changed], now)
+            await end_with(connection, [new for _, new in changed if new.finished_at], now)
             await CHECK.release(connection, [watch.id for watch, _ in changed])
             if any(old.next_at != new.next_at for old, new in changed):
                 await threads.refresh_due(connection, locked)

@@ -49,7 +49,7 @@ async def test_days_keep_their_hour_from_the_first_run_to_the_last(start, model)
     assert walls(remaining_slots(daily, bed.clock.now())) == ["10-31 09:00", "11-01 09:00"]
     assert walls(remaining_slots(daily, berlin("2027-11-01 08:30"))) == ["11-01 09:00"]
     rare = await ask(bed, model, every_minutes=30 * DAY)
-    assert walls(remaining_slots(rare, bed.clock.now())) == ["11-29 09:00"]
+    assert walls(remaining_slots(rare, bed.clock.now())) == ["11-29 09:00", "12-29 09:00"]
 
 
 async def test_hours_and_repeats_of_the_first_format_count_elapsed_time(start, model):

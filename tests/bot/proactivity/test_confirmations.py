@@ -57,7 +57,7 @@ async def test_a_rhythm_is_told_in_words_and_never_as_cron(bed, model, cron, rhy
         ),
         (
             {"every_minutes": 60, "until": "2027-03-02 17:30"},
-            "Every hour, 2 Mar 14:00 to 2 Mar 17:30 Berlin time",
+            "Every hour, 2 Mar 14:00 to 2 Mar 17:00 Berlin time",
         ),
         (
             {"every_minutes": 5, "only_if_news": True},
@@ -66,7 +66,7 @@ async def test_a_rhythm_is_told_in_words_and_never_as_cron(bed, model, cron, rhy
         ),
         (
             {"cron": "0 9 15 * *"},
-            "On the 15th day of every month at 09:00 Berlin time, Mon 15 Mar only",
+            "On the 15th day of every month at 09:00 Berlin time, Mon 15 Mar to Thu 15 Apr",
         ),
         (
             {"delay_minutes": 10, "only_if_news": True},

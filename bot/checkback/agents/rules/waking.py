@@ -11,6 +11,7 @@ from checkback.agents.rules.links import take_link
 from checkback.agents.rules.looking import look, quoted
 from checkback.agents.rules.moving import copy_of
 from checkback.core.turn import Line, Silence, Turn
+from checkback.routines import last_run
 from checkback_scheduler import FollowUp
 
 _WORTH_TELLING = ("was due", "woken early", "catching up")
@@ -87,11 +88,11 @@ async def _check(tools: FollowUpTools, task: Task, row: FollowUp | None) -> str 
         with suppress(Refused):
             await tools.cancel(row)
             return f"{report}\nI've stopped checking."
-    if row and row.only_if_news and _already_told(tools.turn, sight.name, report):
+    if row and row.only_if_news and _already_told(tools.turn, row, sight.name, report):
         return Silence(f"Nothing new at {sight.name}.")
     return report
 
 
-def _already_told(turn: Turn, name: str, report: str) -> bool:
+def _already_told(turn: Turn, row: FollowUp, name: str, report: str) -> bool:
     posts = (line.text for line in reversed(turn.history) if line.source == "agent")
-    return report in next((post for post in posts if name in post), "")
+    return report in next((post for post in posts if name in post), last_run.said(row))

@@ -1,4 +1,4 @@
-"""`checkback follow-ups list|show|cancel`."""
+"""`checkback follow-ups list|show|cancel|keep`."""
 
 import asyncio
 import json
@@ -20,7 +20,7 @@ from checkback_scheduler import storable
 from checkback_scheduler.reports.search import Filter, Listed, search
 from checkback_scheduler.reports.story import Story, story
 
-commands = typer.Typer(help="List, inspect and cancel follow-ups.", no_args_is_help=True)
+commands = typer.Typer(help="List, inspect and change follow-ups.", no_args_is_help=True)
 
 Status = Literal[
     "active", "all", "pending", "running", "held", "done", "cancelled", "blocked", "failed"
@@ -107,6 +107,22 @@ def cancel(
                 raise SettingsError(f"{item.id} has already ended: {after.follow_up.status}.")
             said = f"Cancelled {item.id}." if cancelled else f"{item.id} was already cancelled."
             _print(views.summary(after.follow_up, after.thread), as_json, [said])
+
+    asyncio.run(run())
+
+
+@commands.command()
+def keep(id: Id, dev: Dev = False, app: App = None, config: Config = None) -> None:
+    """Make a repeat standing, so that it has no horizon."""
+
+    async def run() -> None:
+        async with opened(app, config, dev) as bot:
+            item = (await _find(bot, id)).follow_up
+            try:
+                await bot.runtime.follow_ups(Requester(ACTOR, "admin")).keep(item.id)
+            except ValueError as error:
+                raise SettingsError(str(error)) from None
+            typer.echo(f"{item.id} is standing.")
 
     asyncio.run(run())
 

@@ -31,6 +31,7 @@ from checkback.proactivity.grant import maybe_grant_schedule_follow_up_tool
 from checkback.proactivity.planning import Planner
 from checkback.proactivity.staging import StagedFollowUps, TurnFollowUps
 from checkback.proactivity.watch_setting import WatchSetter
+from checkback.routines import last_run
 from checkback.text import one_line
 from checkback.watches.watches import Watches
 from checkback_channels.values import CatchUp
@@ -75,7 +76,7 @@ class AgentRun:
         self.staged = StagedFollowUps(store, watch_setter, context.snapshot.active, context.person)
         self.records = Records(store.records, staged=True)
         thread = replace(claim.thread, destination=context.destination.name)
-        self.meter = TurnMeter(budget, thread, builder.unfinished(), waited(claim))
+        self.meter = TurnMeter(budget, thread, builder.unfinished(), waited(claim), context.lately)
         self._tool_context = ToolContext(
             claim.thread.id,
             speaker.person.id if speaker.person else None,
@@ -190,11 +191,13 @@ class AgentRun:
         pending = [item for item in self.staged.armed if item.set_by == "agent"]
         refusal = gate.agent_refusal_reason(context.policy, [context.agent.id])
         why_not = gate.explain(refusal, context.agent.id, context.destination) if refusal else None
+        history = history_lines([*context.snapshot.history, *remarks])
         advice = [
             f"You cannot come back later; say so if asked. {why_not}" if why_not else "",
             "" if tool_context.human_initiated else _UNPROMPTED,
             _MUTED if context.muted else "",
             self.requests.briefing(),
+            last_run.briefing(self._builder.open_follow_ups, history, zone),
             news.guidance,
             self._checks.briefing(tool_context.thread, context.destination, can_watch=not refusal),
         ]
@@ -208,7 +211,7 @@ class AgentRun:
             tool_context.human_initiated,
             now,
             zone,
-            history=history_lines([*context.snapshot.history, *remarks]),
+            history=history,
             inputs=self._inputs,
             pending=pending,
             tools=self.toolbox.specs,
@@ -242,7 +245,7 @@ def _planner(builder: ResultBuilder, speaker: Speaker) -> Planner:
         builder.now,
         context.policy,
         asked_at=builder.now if claim.human_initiated else inherited,
-        turns_used=claim.thread.unprompted_turns,
+        turns_used=context.turns_used,
         is_paused_at=claim.thread.is_paused,
         human_initiated=claim.human_initiated,
         may_wake=urgency.who_may_be_woken(builder.open),

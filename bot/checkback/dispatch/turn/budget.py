@@ -11,6 +11,7 @@ from checkback.monitoring.daily_spend import WARN_AT, DailySpend
 from checkback.policy.policy import Policy
 from checkback.policy.store import PolicyStore
 from checkback_scheduler import Amount, Charge, Reason, Store, Thread, TurnRecord
+from checkback_scheduler.reports.routines import Unprompted
 
 _UNLIMITED = 2**62
 # A reservation that a crash or a timeout cut off is never settled, so waiting for one must end.
@@ -39,8 +40,18 @@ class Budget:
 class TurnMeter:
     """One turn's `Meter`. It raises `OverCap` before a request that could pass a cap."""
 
-    def __init__(self, budget: Budget, thread: Thread, turn: TurnRecord, waited: timedelta) -> None:
-        """`turn` stands until the commit replaces it. `waited` is how long it has been due."""
+    def __init__(
+        self,
+        budget: Budget,
+        thread: Thread,
+        turn: TurnRecord,
+        waited: timedelta,
+        lately: Unprompted | None = None,
+    ) -> None:
+        """`turn` stands until the commit replaces it. `waited` is how long it has been due.
+
+        With `lately`, the thread's caps count that, and not its account.
+        """
         self._turn, human_initiated = turn, turn.human_initiated
         self._ledger = budget.store.ledger
         self._alerts = budget.alerts
@@ -52,10 +63,12 @@ class TurnMeter:
         day = budget.days.account(turn.created_at)
         self._daily = _daily_caps(day, policy, human_initiated)
         self._caps: dict[str, Amount | None] = dict.fromkeys(budget.days.shares(turn, thread))
+        self._thread_cap = _cap(policy.max_dollars_per_thread, policy.max_tokens_per_thread)
+        self._lately = lately
         if not human_initiated:  # a person's message starts a new account
             since = thread.person_wrote_at or thread.created_at
             account = f"thread/{thread.id}/{since:%Y%m%dT%H%M%S.%f}"
-            self._caps[account] = _cap(policy.max_dollars_per_thread, policy.max_tokens_per_thread)
+            self._caps[account] = None if lately else self._thread_cap
         self._caps |= self._daily
         self.used = Amount()
 
@@ -67,6 +80,11 @@ class TurnMeter:
         amount = _amount(estimate)
         if self.used.plus(amount).exceeds(self._turn_cap):
             raise OverCap(Reason.TURN_CAP)
+        # A thread has one turn at a time, so nothing else adds to what was read at its start.
+        if self._lately and self._lately.spent.plus(self.used).plus(amount).exceeds(
+            self._thread_cap
+        ):
+            raise OverCap(Reason.THREAD_CAP)
         charged = await self._ledger.charge(Charge(amount, self._caps, self._turn))
         if charged.refused_by in self._daily:
             if self._patient and await self._would_fit(amount):

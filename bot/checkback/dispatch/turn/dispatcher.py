@@ -14,6 +14,7 @@ from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.dispatch.turn.turn_context import TurnContext
 from checkback.messaging.acknowledgements import Acknowledgements
 from checkback.messaging.running_channels import RunningChannels
+from checkback.policy import horizon
 from checkback.policy.store import PolicyStore
 from checkback.watches import replies
 from checkback.watches.state import Watch
@@ -26,6 +27,7 @@ from checkback_scheduler import (
     TurnResult,
     progress,
 )
+from checkback_scheduler.reports import routines
 
 
 class Dispatcher:
@@ -103,7 +105,7 @@ class Dispatcher:
             await in_advance.isolate()
         if builder.open and claim.exhausted:
             endings.give_up(builder, Reason.KEPT_FAILING, "it kept failing", repeats_go_on=False)
-        if builder.open and not any(f.post_as_is or f.steps_alone for f in builder.open_follow_ups):
+        if builder.open and not any(map(builder.needs_no_model, builder.open_follow_ups)):
             await self._runner.hold_in_outage(builder)  # before it costs a call to the platform
         if builder.open:
             await self._take_turn(builder, in_advance)
@@ -115,8 +117,13 @@ class Dispatcher:
         # No agent runs on an exhausted claim, and the routing may be what keeps failing.
         agent = router.default if claim.exhausted else router.agent_for(destination, thread)
         snapshot = await self._store.snapshot(claim)
+        lately = None
+        if not claim.human_initiated and any(item.standing for item in snapshot.active):
+            wrote_at = claim.thread.person_wrote_at or claim.thread.created_at
+            since = max(claim.now - horizon.WINDOW, wrote_at)
+            lately = await routines.unprompted(self._store.database, thread, since)
         return TurnContext(
-            claim, channel, destination, agent, snapshot, policy.current, policy.version
+            claim, channel, destination, agent, snapshot, policy.current, policy.version, lately
         )
 
     async def _take_turn(self, builder: ResultBuilder, in_advance: InAdvance) -> None:

@@ -6,14 +6,23 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from checkback.core.turn import AgentFailed, Silence
+from checkback.core.turn import AgentFailed, Silence, ToolCall
 from checkback.dispatch.turn.agent_run import AgentRun
 from checkback.dispatch.turn.budget import OverCap
 from checkback.dispatch.turn.lines import entry_of
 from checkback.dispatch.turn.result_builder import ResultBuilder, by_code, label, waited
 from checkback.dispatch.turn.screening import stop_at_thread_cap
+from checkback.routines import last_run
 from checkback.text import shorten
-from checkback_scheduler import MAX_ATTEMPTS, Claim, Reason, TranscriptEntry, backoff, progress
+from checkback_scheduler import (
+    MAX_ATTEMPTS,
+    Claim,
+    FollowUp,
+    Reason,
+    TranscriptEntry,
+    backoff,
+    progress,
+)
 
 _ATTEMPTS_WHILE_A_PERSON_WAITS = 3
 _DAILY_CAP_RECHECK = timedelta(minutes=15)
@@ -33,6 +42,7 @@ def replied(
             text, builder.open, confirms=confirms, refused_turn=builder.id if refused else None
         )
         builder.result.reported = run.requests.used
+        _remember(builder, run, said=text)
     _succeed(builder, run, "replied", "", posted=not builder.context.muted)
 
 
@@ -40,18 +50,20 @@ def silent(
     builder: ResultBuilder, run: AgentRun, silence: Silence, remarks: Sequence[TranscriptEntry]
 ) -> None:
     """Silent turns in a row share one transcript entry, so that checking does not grow it."""
-    result, calls, history = builder.result, run.toolbox.calls, builder.context.snapshot.history
+    result, history = builder.result, builder.context.snapshot.history
     kept = [entry_of(line, builder.id) for line in run.turn.inputs if line.source != "follow_up"]
     result.entries += [*remarks, *kept]
     times = 1
     if history and history[-1].source == "silence" and not result.entries:
         result.replaces_entry, times = history[-1].number, history[-1].times + 1
-    checks = [call for call in calls if not call.name.endswith("_follow_up")]
+    checks = _checks(run)
     finding = shorten(checks[-1].result, _FINDING_CHARS) if checks else ""
     reason = shorten(silence.reason, _FINDING_CHARS)
     result.entries.append(
         TranscriptEntry("silence", reason, builder.now, run.turn.person, data=finding, times=times)
     )
+    if not builder.context.muted:
+        _remember(builder, run, noted=reason)
     told = False
     if owed := run.owed:
         told = builder.notice(f"{label(*owed)} ran, but I have no answer to give.", owed)
@@ -130,6 +142,7 @@ def _succeed(
 ) -> None:
     result, context = builder.result, builder.context
     posted |= _ask_for_approval(builder, run)
+    _tell_of_lost_standing(builder, run)
     builder.record(
         "muted" if context.muted else outcome, builder.open, detail=detail, **_work_done(run)
     )
@@ -150,6 +163,32 @@ def _succeed(
     result.counts_as_unprompted = not run.turn.human_initiated
     if not _another_repeat_is_failing(builder):
         result.thread_changes["last_notice"] = None
+
+
+def _checks(run: AgentRun) -> list[ToolCall]:
+    return [call for call in run.toolbox.calls if not call.name.endswith("_follow_up")]
+
+
+def _remember(builder: ResultBuilder, run: AgentRun, said: str = "", noted: str = "") -> None:
+    """Not in a muted thread: what it found there is still new to the people."""
+    builder.open = [
+        last_run.remembering(item, builder.id, builder.now, _checks(run), said, noted)
+        if isinstance(item, FollowUp) and item.repeats
+        else item
+        for item in builder.open
+    ]
+
+
+def _tell_of_lost_standing(builder: ResultBuilder, run: AgentRun) -> None:
+    """An agent that changes a standing repeat cannot make the new one standing."""
+    repeats = [item for item in run.staged.added if item.repeats]
+    lost = [item for item in run.staged.cancelled if item.standing]
+    if lost and repeats and not any(item.standing for item in repeats):
+        builder.notice(
+            f"{label(*lost)} was standing, and `{repeats[0].id}` is not. With "
+            f"`keep {repeats[0].id}`, an admin or an approver makes it so.",
+            builder.open,
+        )
 
 
 def _ask_for_approval(builder: ResultBuilder, run: AgentRun) -> bool:

@@ -2,17 +2,28 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import timedelta
 from functools import partial
 
 from checkback.dispatch.turn.platform_timeouts import PlatformTimeouts
-from checkback.dispatch.turn.result_builder import ResultBuilder
+from checkback.dispatch.turn.result_builder import ResultBuilder, label
 from checkback.dispatch.turn.turn_context import Speaker
 from checkback.messaging.arrivals import message_key
-from checkback.times import first_zone
+from checkback.routines.changes import HELD_FOR_ADOPTION, is_shared
+from checkback.times import first_zone, local
 from checkback_channels.markdown import cut_remark
-from checkback_channels.values import CatchUp
-from checkback_scheduler import InboxItem, Reason, Store, Thread, TranscriptEntry, channel_name
+from checkback_channels.values import CatchUp, Profile
+from checkback_scheduler import (
+    FollowUp,
+    Input,
+    Reason,
+    Store,
+    Thread,
+    TranscriptEntry,
+    channel_name,
+)
 
+_DAY = timedelta(days=1)
 _MAX_REMARKS = 50
 
 Zones = Mapping[str, str | None]
@@ -20,7 +31,7 @@ Zones = Mapping[str, str | None]
 
 
 async def read_profiles(builder: ResultBuilder, timeouts: PlatformTimeouts) -> Zones:
-    """Fills in names too. A follow-up whose asker was deactivated ends here."""
+    """Fills in names too. A follow-up whose asker was deactivated ends here, or is held."""
     channel, zones = builder.context.channel, {}
     for person in {item.person for item in builder.open if item.person}:
         if channel_name(person) != channel.name:
@@ -28,16 +39,41 @@ async def read_profiles(builder: ResultBuilder, timeouts: PlatformTimeouts) -> Z
         profile = await timeouts.ask(builder.context.claim, partial(channel.profile, person))
         zones[person] = profile.timezone
         if not profile.active:
-            theirs = [item for item in builder.open_follow_ups if item.person == person]
-            builder.end(theirs, "failed", Reason.ASKER_DEACTIVATED)
-        elif profile.name:
-            builder.open = [
-                replace(item, name=profile.name)
-                if isinstance(item, InboxItem) and item.person == person and not item.name
-                else item
-                for item in builder.open
-            ]
+            _without_asker(builder, [f for f in builder.open_follow_ups if f.person == person])
+        else:
+            builder.open = [_met(i, profile) if i.person == person else i for i in builder.open]
     return zones
+
+
+def _met(item: Input, profile: Profile) -> Input:
+    if isinstance(item, FollowUp):  # its asker may have come back
+        return replace(item, adopt_by=None) if item.adopt_by else item
+    return replace(item, name=profile.name) if profile.name and not item.name else item
+
+
+def _without_asker(builder: ResultBuilder, theirs: list[FollowUp]) -> None:
+    """In a shared thread a repeat waits for a new owner. Its asker is looked up again each day."""
+    context, now, new = builder.context, builder.now, []
+    shared = is_shared(context.claim.thread, context.destination.name)
+    for item in theirs:
+        by = item.adopt_by or now + HELD_FOR_ADOPTION
+        if shared and item.repeats and now < by:
+            builder.hold(
+                [replace(item, adopt_by=by)], Reason.ASKER_DEACTIVATED, min(by, now + _DAY)
+            )
+            new += [] if item.adopt_by else [item]
+        else:
+            builder.end([replace(item, adopt_by=None)], "failed", Reason.ASKER_DEACTIVATED)
+    # One that code set is told of too, or nobody could know that it needs an owner.
+    if new and context.policy.notices and not context.muted:
+        ends = local(now + HELD_FOR_ADOPTION, first_zone(new[0].timezone))
+        how = f"`adopt {new[0].id}`" if len(new) == 1 else "`adopt` and an id"
+        text = (
+            f"{label(*new)} {'is' if len(new) == 1 else 'are'} on hold: the person who asked has "
+            f"been deactivated. Say {how} by {ends} to take it over, or it ends."
+        )
+        nobodys = [replace(item, person=None) for item in new]
+        builder.say(text, nobodys, "notice", confirms=[item.id for item in new])
 
 
 def speaker(builder: ResultBuilder, zones: Zones, default_zone: str) -> Speaker:

@@ -7,7 +7,9 @@ from typing import Any, Literal
 
 from checkback.dispatch.turn.turn_context import TurnContext
 from checkback.messaging.posts import posts_of
+from checkback.policy import horizon
 from checkback.proactivity import describe
+from checkback.proactivity.planning import in_steps
 from checkback_scheduler import (
     Approval,
     Claim,
@@ -79,6 +81,9 @@ class ResultBuilder:
         """Slots that were missed are merged into this turn."""
         return next(remaining_slots(follow_up, self.now), None)
 
+    def needs_no_model(self, item: FollowUp) -> bool:
+        return bool(item.post_as_is or item.steps_alone or (item.repeats and item.far_date))
+
     def conclude(self, items: Sequence[Input], posted: bool, reason: str | None = None) -> None:
         """These inputs had their turn. A one-off that is being answered is done on delivery."""
         for item in list(items):
@@ -116,7 +121,9 @@ class ResultBuilder:
         ]
         self.result.entries.append(TranscriptEntry(role, text, self.now, person, turn=self.id))
 
-    def notice(self, text: str, behind: Sequence[Input], once: str | None = None) -> bool:
+    def notice(
+        self, text: str, behind: Sequence[Input], once: str | None = None, **last_part: Any
+    ) -> bool:
         """Tell the thread, if it should be told. `once` names a trouble that may last."""
         claim = self.context.claim
         wanted = claim.human_initiated or self.context.policy.notices
@@ -125,7 +132,7 @@ class ResultBuilder:
             return False
         if once:
             self.result.thread_changes["last_notice"] = once
-        self.say(text, behind, "notice")
+        self.say(text, behind, "notice", **last_part)
         return True
 
     def record(self, outcome: str, behind: Sequence[Input], **details: Any) -> None:
@@ -173,7 +180,9 @@ class ResultBuilder:
 
     def _conclude_follow_up(self, item: FollowUp, posted: bool, reason: str | None) -> None:
         if slot := self.next_slot(item):
-            self.decide(progress.rescheduled(item, slot, self.context.due_time(item, slot), reason))
+            again = progress.rescheduled(item, slot, self.context.due_time(item, slot), reason)
+            again = replace(again, warned=True) if self._warn_of_horizon(again) else again
+            self.decide(in_steps(again, self.now, self.context.policy))
             return
         if item.repeats:
             reason = Reason.RAN_OUT
@@ -183,6 +192,19 @@ class ResultBuilder:
             self.decide(progress.delivering(item, reason))
         else:
             self.end([item], "done", reason)
+
+    def _warn_of_horizon(self, repeat: FollowUp) -> bool:
+        """Once, when its next run is its last. That run takes in the slots of any quiet hours."""
+        if repeat.warned or any(remaining_slots(repeat, repeat.due_at)):
+            return False
+        if not horizon.ends_it(repeat, self.context.policy.max_repeat_days):
+            return False
+        text = (
+            f"{label(repeat)} has one run left, {describe.when(replace(repeat, asked_for=None))}. "
+            f"Say `renew {repeat.id}` to continue it. With `keep {repeat.id}`, an admin or an "
+            "approver makes it standing."
+        )
+        return self.notice(text, [repeat], confirms=[repeat.id])
 
 
 def _latest_person(items: Sequence[Input]) -> str | None:

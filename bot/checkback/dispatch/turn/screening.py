@@ -42,10 +42,7 @@ def apply_gate(builder: ResultBuilder, known_agents: set[str]) -> None:
             and (due := context.due_time(item, builder.now)) > builder.now
         ):
             builder.decide(progress.rescheduled(item, item.slot_at, due, Reason.QUIET_HOURS))
-    if (
-        builder.open
-        and context.claim.thread.unprompted_turns >= context.policy.max_turns_per_thread
-    ):
+    if builder.open and context.turns_used >= context.policy.max_turns_per_thread:
         stop_at_thread_cap(builder)
 
 
@@ -80,7 +77,7 @@ def apply_news(builder: ResultBuilder, news: CatchUp) -> None:
 def post_reminders(builder: ResultBuilder) -> None:
     for item in builder.open_follow_ups:
         if item.far_date and item.far_date > builder.now:
-            if item.steps_alone:  # any other is the agent's to set again
+            if item.steps_alone or item.repeats:  # any other is the agent's to set again
                 _take_step(builder, item, item.far_date)
         elif item.post_as_is:
             _post_reminder(builder, item)
@@ -92,7 +89,8 @@ def _take_step(builder: ResultBuilder, item: FollowUp, far_date: datetime) -> No
     if builder.result.record is None:  # a reminder posted in this turn is the more telling outcome
         builder.record("stepped", [item])
     stepped = replace(item, turn=builder.id)
-    builder.decide(progress.rescheduled(stepped, slot, builder.context.due_time(item, slot)))
+    due = builder.context.due_time(item, slot)
+    builder.decide(progress.rescheduled(stepped, item.slot_at if item.repeats else slot, due))
 
 
 def _post_reminder(builder: ResultBuilder, item: FollowUp) -> None:

@@ -9,6 +9,7 @@ from checkback.policy.policy import Policy
 from checkback_channels.protocol import Channel
 from checkback_channels.values import Destination
 from checkback_scheduler import Claim, FollowUp, Person, ThreadSnapshot
+from checkback_scheduler.reports.routines import Unprompted
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,14 @@ class TurnContext:
     snapshot: ThreadSnapshot
     policy: Policy
     policy_version: int
+    lately: Unprompted | None = None
+    """In a thread with a standing repeat, what its caps count."""
+
+    @property
+    def turns_used(self) -> int:
+        """Of the thread's cap on unprompted turns."""
+        since_a_person = self.claim.thread.unprompted_turns
+        return min(since_a_person, self.lately.turns) if self.lately else since_a_person
 
     @property
     def muted(self) -> bool:

@@ -1,9 +1,10 @@
 """The API of follow-ups."""
 
+from collections.abc import Awaitable
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import AliasChoices, Field, StrictBool, StrictInt
+from pydantic import AliasChoices, BeforeValidator, Field, StrictBool, StrictInt
 
 from checkback.http import cursors
 from checkback.http.endpoints import Call, Endpoints
@@ -41,6 +42,8 @@ class FollowUpView(Shape):
     every_minutes: int | None
     cron: str | None
     until: datetime | None
+    standing: Annotated[bool, BeforeValidator(bool)]
+    adopt_by: datetime | None = Field(description="Set while it waits for a new owner.")
     created_at: datetime
 
 
@@ -74,6 +77,7 @@ class NewFollowUp(NewTime):
     cron: str | None = None
     until: str | None = None
     respect_quiet_hours: StrictBool = True
+    standing: StrictBool = False
 
 
 class Filters(Shape):
@@ -161,6 +165,34 @@ async def cancel_follow_up(call: Call) -> FollowUpView:
     if found.status != "cancelled":
         raise _already_finished()
     return await _view(call, found)
+
+
+@routes.add("POST", "/api/follow-ups/{id}/renew", "person")
+async def renew_follow_up(call: Call) -> FollowUpView:
+    """Give a repeat a new horizon from now."""
+    return await _continued(call, call.follow_ups.renew((await reachable(call)).id))
+
+
+@routes.add("POST", "/api/follow-ups/{id}/keep", "person")
+async def keep_follow_up(call: Call) -> FollowUpView:
+    """Make a repeat standing. It takes an admin, or an approver whom the policy names."""
+    found = await call.follow_ups.get(call.path("id"))
+    thread = found and await call.runtime.store.thread(found.thread)
+    approvers = call.runtime.policy.current.approvers_in(thread.destination) if thread else []
+    allowed = call.caller.requester.may_keep(approvers)
+    found = found if found and allowed else await reachable(call)
+    return await _continued(call, call.follow_ups.keep(found.id), allowed)
+
+
+async def _continued(
+    call: Call, change: Awaitable[FollowUp | None], allowed: bool = True
+) -> FollowUpView:
+    try:
+        changed = await change
+    except ValueError as error:
+        status, code = (409, "not_changed") if allowed else (403, "not_an_approver")
+        raise ApiError(status, code, str(error)) from None
+    return await _view(call, changed or await reachable(call))
 
 
 async def reachable(call: Call) -> FollowUp:

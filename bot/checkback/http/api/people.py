@@ -1,8 +1,8 @@
-"""The API that forgets a person."""
+"""The API that forgets a person, or hands their follow-ups over."""
 
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import invalid
-from checkback.http.shapes import Shape
+from checkback.http.shapes import Id, Shape
 from checkback.settings.built_in_channels import EXAMPLE_PERSON
 
 routes = Endpoints()
@@ -13,6 +13,29 @@ class Traces(Shape):
 
     person: str
     counts: dict[str, int]
+
+
+class NewOwner(Shape):
+    """Who takes over."""
+
+    to: Id
+
+
+class HandedOver(Shape):
+    """The follow-ups that changed hands, and why each of the others did not."""
+
+    moved: list[str]
+    left: dict[str, str]
+
+
+@routes.add("POST", "/api/people/{id}/hand-over", "admin")
+async def hand_over(call: Call, body: NewOwner) -> HandedOver:
+    """Give someone else all of a person's follow-ups in shared threads."""
+    try:
+        result = await call.follow_ups.hand_over(_person(call), body.to.strip())
+    except ValueError as error:
+        raise invalid(error) from None
+    return HandedOver(moved=[item.id for item in result.moved], left=result.left)
 
 
 @routes.add("GET", "/api/people/{id}", "admin")

@@ -22,6 +22,8 @@ class Card:
     """Running it now would end a watch that has found nothing yet."""
     muted: str | None
     """Why it will post nothing at its time, if so."""
+    offers: Sequence[str] = ()
+    """The buttons that keep a repeat going."""
 
 
 def for_thread(
@@ -30,6 +32,7 @@ def for_thread(
     policy: Policy,
     zone: str | None,
     now: datetime,
+    may_keep: bool = False,
 ) -> list[Card]:
     """The soonest first. `zone` is the one that the reader has chosen, if any."""
     shown = [item for item in items if item.active or _can_be_undone(item, now)]
@@ -39,6 +42,7 @@ def for_thread(
             describe.timing(_read_in(zone, item), policy),
             is_waiting(item),
             why_muted(thread, max(item.expected_at, now)) if thread else None,
+            _offers(item, may_keep),
         )
         for item in sorted(shown, key=lambda item: (item.expected_at, item.id))
     ]
@@ -46,6 +50,11 @@ def for_thread(
 
 def why_muted(thread: Thread, at: datetime) -> str | None:
     return "paused" if thread.is_paused(at) else "stopped" if thread.stopped else None
+
+
+def _offers(item: FollowUp, may_keep: bool) -> list[str]:
+    can_stand = may_keep and item.repeats and item.armed and not item.standing
+    return ["renew"] * ("renew" in describe.offers(item)) + ["keep"] * can_stand
 
 
 def _can_be_undone(item: FollowUp, now: datetime) -> bool:

@@ -45,7 +45,7 @@ class Seen(Shape):
 class Change(Shape):
     """Which of a card's buttons was pressed."""
 
-    action: Literal["cancel", "snooze", "run_now", "undo"]
+    action: Literal["cancel", "snooze", "run_now", "undo", "renew", "keep"]
 
 
 @routes.page("GET", "/", "person")

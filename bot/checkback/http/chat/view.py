@@ -10,6 +10,7 @@ from checkback.http.markup import to_html
 from checkback.http.pages import templates
 from checkback.http.streams import event
 from checkback.policy import gate
+from checkback.proactivity.requester import Requester
 from checkback_channels.values import ApprovalCard, Destination
 from checkback_channels.web import WEB, split_confirmations
 from checkback_scheduler import Thread, WebMessage
@@ -88,7 +89,11 @@ class ChatView:
         listed, more = await self._list_threads(id)
         active = await runtime.store.follow_ups(thread=id, active=True) if id else []
         finished = await self._feed.finished(id, _FINISHED_READ) if id else []
-        shown = cards.for_thread(thread, [*active, *finished], runtime.policy.current, zone, now)
+        policy = runtime.policy.current
+        may_keep = Requester.of(caller.actor, runtime.settings.admins).may_keep(
+            policy.approvers_in(WEB)
+        )
+        shown = cards.for_thread(thread, [*active, *finished], policy, zone, now, may_keep)
         due = await self._feed.next_due(now) if runtime.dev else None
         return {
             "parts": {

@@ -11,7 +11,7 @@ from checkback.http.console import (
     policy,
     spend_page,
 )
-from checkback.http.console.acting import approvals
+from checkback.http.console.acting import approvals, routines
 
 routes = [
     *overview.routes,
@@ -20,6 +20,7 @@ routes = [
     *held.routes,
     *events.routes,
     *approvals.routes,
+    *routines.routes,
     *spend_page.routes,
     *policy.routes,
     *people.routes,

@@ -20,6 +20,7 @@ _DONE = {
     "run_now": "It runs now, as far as the policy allows.",
     "retry": "The post is back in the outbox. It is sent unless it is already in the thread.",
     "revive": "Revived.",
+    "keep": "It is standing now.",
     "forget": "Forgotten.",
     "approve": "Approved.",
     "deny": "Denied.",

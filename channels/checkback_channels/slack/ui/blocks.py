@@ -98,11 +98,14 @@ def confirmation(card: FollowUpCard, edition: str, named: bool = True) -> list[J
         return [line]
     value = {"id": card.id, "thread": card.thread, "edition": edition}
     buttons = [
+        *(button(offer.title(), offer, **value) for offer in card.offers),
         button("Cancel", "cancel", **value),
+    ]
+    moves = [
         button("Snooze 1 hour", "snooze", **value),
         {**button("Run now", "run_now", **value), **(_ending_a_watch() if card.watching else {})},
     ]
-    return [line, row(f"buttons:{card.id}", *buttons)]
+    return [line, row(f"buttons:{card.id}", *buttons, *([] if "adopt" in card.offers else moves))]
 
 
 def _in_two_lines(card: FollowUpCard, named: bool) -> str:

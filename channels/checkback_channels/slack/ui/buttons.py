@@ -12,10 +12,13 @@ from checkback_channels.slack.ui import approvals, blocks
 from checkback_channels.slack.ui.compose import fit
 from checkback_channels.values import Json
 
-_CHANGES: dict[str, Literal["cancel", "snooze", "run_now"]] = {
+_CHANGES: dict[str, Literal["cancel", "snooze", "run_now", "renew", "keep", "adopt"]] = {
     "cancel": "cancel",
     "snooze": "snooze",
     "run_now": "run_now",
+    "renew": "renew",
+    "keep": "keep",
+    "adopt": "adopt",
 }
 
 

@@ -63,6 +63,8 @@ class ThreadApprovals:
     async def save(self, approval: Approval, action: str, actor: str = _THE_BOT) -> None:
         await APPROVALS.save(self._connection, [approval])
         await self._log(approval, actor, action)
+        if approval.follow_up:
+            await self._mark(approval.follow_up)
         await confirmations.refresh(self._connection, self._thread, [approval.id], self._now)
 
     async def move_with(self, item: FollowUp) -> None:
@@ -111,6 +113,13 @@ class ThreadApprovals:
                 await self.save(approval.ended(self._now, "unknown"), "call_unknown")
             else:
                 await self.withdraw([approval], item.reason or Reason.ERROR)
+
+    async def _mark(self, follow_up: str) -> None:
+        """Only this writes `FollowUp.approved`, so no turn's commit can bring it back."""
+        tied = await self.find(follow_up=follow_up)
+        approved = any(each.status == "approved" or each.started_at for each in tied)
+        update = follow_ups.update().where(follow_ups.c.id == follow_up)
+        await self._connection.execute(update.values(approved=approved or None))
 
     async def _log(self, approval: Approval, actor: str, action: str) -> None:
         """Arguments and results stay in the row, where forgetting finds them."""

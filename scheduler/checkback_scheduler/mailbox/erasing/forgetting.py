@@ -82,6 +82,11 @@ async def _erase_text(
         erased_at=now,
     )
     await connection.execute(erased.where(turns.c.id == turn.id))
+    c = follow_ups.c
+    remembers_it = sa.type_coerce(c.last_run, sa.Text).contains(turn.id)
+    await connection.execute(
+        follow_ups.update().where(c.thread == turn.thread, remembers_it).values(last_run=None)
+    )
 
 
 async def _clear_threads(connection: AsyncConnection, found: Traces) -> None:

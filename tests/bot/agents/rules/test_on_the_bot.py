@@ -130,7 +130,7 @@ async def test_months_are_months_and_a_snooze_counts_from_the_far_date(room):
 async def test_a_fortnightly_repeat_keeps_its_hour_across_a_clock_change(room):
     await room.say("remind me every 2 weeks on Wednesday at 14:00 to water")
     assert "Wed 2027-03-17 14:00" in await room.say("move it to March 17 at 14:00 from now on")
-    assert await room.wait(days=15, hours=4) == "Reminder: water"
+    assert (await room.wait(days=15, hours=4)).startswith("Reminder: water\n")
     assert (await room.wait(days=13, hours=23)).startswith("Reminder: water\n")
 
 

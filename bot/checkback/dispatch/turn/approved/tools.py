@@ -40,7 +40,9 @@ class ToolFinder:
         """Inside it, a sub-agent that the tool runs counts against the caps."""
         claim = builder.context.claim
         thread = replace(claim.thread, destination=builder.context.destination.name)
-        meter = TurnMeter(self.budget, thread, builder.unfinished(), waited(claim))
+        meter = TurnMeter(
+            self.budget, thread, builder.unfinished(), waited(claim), builder.context.lately
+        )
         with self.sub_agents.counted_by(meter):
             yield
         if meter.used.requests:

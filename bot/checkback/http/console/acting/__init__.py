@@ -1,1 +1,1 @@
-"""The console's pages on what the bot does for a team by itself: approved calls and routines."""
+"""The pages for what the bot does on people's word: approvals, and standing repeats."""

@@ -12,6 +12,7 @@ def upgrade() -> None:
     _date_titles_and_erasures()
     _extend_follow_ups()
     _add_approvals()
+    _keep_routines()
     _name_destinations_and_index_the_log()
     _look_watches_up()
     _track_arrivals()
@@ -46,7 +47,18 @@ def _add_approvals() -> None:
     for columns in ("thread finished_at", "status created_at", "created_at id"):
         _index("approvals", columns)
     _index("approvals", "finished_at", "finished_at IS NOT NULL")
-    op.add_column("checkback_follow_ups", sa.Column("has_approvals", sa.Boolean))
+    for name in ("has_approvals", "approved"):
+        op.add_column("checkback_follow_ups", sa.Column(name, sa.Boolean))
+
+
+def _keep_routines() -> None:
+    for name in ("standing", "warned"):
+        op.add_column("checkback_follow_ups", sa.Column(name, sa.Boolean))
+    for name in ("own_until", "adopt_by"):
+        op.add_column("checkback_follow_ups", sa.Column(name, sa.BigInteger))
+    op.add_column("checkback_follow_ups", sa.Column("last_run", sa.Text))
+    for name in ("standing", "adopt_by"):
+        _index("follow_ups", name, f"{name} IS NOT NULL")
 
 
 def _date_titles_and_erasures() -> None:

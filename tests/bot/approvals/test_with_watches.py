@@ -1,0 +1,113 @@
+"""A call approved in advance, with each kind of watch. Only a match lets it run."""
+
+import json
+
+import pytest
+
+from checkback import Bot, Check, Settings
+from checkback.testing import Testbed
+from checkback_channels.values import Unavailable
+from tests.bot.approvals.ops import BOB, ROLL_BACK, fates, in_advance
+from tests.support.fake_model import call, schedule
+
+HIGH = "@.rate > 5"
+WATCHES = {
+    "condition": {"check": "errors", "condition": HIGH},
+    "event": {"event": "alert", "condition": HIGH},
+    "doorbell": {"event": "alert", "check": "errors", "condition": HIGH},
+    "reply": {"reply_from": "bob"},
+}
+
+
+@pytest.fixture
+def world():
+    return {"rate": 1}
+
+
+@pytest.fixture
+async def bed(ops, model, world):
+    async def errors(_):
+        return json.dumps({"rate": world["rate"]})
+
+    events = [{"name": "alert", "description": "An alert.", "destinations": ["web"]}]
+    settings = Settings(model="scripted", model_base_url=model.url, events=events)
+    bot = Bot([ops.agent], checks=[Check("errors", "The error rate.", errors)], settings=settings)
+    async with Testbed(bot, policy={"quiet_hours": "12:30-07:00"}) as bed:
+        await bed.say("Hello.", person=BOB, private=False)
+        yield bed
+
+
+async def approved(bed, model, approve=True, **watch):
+    setting = call("watch", instruction="Roll back.", key="night", until="2h", **watch)
+    item = await in_advance(bed, model, setting, approve)
+    model.otherwise = lambda asked: (
+        ROLL_BACK if "your follow-up" in asked.last and not asked.after_tool else "OK."
+    )
+    return item
+
+
+async def happen(bed, world, kind):
+    world["rate"] = 9
+    if kind == "reply":
+        await bed.send("Go ahead.", person=BOB, private=False)
+    else:
+        await bed.bot.emit("alert", '{"rate": 9}')
+
+
+@pytest.mark.parametrize("kind", WATCHES)
+async def test_a_match_runs_it_in_quiet_hours(bed, model, ops, world, kind):
+    await approved(bed, model, **WATCHES[kind])
+    shown = bed.posts[-2].text
+    assert ("`bob`" if kind == "reply" else HIGH) in shown and "waits until" not in shown
+    await bed.advance(hours=1)
+    await happen(bed, world, kind)
+    await bed.advance(minutes=5)
+    assert ops.ran == ["api"] and not ops.contexts[0].human_initiated
+    assert "urgent" not in model.requests[-1].prompt + str(model.requests[-1].tools)
+
+
+@pytest.mark.parametrize("kind", WATCHES)
+@pytest.mark.parametrize("ending", ["deadline", "too late", "unapproved"])
+async def test_nothing_else_does(bed, model, ops, world, kind, ending):
+    item = await approved(bed, model, ending != "unapproved", **WATCHES[kind])
+    if ending == "deadline":  # a doorbell's event is not its truth
+        await bed.bot.emit("alert", '{"rate": 9}' if kind == "doorbell" else '{"rate": 2}')
+        await bed.say("Go ahead.", person="web:eve", private=False)
+    else:
+        if ending == "too late":
+            bed.clock.advance(1.1 * (item.due_at - item.created_at))
+        await happen(bed, world, kind)
+    await bed.advance(hours=21)
+    assert ops.ran == [] and set(await fates(bed)) == {("cancelled", "unused"), "pending"}
+
+
+@pytest.mark.parametrize("kind", ["condition", "doorbell", "reply"])
+async def test_nor_does_a_source_that_cannot_be_read(bed, model, ops, world, kind):
+    async def away(*_):
+        raise Unavailable("away")
+
+    await approved(bed, model, **WATCHES[kind])
+    bed.channel.read_replies = away
+    world.clear()
+    await bed.advance(hours=21)
+    assert ops.ran == [] and set(await fates(bed)) == {("cancelled", "unused"), "pending"}
+
+
+async def test_it_ends_with_a_watch_that_is_blocked_between_looks(bed, model):
+    await approved(bed, model, **WATCHES["condition"])
+    await bed.bot.policy.update({"allowed_destinations": []})
+    await bed.advance(minutes=10)
+    assert await fates(bed) == [("cancelled", "unused")]
+
+
+async def test_the_approver_sees_all_of_a_long_condition(bed, model):
+    await approved(bed, model, False, check="errors", contains="aa|bb|cc|dd|ee|anything")
+    assert '"anything"' in bed.posts[-1].text
+
+
+async def test_quiet_hours_hold_the_follow_up_again_once_it_is_withdrawn(bed, model):
+    await in_advance(bed, model, schedule(delay_minutes=60, key="night"))
+    [asked] = await bed.approvals()
+    await bed.say(f"cancel {asked.id}")
+    [post] = await bed.advance(days=1)
+    assert post.created_at.hour == 7
