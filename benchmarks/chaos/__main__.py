@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.chaos import report, resume
+from benchmarks.chaos import approving, report, resume
 from benchmarks.chaos.plan import PROCESS_FAULTS, Plan
 from benchmarks.chaos.run import run
 from tests.support.postgresql import Cluster
@@ -49,6 +49,14 @@ PLANS = {
         **_SHORT | {"talk_seconds": 30, "clock_speed": 5, "lease_seconds": 6, "rest_seconds": 30},
     ),
 }
+_APPROVING = {"threads": 300, "clock_speed": 5, "lease_seconds": 4, "rest_seconds": 2}
+_KILLS = _APPROVING | {"threads": 60, "talk_seconds": 15, "faults": ("SIGKILL",), "replicas": 2}
+APPROVALS = {
+    "approvals": Plan("PostgreSQL", **_APPROVING),
+    "approvals-sqlite": Plan("SQLite", "sqlite", replicas=1, faults=PROCESS_FAULTS, **_APPROVING),
+    "no-starting": Plan("Start not remembered", sabotage="starting", **_KILLS),
+    "no-rights": Plan("Rights not checked", sabotage="rights", **_KILLS),
+}
 
 
 async def main(names, seed, folder):
@@ -68,11 +76,22 @@ async def main(names, seed, folder):
     if played:
         print(report.table([outcomes[name] for name in played]), flush=True)
     complaints = [f"{n}: {text}" for n in played for text in report.complaints(outcomes[n])]
+    complaints += await _approve([name for name in APPROVALS if name in names], seed, folder)
     if "resume" in names:
         seconds = await resume.seconds_to_resume(_begin("resume", folder))
         print(f"\nA killed process's {resume.TURNS} turns resumed within {seconds:.1f} s.")
         complaints += ["resume: too slow"] if seconds > resume.PROMISED_SECONDS else []
     return complaints
+
+
+async def _approve(names, seed, folder):
+    outcomes = {
+        name: await approving.run(replace(APPROVALS[name], seed=seed), _begin(name, folder))
+        for name in names
+    }
+    if played := list(outcomes.values()):
+        print(f"\n{report.table(played, [each.column for each in played])}", flush=True)
+    return [f"{name}: {text}" for name, each in outcomes.items() for text in each.complaints]
 
 
 def _begin(name, folder):
@@ -82,13 +101,13 @@ def _begin(name, folder):
 
 
 if __name__ == "__main__":
-    everything = [*PLANS, "resume"]
+    everything = [*PLANS, *APPROVALS, "resume"]
     parser = argparse.ArgumentParser("python -m benchmarks.chaos", description=__doc__)
     parser.add_argument("--only", action="append", choices=everything)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     names = list(dict.fromkeys(options.only or everything))
-    if names != ["sqlite"] and Cluster.programs() is None:
+    if not all(name.endswith("sqlite") for name in names) and Cluster.programs() is None:
         sys.exit("PostgreSQL is not installed. Install it, or pass --only sqlite.")
     logging.getLogger("aiohttp.server").disabled = True  # killed clients leave requests half-sent
     logs = Path(tempfile.mkdtemp(prefix="checkback-chaos-"))

@@ -2,27 +2,16 @@
 
 import os
 from dataclasses import replace
-from datetime import UTC, datetime
 from unittest.mock import patch
 
+from benchmarks.chaos.clock import FastClock
 from checkback import Bot
 from checkback.agents.model import guarded
 from checkback.dispatch.post_sender import PostSender
 from checkback_channels.slack.inbound import context
 from checkback_scheduler.mailbox import commits, threads
-from checkback_scheduler.model.clock import Clock
 from checkback_scheduler.worker.lane import Lane
 from checkback_scheduler.worker.turn_lane import TurnLane
-
-
-class FastClock(Clock):
-    """Replicas share its start, so they agree on the time."""
-
-    start = datetime.fromtimestamp(float(os.environ["CHAOS_START"]), UTC)
-    speed = float(os.environ["CHAOS_CLOCK_SPEED"])
-
-    def _base(self):
-        return self.start + (datetime.now(UTC) - self.start) * self.speed
 
 
 def remove_fencing():

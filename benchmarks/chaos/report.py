@@ -1,4 +1,4 @@
-"""The table in docs/guarantees.md, and what makes `make chaos` fail."""
+"""The tables in docs/guarantees.md, and what makes `make chaos` fail."""
 
 from benchmarks.chaos.plan import Plan
 from benchmarks.chaos.verdict import FAULTS
@@ -7,8 +7,8 @@ _REPEATED = {"Posted twice", "Overlapping commits"}
 _SIGNS_OF_SABOTAGE = {"fencing": _REPEATED, "reconciling": _REPEATED, "holding": {"Apologies"}}
 
 
-def table(outcomes):
-    columns = [_column(outcome) for outcome in outcomes]
+def table(outcomes, columns=None):
+    columns = columns or [_column(outcome) for outcome in outcomes]
     rows = [
         ["", *(outcome.plan.name for outcome in outcomes)],
         ["---", *["---:"] * len(outcomes)],

@@ -56,12 +56,12 @@ async def run(plan, folder):
         script = model.otherwise = Script(Random(f"{plan.seed} model"), plan.trouble)
         url = cluster.new_database() if cluster else "sqlite:///chaos.db"
         environment = platforms.environment | model.environment | {"CHECKBACK_DATABASE_URL": url}
-        start = _starter(plan, processes, environment)
+        start = starter(plan, processes, environment)
         fleet = Fleet(plan, Random(f"{plan.seed} faults"), start, cluster)
         return await Run(plan, fleet, platforms, script).play()
 
 
-def _starter(plan, processes, environment):
+def starter(plan, processes, environment, bot="benchmarks.chaos.app:bot"):
     if plan.clock_speed == 1 and not plan.sabotage:
         return lambda: processes.start("serve", **environment)
     path = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]
@@ -71,7 +71,7 @@ def _starter(plan, processes, environment):
         "CHAOS_CLOCK_SPEED": str(plan.clock_speed),
         "CHAOS_SABOTAGE": plan.sabotage,
     }
-    return lambda: processes.start("serve", "benchmarks.chaos.app:bot", **environment, **app)
+    return lambda: processes.start("serve", bot, **environment, **app)
 
 
 class Run:

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import pytest
 from playwright.async_api import expect
 
 from tests.bot.http.chat.pages import opened
@@ -22,8 +23,8 @@ async def set_by_ada(site):
     return ada, thread, f"/api/follow-ups/{item['id']}"
 
 
-async def test_the_api():
-    async with Site() as site:
+async def test_the_api(database_url):
+    async with Site(database_url=database_url) as site:
         ada, thread, path = await set_by_ada(site)
         bob = await site.person("bob")
         assert (await ada.api("POST", f"{path}/renew"))["standing"] is False
@@ -42,8 +43,9 @@ async def test_the_api():
         assert result["moved"] == [] and len(result["left"]) == 2
 
 
-async def test_the_chats_buttons(browser):  # noqa: F811
-    async with Site() as site:
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+async def test_the_chats_buttons(browser, database_url):  # noqa: F811
+    async with Site(database_url=database_url) as site:
         await site.bot.policy.update({"max_repeat_days": 2})
         _, thread, _ = await set_by_ada(site)
         page = await opened(browser, site, thread)

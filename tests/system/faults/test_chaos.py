@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.chaos import report
+from benchmarks.chaos import approving, report
 from benchmarks.chaos.plan import Plan
 from benchmarks.chaos.run import run
 from benchmarks.chaos.verdict import Post, judge
@@ -61,3 +61,28 @@ def test_an_extra_post_is_excused_only_if_it_follows_a_thaw_and_is_deleted(at, d
 def test_an_apology_is_counted_and_a_notice_of_delay_is_not():
     posts = [Post(1, "My model is slow or out of reach."), Post(1, "Sorry, I could not answer.")]
     assert judge([], posts).apologies == [posts[1].text]
+
+
+async def test_a_short_run_makes_no_call_twice_and_none_unapproved(tmp_path):
+    short = {"threads": 15, "talk_seconds": 6, "lease_seconds": 2, "clock_speed": 10}
+    plan = Plan("short", "sqlite", replicas=1, faults=("SIGKILL",), rest_seconds=4, **short)
+    outcome = await approving.run(plan, tmp_path)
+    assert outcome.complaints == [] and outcome.runs and outcome.suffered["SIGKILL"]
+
+
+@pytest.mark.parametrize(
+    ("runs", "acknowledged", "posts", "faults"),
+    [
+        ([("api", 11)], "approve", "it ran", []),
+        ([], "approve", "its outcome is unknown", []),
+        ([("api", 11), ("api", 12)], "approve", "it ran", ["Run twice"]),
+        ([("api", 9)], "approve", "it ran", ["Run unapproved"]),
+        ([("api", 11)], "deny", "it ran", ["Run unapproved"]),
+        ([("db", 11)], "deny", "", ["Run unapproved"]),
+        ([], "approve", "it ran", [approving.FAULTS[2]]),
+        ([("api", 11)], "", "", [approving.FAULTS[2]]),
+    ],
+)
+def test_the_checker_names_each_wrong_call(runs, acknowledged, posts, faults):
+    case = approving.Case("api", False, [], "", 10, acknowledged, posts)
+    assert [name for name, found in approving.judge([case], runs).items() if found] == faults
