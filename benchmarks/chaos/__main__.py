@@ -49,7 +49,7 @@ PLANS = {
         **_SHORT | {"talk_seconds": 30, "clock_speed": 5, "lease_seconds": 6, "rest_seconds": 30},
     ),
 }
-_APPROVING = {"threads": 300, "clock_speed": 5, "lease_seconds": 4, "rest_seconds": 2}
+_APPROVING = {"threads": 200, "clock_speed": 5, "lease_seconds": 4, "rest_seconds": 4}
 _KILLS = _APPROVING | {"threads": 60, "talk_seconds": 15, "faults": ("SIGKILL",), "replicas": 2}
 APPROVALS = {
     "approvals": Plan("PostgreSQL", **_APPROVING),

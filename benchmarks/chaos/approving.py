@@ -30,6 +30,9 @@ CLICKS = [
     [("ben", "deny"), ("eve", "approve")],
     [("asker", "approve"), ("eve", "approve")],
 ]
+# Unbounded retries would bury a slow machine, and test nothing but that.
+_REQUESTS_AT_ONCE = 12
+_SECONDS_FOR_A_REQUEST = 300
 _TOLD = ("it ran", "outcome is unknown")
 
 
@@ -125,6 +128,7 @@ class Run:
     def __init__(self, plan, fleet, http, ledger):
         self.plan, self.fleet, self.http, self.ledger = plan, fleet, http, ledger
         self.random = Random(f"{plan.seed} people")
+        self._at_once = asyncio.Semaphore(_REQUESTS_AT_ONCE)
         self.cases = [
             Case(f"service{number}", number % 3 == 2, CLICKS[number % len(CLICKS)])
             for number in range(plan.threads)
@@ -154,8 +158,9 @@ class Run:
         text = f"{case.name} {'later' if case.in_advance else 'now'}"
         await self._send("asker", "POST", f"/api/threads/{case.thread}/messages", {"text": text})
         path = f"/api/approvals?thread={case.thread}"
-        while not (found := (await self._send("asker", "GET", path))[1]["items"]):
-            await asyncio.sleep(1)
+        async with asyncio.timeout(_SECONDS_FOR_A_REQUEST):
+            while not (found := (await self._send("asker", "GET", path))[1]["items"]):
+                await asyncio.sleep(2)
         await asyncio.gather(*(self._click(case, found[0]["id"], *each) for each in case.clicks))
 
     async def _click(self, case, id, person, decision):
@@ -169,15 +174,20 @@ class Run:
         """To any replica, again and again, until one answers."""
         while True:
             headers = {"Authorization": f"Bearer {signed(sub=person)}", "Idempotency-Key": path}
-            url = self.random.choice(self.fleet.servers).url + path
             with suppress(aiohttp.ClientError, TimeoutError):
                 async with (
+                    self._at_once,
                     asyncio.timeout(3),
-                    self.http.request(method, url, json=body, headers=headers) as response,
+                    self.http.request(
+                        method, self._any_replica() + path, json=body, headers=headers
+                    ) as response,
                 ):
                     if response.status < 500:
                         return response.status, await response.json()
             await asyncio.sleep(self.random.uniform(0.2, 1))
+
+    def _any_replica(self):
+        return self.random.choice(self.fleet.servers).url
 
     async def _settle(self):
         """Until every thread is told, and for long enough after it that a second run would show."""

@@ -23,7 +23,7 @@ from checkback_channels.web import WEB
 from checkback_scheduler import InboxItem, Store, ThreadEdit, WebMessage, channel_name
 
 MAX_MESSAGE_CHARS = 40_000
-_NEED_A_MENTION = ("approve", "deny", "stop", "stop_all")
+_NEED_A_MENTION = ("approve", "deny", "stop")
 
 
 class Intake:
