@@ -55,7 +55,7 @@ async def test_the_chats_buttons(browser, database_url):  # noqa: F811
         await card.get_by_role("button", name="Renew").click()
         await expect(page.locator("#messages")).to_contain_text("renewed follow-up")
         await site.bot.policy.update({"approvers": {"web": ["web:ada"]}})
-        await card.get_by_role("button", name="Keep").click()
+        await card.get_by_role("button", name="Keep").press("Enter")
         await expect(card).to_contain_text("standing")
         await expect(card.get_by_role("button")).to_have_count(3)
 
