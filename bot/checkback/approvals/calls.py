@@ -7,7 +7,6 @@ Another stores the outcome. If that one never comes, the outcome is unknown.
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
 from functools import partial
 
 from checkback.approvals import wording
@@ -19,13 +18,11 @@ from checkback.core.tool import MAX_RESULT_CHARS, InDoubt, Tool, ToolError
 from checkback.messaging.posts import post_notice
 from checkback.text import shorten
 from checkback.times import first_zone
-from checkback.watches.state import Watch
 from checkback_channels.controls import Actor
 from checkback_channels.values import Destination, Profile
 from checkback_scheduler import (
     Approval,
     ApprovalStatus,
-    FollowUp,
     Reason,
     ThreadEdit,
     retry_while_unavailable,
@@ -33,23 +30,6 @@ from checkback_scheduler import (
 )
 
 log = logging.getLogger("checkback")
-
-_MATCHED = ("appeared", "changed", "event", "replied")
-_LATEST = timedelta(days=1)
-_LAST_LOOK = timedelta(minutes=1)
-
-
-def has_come(approval: Approval, claimed: FollowUp, fired: FollowUp, now: datetime) -> bool:
-    """Whether what a call was approved for has happened, and not too long ago.
-
-    `fired` is the follow-up that was `claimed`, after a watch's last look.
-    """
-    if fired.watch is not None:
-        found_at = claimed.due_at if Watch.of(claimed).outcome else now
-        in_time = found_at <= (approval.due_at or now) + _LAST_LOOK
-        if not (in_time and Watch.of(fired).outcome in _MATCHED):
-            return False
-    return timedelta() <= now - fired.expected_at <= _LATEST
 
 
 @dataclass(frozen=True)

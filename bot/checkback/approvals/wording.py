@@ -57,7 +57,8 @@ def name(approval: Approval) -> str:
 
 def state(approval: Approval, now: datetime) -> str:
     if approval.is_undecided(now):
-        return f"It expires {local(approval.expires_at, first_zone(approval.timezone))}."
+        ends = min(approval.expires_at, approval.due_at or approval.expires_at)
+        return f"It expires {local(ends, first_zone(approval.timezone))}."
     if approval.status in ("pending", "expired"):
         why = "it could not start within a day" if approval.decided_by else "nobody decided in time"
         return f"Expired: {why}. It did not run."

@@ -30,6 +30,8 @@ _FORMS = {
     r"pause|mute": f"To mute this thread, say `pause`, {PAUSE_FORMS}.",
     r"resume|unpause|unmute": "To end a pause, say `resume`.",
     r"keep(?: f\d\w*)?$": "`keep` makes a repeat standing, and no repeat here can take that.",
+    r"(?:keep|make) (?:it|this|that)(?: going| running| forever| permanent| standing)?$": "To make "
+    "a repeat standing, an admin or an approver says `keep`. Anyone can `renew` it.",
     r"adopt(?: f\d\w*)?$": "`adopt` takes over a repeat whose asker has left, and none is here.",
     r"(?:approve|deny)(?: a\d\w*)?$": "No such request waits for approval here.",
     r"renew": "To continue a repeat, say `renew`, or `renew` and its id from `list`.",

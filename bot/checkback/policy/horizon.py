@@ -42,7 +42,9 @@ def succeeding(new: FollowUp, old: FollowUp) -> FollowUp:
     It stays standing unless it now runs more often than was agreed to.
     """
     if new.own_until and old.until and abs(new.own_until - old.until) < MINUTE:
-        new = replace(new, own_until=old.own_until)  # it was copied, and nobody asked for it
+        # It was copied, and nobody asked for it. So a later hour must not cost a second run.
+        new = replace(new, own_until=old.own_until)
+        new = replace(new, until=until(new, new.until or old.until, days=0))
     ends_later = old.own_until and not (new.own_until and new.own_until <= old.own_until)
     if old.standing and not ends_later and _pace(new) >= _pace(old) * 0.95:
         new = replace(new, standing=True, until=new.own_until)

@@ -99,7 +99,7 @@ class RoutineChanges(Changes):
             given = replace(given, asked_at=edit.now if to == self._requester.id else None)
         edit.interrupt()
         await edit.save(given)
-        await self._log(action, given, **{"from": item.person or "", "to": to})
+        await self._log(action, given, owner=to, old_owner=item.person or "")
         return given
 
     async def _go_on(self, repeat: FollowUp, action: str) -> FollowUp:

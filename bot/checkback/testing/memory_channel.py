@@ -6,21 +6,30 @@ from checkback_channels.values import (
     Delivered,
     Destination,
     Post,
+    Profile,
     ReconcileResult,
     SendResult,
 )
 
 
 class MemoryChannel(Channel):
-    """A channel for tests. What the bot posts is in `posts`."""
+    """A channel for tests. What the bot posts is in `posts`.
+
+    Add a person to `deactivated` to have them leave.
+    """
 
     def __init__(self, name: str = "web") -> None:
         """With a built-in channel's name, it takes that one's place."""
         self.name = name
         self.posts: list[Post] = []
+        self.deactivated: set[str] = set()
 
     async def destination(self, thread: str) -> Destination:
         return Destination(self.name)
+
+    async def profile(self, person: str) -> Profile:
+        # A subclass from before there was such a set may not have called `__init__`.
+        return Profile(active=person not in getattr(self, "deactivated", ()))
 
     async def send(self, post: Post) -> SendResult:
         self.posts.append(post)

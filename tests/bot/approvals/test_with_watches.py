@@ -1,11 +1,13 @@
 """A call approved in advance, with each kind of watch. Only a match lets it run."""
 
 import json
+from datetime import UTC, datetime
 
 import pytest
 
 from checkback import Bot, Check, Settings
 from checkback.testing import Testbed
+from checkback_channels.people import Reply
 from checkback_channels.values import Unavailable
 from tests.bot.approvals.ops import BOB, ROLL_BACK, fates, in_advance
 from tests.support.fake_model import call, schedule
@@ -111,3 +113,19 @@ async def test_quiet_hours_hold_the_follow_up_again_once_it_is_withdrawn(bed, mo
     await bed.say(f"cancel {asked.id}")
     [post] = await bed.advance(days=1)
     assert post.created_at.hour == 7
+
+
+async def test_a_typed_approve_is_not_the_reply_that_it_waits_for(bed, model, ops):
+    async def as_a_platform_shows_it(*_):
+        return [Reply("1", BOB, "bob", "@checkback approve", datetime.now(UTC))]
+
+    await approved(bed, model, False, reply_from="anyone")
+    await bed.say("approve", person=BOB, private=False, admin=True)
+    bed.channel.read_replies = as_a_platform_shows_it
+    await bed.advance(hours=1)
+    assert ops.ran == [] and ("cancelled", "unused") in await fates(bed)
+
+
+async def test_a_request_shows_that_it_ends_with_its_follow_up(bed, model):
+    await in_advance(bed, model, schedule(delay_minutes=20, key="night"), approve=False)
+    assert "It expires Tue 2027-03-02 12:20 UTC" in bed.posts[-1].text

@@ -115,3 +115,10 @@ async def test_the_rule_based_agent_sets_a_monthly_one_on_the_first():
     async with Testbed(start=datetime(2027, 3, 1, 12, tzinfo=UTC)) as bed:
         await bed.say("remind me every month on the 1st at 9am to pay the rent")
         assert days(await bed.advance(days=100)) == ["01 Apr", "01 May"]
+
+
+async def test_moving_a_monthly_one_to_a_later_hour_keeps_its_second_run():
+    async with Testbed() as bed:
+        await bed.say("remind me every month on the 1st at 9am to pay the rent")
+        await bed.say("move it to 10am from now on")
+        assert days(await bed.advance(days=100)) == ["01 Apr", "01 May"]

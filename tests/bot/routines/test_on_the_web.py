@@ -81,3 +81,5 @@ async def test_the_console_keeps_lists_and_hands_over(database_url):
         done = await desk.submit(page, "/hand-over", to=" Bob ")
         assert "Handed over 1 follow-up. Left 1: It is in a private thread." in done.text
         assert (await desk.bot.follow_ups.get(item.id)).person == "team:bob"
+        for page in (await desk.story(item), await desk.open("/admin/log")):
+            assert "standing" in page.text and "over" in page.text and " to bob" in page.text

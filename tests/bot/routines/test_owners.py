@@ -9,78 +9,78 @@ from tests.support.fake_model import schedule
 from tests.support.steps import ask, state
 
 
-async def test_it_is_held_for_a_week_with_one_notice(team, model, gone):
-    item = await routine(team, model, every_minutes=60)
+async def test_it_is_held_for_a_week_with_one_notice(bed, model, gone):
+    item = await routine(bed, model, every_minutes=60)
     gone.add(ADA)
-    [notice] = await team.advance(days=3)
+    [notice] = await bed.advance(days=3)
     assert f"`adopt {item.id}` by Tue 2027-03-09 13:00" in notice.text and not notice.askers
-    await team.bot.policy.update({"max_delay_days": 20})
-    assert "first" in await say(team, "run now", BOB)
-    assert "held until someone says `adopt`" in await say(team, "list", BOB)
-    assert await team.advance(days=4) == []
-    assert await state(team, item) == ("held", "asker_deactivated")
-    assert await team.advance(hours=1) == [] and len(model.requests) == 2
-    assert await state(team, item) == ("failed", "asker_deactivated")
-    assert await say(team, "adopt", BOB) == "OK."
+    await bed.bot.policy.update({"max_delay_days": 20})
+    assert "first" in await say(bed, "run now", BOB)
+    assert "held until someone says `adopt`" in await say(bed, "list", BOB)
+    assert await bed.advance(days=4) == []
+    assert await state(bed, item) == ("held", "asker_deactivated")
+    assert await bed.advance(hours=1) == [] and len(model.requests) == 2
+    assert await state(bed, item) == ("failed", "asker_deactivated")
+    assert await say(bed, "adopt", BOB) == "OK."
 
 
 @pytest.mark.parametrize("guest", [False, True])
-async def test_whoever_adopts_it_owns_it_and_it_keeps_its_zone(team, model, gone, guest):
-    await say(team, "timezone Asia/Tokyo")
-    item = await routine(team, model, **DAILY, urgent=True)
-    await say(team, "keep", BOSS)
-    await say(team, "timezone Europe/Berlin", BOB)
+async def test_whoever_adopts_it_owns_it_and_it_keeps_its_zone(bed, model, gone, guest):
+    await say(bed, "timezone Asia/Tokyo")
+    item = await routine(bed, model, **DAILY, urgent=True)
+    await say(bed, "keep", BOSS)
+    await say(bed, "timezone Europe/Berlin", BOB)
     gone.add(ADA)
-    await team.advance(days=2)
-    answer = await say(team, "adopt", BOB, guest=guest)
+    await bed.advance(days=2)
+    answer = await say(bed, "adopt", BOB, guest=guest)
     assert "is yours now" in answer and answer.endswith("OK.")
-    item = await fresh(team, item)
+    item = await fresh(bed, item)
     assert (item.person, item.timezone, item.standing, item.urgent) == (
         BOB,
         "Asia/Tokyo",
         True,
         False,
     )
-    posts = await team.advance(days=10)
+    posts = await bed.advance(days=10)
     assert [(p.created_at.hour, p.askers) for p in posts] == [(0, [BOB])] * 10
-    await team.bot.runtime.store.forget(ADA)
-    assert len(await team.advance(days=1)) == 1
+    await bed.bot.runtime.store.forget(ADA)
+    assert len(await bed.advance(days=1)) == 1
 
 
 @pytest.mark.parametrize(
     ("policy", "why"),
     [({"enabled": False}, "switched off"), ({"max_active_per_person": 0}, "as many")],
 )
-async def test_only_someone_who_may_schedule_adopts(team, model, gone, policy, why):
-    item = await routine(team, model)
+async def test_only_someone_who_may_schedule_adopts(bed, model, gone, policy, why):
+    item = await routine(bed, model)
     gone.add(ADA)
-    await team.advance(days=1)
-    await team.bot.policy.update(policy)
-    assert why in await say(team, "adopt", BOB) and (await fresh(team, item)).person == ADA
+    await bed.advance(days=1)
+    await bed.bot.policy.update(policy)
+    assert why in await say(bed, "adopt", BOB) and (await fresh(bed, item)).person == ADA
 
 
-async def test_it_goes_on_if_its_asker_comes_back(team, model, gone):
-    item = await routine(team, model)
+async def test_it_goes_on_if_its_asker_comes_back(bed, model, gone):
+    item = await routine(bed, model)
     gone.add(ADA)
-    await team.advance(days=2)
+    await bed.advance(days=2)
     gone.clear()
-    assert len(await team.advance(days=1)) == 1 and (await fresh(team, item)).adopt_by is None
+    assert len(await bed.advance(days=1)) == 1 and (await fresh(bed, item)).adopt_by is None
 
 
-async def test_a_one_off_and_a_private_repeat_end_as_before(team, model, gone):
-    one_off = await routine(team, model, delay_minutes=5)
-    private = await ask(team, model, thread="web:dm", person=ADA, **DAILY)
+async def test_a_one_off_and_a_private_repeat_end_as_before(bed, model, gone):
+    one_off = await routine(bed, model, delay_minutes=5)
+    private = await ask(bed, model, thread="web:dm", person=ADA, **DAILY)
     gone.add(ADA)
-    assert await team.advance(days=1) == []
-    assert {await state(team, f) for f in (one_off, private)} == {("failed", "asker_deactivated")}
+    assert await bed.advance(days=1) == []
+    assert {await state(bed, f) for f in (one_off, private)} == {("failed", "asker_deactivated")}
 
 
-async def test_a_paused_thread_hears_of_it_when_it_resumes(team, model, gone):
-    item = await routine(team, model)
-    await say(team, "pause")
+async def test_a_paused_thread_hears_of_it_when_it_resumes(bed, model, gone):
+    item = await routine(bed, model)
+    await say(bed, "pause")
     gone.add(ADA)
-    assert await team.advance(days=1) == []
-    assert f"adopt {item.id}" in await say(team, "resume", BOB)
+    assert await bed.advance(days=1) == []
+    assert f"adopt {item.id}" in await say(bed, "resume", BOB)
 
 
 async def test_handing_over_moves_those_in_shared_threads_without_approvals(

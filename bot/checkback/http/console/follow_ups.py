@@ -151,6 +151,7 @@ async def tell_story(
         await store.log(call.caller.person, "reveal", id)
     item, has_older = told.follow_up, skip + PAGE_SIZE < told.cost.turns
     involved = {item.person, told.thread.destination, *(action.actor for action in told.actions)}
+    involved |= {action.detail.get("old_owner") for action in told.actions}
     involved |= {id for each in told.approvals for id in (each.person, each.decided_by)}
     return show(
         call,

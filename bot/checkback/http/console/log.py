@@ -29,13 +29,14 @@ async def log_page(call: Call, query: Wanted) -> web.Response:
     database, lines = call.runtime.store.database, list(found.values())[:PAGE_SIZE]
     subjects = {line.subject for line in lines}
     read = {id for line in lines for id in line.detail.get("follow_ups", ())[:_IDS_SHOWN]}
+    owners = {line.detail.get(side) for line in lines for side in ("owner", "old_owner")}
     requests = await call.runtime.store.approvals(ids=subjects)
     homes = await search.threads_of(database, [each.thread for each in requests])
     return show(
         call,
         "log",
         lines=lines,
-        names=await names.of(database, subjects | {line.actor for line in lines}),
+        names=await names.of(database, subjects | owners | {line.actor for line in lines}),
         existing=await search.existing(database, subjects | read),
         approvals={each.id: privacy.screen_approval(each, homes[each.thread]) for each in requests},
         ids_shown=_IDS_SHOWN,

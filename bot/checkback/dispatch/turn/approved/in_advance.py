@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from checkback.approvals.asking import Setting
-from checkback.approvals.calls import has_come
+from checkback.approvals.conditions import has_come
 from checkback.core.tool import Tool
 from checkback.dispatch.turn.approved.flight import CallsInFlight
 from checkback.dispatch.turn.approved.inputs import ApprovalInputs
