@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.fake_linear import FakeLinear
 from tests.support.fake_model import FakeModel
-from tests.support.postgresql import Cluster
+from tests.support.postgresql import Cluster, Pooler
 from tests.support.process import Processes
 
 OUTSIDE = ("CHECKBACK_", "SLACK_", "LINEAR_", "ANTHROPIC_", "OPENAI_", "AWS_", "GOOGLE_", "AZURE_")
@@ -36,6 +36,14 @@ def postgresql():
         pytest.skip("PostgreSQL is not installed")
     with Cluster() as cluster:
         yield cluster
+
+
+@pytest.fixture
+def pooler(postgresql):
+    if Pooler.program() is None:
+        pytest.skip("PgBouncer is not installed")
+    with Pooler(postgresql) as running:
+        yield running
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

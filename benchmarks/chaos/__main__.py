@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 
 from benchmarks.chaos import approving, report, resume
-from benchmarks.chaos.plan import PROCESS_FAULTS, Plan
+from benchmarks.chaos.plan import POOLED_FAULTS, PROCESS_FAULTS, Plan
 from benchmarks.chaos.run import run
-from tests.support.postgresql import Cluster
+from tests.support.postgresql import Cluster, Pooler
 
 _SHORT = {
     "threads": 40,
@@ -28,6 +28,7 @@ _OUTAGES = (("overloaded", 120), ("hang", 150))
 PLANS = {
     "postgresql": Plan("PostgreSQL"),
     "sqlite": Plan("SQLite", "sqlite", replicas=1, faults=PROCESS_FAULTS, rest_seconds=8),
+    "pooler": Plan("Through a pooler", pooled=True, faults=POOLED_FAULTS, threads=100),
     "outages": Plan(
         "Model outages",
         replicas=2,
@@ -68,7 +69,7 @@ async def main(names, seed, folder):
             outcomes[name] = await run(replace(PLANS[name], seed=seed), _begin(name, folder))
 
     async def play_the_rest():
-        await play("postgresql")
+        await play("postgresql", "pooler")
         await asyncio.gather(play("sqlite"), play("no-fencing", "no-reconciling", "no-holding"))
 
     await asyncio.gather(play("outages"), play_the_rest())
@@ -109,6 +110,8 @@ if __name__ == "__main__":
     names = list(dict.fromkeys(options.only or everything))
     if not all(name.endswith("sqlite") for name in names) and Cluster.programs() is None:
         sys.exit("PostgreSQL is not installed. Install it, or pass --only sqlite.")
+    if "pooler" in names and Pooler.program() is None:
+        sys.exit("PgBouncer is not installed. Install it, or choose other runs with --only.")
     logging.getLogger("aiohttp.server").disabled = True  # killed clients leave requests half-sent
     logs = Path(tempfile.mkdtemp(prefix="checkback-chaos-"))
     try:

@@ -7,9 +7,9 @@ from collections import Counter
 
 
 class Fleet:
-    def __init__(self, plan, random, start, cluster):
+    def __init__(self, plan, random, start, cluster, pooler=None):
         """`start` is an async function that starts one replica."""
-        self.plan, self.random, self.cluster = plan, random, cluster
+        self.plan, self.random, self.cluster, self.pooler = plan, random, cluster, pooler
         self._start = start
         self.servers = []
         self.suffered = Counter()
@@ -38,6 +38,9 @@ class Fleet:
             await self._freeze(self.servers[index].process)
         elif kind == "database restart":
             await self._restart_database()
+        elif kind == "pooler restart":
+            self.pooler.kill()
+            await asyncio.to_thread(self.pooler.start)
         else:
             await self._end(self.servers[index], getattr(signal, kind, signal.SIGKILL))
             self.servers[index] = await self._start()

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 MESSAGES_A_THREAD = 4
 FOLLOW_UPS_A_MESSAGE = 2
 PROCESS_FAULTS = ("SIGKILL", "freeze", "SIGTERM")
+POOLED_FAULTS = (*PROCESS_FAULTS, "database restart", "pooler restart")
 
 
 @dataclass(frozen=True)
 class Plan:
     name: str
     database: str = "postgresql"
+    pooled: bool = False
+    """Through PgBouncer in transaction mode."""
     replicas: int = 3
     faults: tuple[str, ...] = (*PROCESS_FAULTS, "database restart")
     threads: int = 250

@@ -1,6 +1,6 @@
 """The tables in docs/guarantees.md, and what makes `make chaos` fail."""
 
-from benchmarks.chaos.plan import Plan
+from benchmarks.chaos.plan import POOLED_FAULTS
 from benchmarks.chaos.verdict import FAULTS
 
 _REPEATED = {"Posted twice", "Overlapping commits"}
@@ -33,7 +33,7 @@ def _column(outcome):
         "Processes": outcome.plan.replicas,
         "People's messages": outcome.messages,
         "Follow-ups": outcome.follow_ups,
-        **{f"Faults: {kind}": outcome.suffered[kind] for kind in Plan.faults},
+        **{f"Faults: {kind}": outcome.suffered[kind] for kind in POOLED_FAULTS},
         "Faults: platform and model requests": outcome.troubles.total(),
         "Faults: model outages": len(outcome.plan.outages),
         "Seconds": round(outcome.seconds),

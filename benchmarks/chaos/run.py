@@ -21,7 +21,7 @@ from benchmarks.chaos.verdict import Verdict, judge
 from tests.support.fake_linear import FakeLinear
 from tests.support.fake_model import FakeModel
 from tests.support.fake_slack import FakeSlack
-from tests.support.postgresql import Cluster
+from tests.support.postgresql import Cluster, Pooler
 from tests.support.process import Processes
 
 _SECONDS_TO_ACKNOWLEDGE = 3
@@ -47,6 +47,7 @@ async def run(plan, folder):
     (folder / "checkback.toml").write_text(plan.settings)
     async with AsyncExitStack() as stack:
         cluster = stack.enter_context(Cluster(True)) if plan.database == "postgresql" else None
+        pooler = stack.enter_context(Pooler(cluster)) if plan.pooled else None
         slack = await stack.enter_async_context(FakeSlack())
         linear = await FakeLinear().start()
         stack.push_async_callback(linear.stop)
@@ -55,9 +56,10 @@ async def run(plan, folder):
         platforms = Platforms(slack, linear, Random(f"{plan.seed} platforms"), plan.trouble)
         script = model.otherwise = Script(Random(f"{plan.seed} model"), plan.trouble)
         url = cluster.new_database() if cluster else "sqlite:///chaos.db"
+        url = pooler.before(url) if pooler else url
         environment = platforms.environment | model.environment | {"CHECKBACK_DATABASE_URL": url}
         start = starter(plan, processes, environment)
-        fleet = Fleet(plan, Random(f"{plan.seed} faults"), start, cluster)
+        fleet = Fleet(plan, Random(f"{plan.seed} faults"), start, cluster, pooler)
         return await Run(plan, fleet, platforms, script).play()
 
 

@@ -14,6 +14,7 @@ from checkback.proactivity.requester import CODE
 from checkback.runtime import Runtime
 from checkback.settings import Settings
 from checkback.startup.assembly import collect_agents, collect_channels
+from checkback.startup.connection import log_connection
 from checkback.startup.declarations import check_declarations
 from checkback.startup.loop_thread import LoopThread
 from checkback.startup.wiring import build_worker
@@ -168,7 +169,8 @@ class Bot:
         if self._runtime is None:
             settings = self.settings = self.settings or Settings.load()
             url = settings.database_url or f"sqlite:///checkback{'-dev' if dev else ''}.db"
-            store = Store(database or url, self.clock, settings.worker.lease_seconds)
+            lease, pool = settings.worker.lease_seconds, settings.database_pool
+            store = Store(database or Database(url, lease, pool), self.clock)
             router = Router(*collect_agents(self.agents, settings), settings, self.route)
             channels = collect_channels(self.channels, settings, live)
             fetcher = fetcher or Fetcher(settings.fetch.allowed_hosts, allow_loopback=dev)
@@ -185,6 +187,7 @@ class Bot:
                 check_declarations(runtime.settings, runtime.checks)
             worker = self._worker = build_worker(runtime)
             await runtime.store.open()
+            log_connection(runtime.store.database)
             await runtime.housekeeping.claim_database()
             for channel in runtime.channels.values():
                 await channel.start(runtime.host)

@@ -6,7 +6,8 @@ names below, the read-only queries in `reports`, and `testing`.
 """
 
 from checkback_scheduler.db.columns import storable
-from checkback_scheduler.db.database import Database, DatabaseRefused, DatabaseUnavailable
+from checkback_scheduler.db.database import POOL_SIZE, Database
+from checkback_scheduler.db.errors import DatabaseRefused, DatabaseUnavailable
 from checkback_scheduler.db.migrations import REVISIONS
 from checkback_scheduler.db.signals import Signals, wait_for
 from checkback_scheduler.mailbox import events, outbox, upkeep
@@ -63,6 +64,7 @@ __all__ = [
     "BURST",
     "FINAL",
     "MAX_ATTEMPTS",
+    "POOL_SIZE",
     "REVISIONS",
     "UNTIL_A_MODEL_IS_BACK",
     "AccessToken",

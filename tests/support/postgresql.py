@@ -1,4 +1,4 @@
-"""A throwaway PostgreSQL cluster on loopback."""
+"""A throwaway PostgreSQL cluster on loopback, and a pooler before it."""
 
 import itertools
 import os
@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 
@@ -39,9 +40,9 @@ class Cluster:
         self.stop("immediate", check=False)
         shutil.rmtree(self.folder)
 
-    def start(self):
+    def start(self, more=""):
         options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync={'on' if self.durable else 'off'}"
-        self.run("pg_ctl", "-D", "data", "-l", "log", "-o", options, "-w", "start")
+        self.run("pg_ctl", "-D", "data", "-l", "log", "-o", f"{options} {more}", "-w", "start")
 
     def stop(self, mode="fast", check=True):
         self.run("pg_ctl", "-D", "data", "-m", mode, "-w", "stop", check=check)
@@ -54,3 +55,49 @@ class Cluster:
     def run(self, program, *arguments, check=True):
         command = [self.programs() / program, *arguments]
         subprocess.run(command, cwd=self.folder, user=self.user, check=check, capture_output=True)
+
+
+class Pooler:
+    """PgBouncer in transaction mode. It hands out its few sessions in turn."""
+
+    def __init__(self, cluster, sessions=5):
+        self.cluster, self.sessions = cluster, sessions
+        self.port = free_port()
+
+    @staticmethod
+    def program():
+        return shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+    def before(self, url):
+        return url.replace(f":{self.cluster.port}/", f":{self.port}/")
+
+    def start(self):
+        folder = self.cluster.folder
+        (folder / "users").write_text('"postgres" ""')
+        (folder / f"{self.port}.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self.cluster.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\n"
+            "unix_socket_dir =\nauth_type = trust\nauth_file = users\npool_mode = transaction\n"
+            f"default_pool_size = {self.sessions}\nserver_round_robin = 1\nserver_login_retry = 1\n"
+        )
+        with (folder / "pooler.log").open("a") as log:
+            command = [self.program(), f"{self.port}.ini"]
+            self.process = subprocess.Popen(command, cwd=folder, user=self.cluster.user, stderr=log)
+        while not self._listens():
+            assert self.process.poll() is None, (folder / "pooler.log").read_text()
+            time.sleep(0.02)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def _listens(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0

@@ -15,13 +15,14 @@ from checkback.settings.declared import CheckSettings, EventSettings, McpServerS
 from checkback.settings.env_file import env_file_beside, read_env_file
 from checkback.settings.sections import Name, Seconds, Zone
 from checkback_channels.sections import HttpUrl, Section
-from checkback_scheduler import WorkerOptions
+from checkback_scheduler import POOL_SIZE, WorkerOptions
 
 DEFAULT_AGENT = "generalist"
 DEFAULT_FILE = Path("checkback.toml")
 
 ENVIRONMENT = {
     "CHECKBACK_DATABASE_URL": "database_url",
+    "CHECKBACK_DATABASE_POOL": "database_pool",
     "CHECKBACK_MODEL": "model",
     "CHECKBACK_FALLBACK_MODEL": "fallback_model",
     "CHECKBACK_MODEL_BASE_URL": "model_base_url",
@@ -103,6 +104,7 @@ class Settings(ChannelSections):
     """All that the operator can set. `load` reads it; docs/settings.md describes each key."""
 
     database_url: str | None = Field(None, repr=False)
+    database_pool: int = Field(POOL_SIZE, ge=1, le=1000)
     timezone: Zone = "UTC"
     host: str = "127.0.0.1"
     port: Port = 8000

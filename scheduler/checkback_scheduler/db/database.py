@@ -9,45 +9,35 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
+from checkback_scheduler.db import urls
+from checkback_scheduler.db.errors import DatabaseRefused, DatabaseUnavailable
+from checkback_scheduler.db.postgresql.server import Server
 from checkback_scheduler.db.signals import Signals, Topic
 from checkback_scheduler.db.statements import driver_of, plain_sqlite
 from checkback_scheduler.model.options import WorkerOptions
 
-_DRIVERS = {
-    "sqlite": "sqlite+aiosqlite",
-    "postgres": "postgresql+asyncpg",
-    "postgresql": "postgresql+asyncpg",
-}
+__all__ = ["POOL_SIZE", "Database", "DatabaseRefused", "DatabaseUnavailable"]
+
+POOL_SIZE = 15
 # Lost connection, rollback by the server, out of resources, shut down, I/O, lock or idle timeout.
 _POSTGRESQL_OUTAGES = ("08", "40", "53", "57", "58", "55P03", "25P03", "25006")
 _SQLITE_OUTAGES = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "READONLY", "NOMEM")
 _SQLITE_WAIT_SECONDS = 10
-# Every write finds its few rows through an index. Told so, the planner need not plan each
-# statement afresh, and statistics from when a table was small cannot mislead it.
-_BEGIN_POSTGRESQL = "BEGIN ISOLATION LEVEL READ COMMITTED" + "".join(
-    f"; SET LOCAL {setting}"
-    for setting in [
-        "plan_cache_mode = force_generic_plan",
-        *(f"enable_{way} = off" for way in ("seqscan", "bitmapscan", "hashjoin", "mergejoin")),
-    ]
-)
-
-
-class DatabaseUnavailable(Exception):
-    """An outage, which is nobody's fault and uses up no attempts."""
-
-
-class DatabaseRefused(Exception):
-    """This database cannot be used as it is. The message says what to do."""
 
 
 class Database:
     """One database. Use `read` or `write`; both raise `DatabaseUnavailable` in an outage."""
 
-    def __init__(self, url: str, lease_seconds: float = WorkerOptions.lease_seconds) -> None:
-        self.url = _parse(url)
+    def __init__(
+        self,
+        url: str,
+        lease_seconds: float = WorkerOptions.lease_seconds,
+        pool_size: int = POOL_SIZE,
+    ) -> None:
+        self.url = urls.parse(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        self.engine = _sqlite(self.url) if self.is_sqlite else _postgresql(self.url, lease_seconds)
+        self.server = None if self.is_sqlite else Server(self.url, lease_seconds, pool_size)
+        self.engine = self.server.engine if self.server else _sqlite(self.url)
         self.signals = Signals()
         # SQLite has one writer. A fair queue here beats its own sleeping and retrying.
         self._writer: AbstractAsyncContextManager[Any] = (
@@ -74,8 +64,8 @@ class Database:
         """One transaction. Once it commits, every replica hears of the topics."""
         async with self._writer, self.read() as connection:
             driver = driver_of(connection)
-            if not self.is_sqlite:
-                await driver.execute(_BEGIN_POSTGRESQL)
+            if self.server:
+                await driver.execute(self.server.begin)
             elif not _begin_at_once(plain_sqlite(connection)):
                 await driver.execute("BEGIN IMMEDIATE")
             yield connection
@@ -87,9 +77,9 @@ class Database:
             self.signals.emit(topic)
 
     async def listen(self) -> None:
-        """Pass on other replicas' signals, until cancelled."""
-        if not self.is_sqlite:
-            await self.signals.hear_replicas(self.engine)
+        """Pass on other replicas' signals, until cancelled. Where it cannot, polling is left."""
+        if self.server:
+            await self.signals.hear_replicas(self.server)
 
     async def close(self) -> None:
         await self.engine.dispose()
@@ -122,21 +112,6 @@ async def _recover(connection: AsyncConnection, error: BaseException) -> None:
             await connection.invalidate(error)
 
 
-def _parse(text: str) -> sa.URL:
-    try:
-        url = sa.make_url(text)
-        url = url.set(drivername=_DRIVERS[url.get_backend_name()])
-    except (sa.exc.ArgumentError, KeyError, ValueError):
-        raise DatabaseRefused(
-            "the database URL must look like sqlite:///checkback.db or postgresql://user@host/name"
-        ) from None
-    if url.get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
-        raise DatabaseRefused("SQLite needs a file, as in sqlite:///checkback.db")
-    if "sslmode" in url.query:  # libpq's name, which hosting providers hand out
-        url = url.update_query_dict({"ssl": str(url.query["sslmode"])})
-    return url.difference_update_query(["sslmode"])
-
-
 def _sqlite(url: sa.URL) -> AsyncEngine:
     engine = create_async_engine(
         url,
@@ -155,29 +130,6 @@ def _sqlite(url: sa.URL) -> AsyncEngine:
         cursor.close()
 
     return engine
-
-
-def _postgresql(url: sa.URL, lease_seconds: float) -> AsyncEngine:
-    # A process frozen inside a transaction must not keep its rows locked past its leases.
-    settings = {"idle_in_transaction_session_timeout": str(int(lease_seconds * 1000))}
-    settings["jit"] = "off"  # compiling takes longer than any of these statements
-    engine = create_async_engine(
-        url,
-        isolation_level="AUTOCOMMIT",
-        pool_size=15,
-        max_overflow=0,  # one that is closed after use would prepare its statements every time
-        pool_timeout=10,
-        pool_use_lifo=True,
-        hide_parameters=True,
-        connect_args={"timeout": 5, "command_timeout": 60, "server_settings": settings},
-    )
-    sa.event.listen(engine.sync_engine, "checkout", _replace_if_closed)
-    return engine
-
-
-def _replace_if_closed(connection: Any, *_: Any) -> None:
-    if connection.driver_connection.is_closed():  # as after the server's restart
-        raise sa.exc.DisconnectionError
 
 
 def _outage(error: Exception) -> str | None:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, Literal
 
-from sqlalchemy.ext.asyncio import AsyncEngine
+from checkback_scheduler.db.postgresql.server import Server
 
 log = logging.getLogger("checkback.scheduler")
 
@@ -43,16 +43,18 @@ class Signals:
         """SQL that tells the other replicas, to go ahead of a COMMIT in the same request."""
         return f"NOTIFY {_CHANNEL}, '{self._sender} {' '.join(topics)}'; " if topics else ""
 
-    async def hear_replicas(self, engine: AsyncEngine) -> None:
-        while True:
+    async def hear_replicas(self, server: Server) -> None:
+        while server.can_listen:
             try:
-                await self._hear_until_disconnected(engine)
+                await self._hear_until_disconnected(server)
             except Exception as error:
                 log.debug("not listening to other replicas: %s", type(error).__name__)
             await asyncio.sleep(1)
 
-    async def _hear_until_disconnected(self, engine: AsyncEngine) -> None:
-        async with engine.connect() as connection:
+    async def _hear_until_disconnected(self, server: Server) -> None:
+        async with server.engine.connect() as connection:
+            if not server.can_listen:  # this connection has found a pooler
+                return
             driver: Any = (await connection.get_raw_connection()).driver_connection
             closed = asyncio.Event()
             try:

@@ -109,6 +109,18 @@ async def test_each_unusable_database_is_a_fault_that_hides_the_password(
         assert words in fault and "hunter2" not in result.output
 
 
+async def test_it_and_the_log_explain_the_database_connection(
+    checkback, postgresql, pooler, caplog
+):
+    url = f"{pooler.before(postgresql.new_database())}?keepalives=1"
+    report = (await checkback("doctor", CHECKBACK_DATABASE_URL=url)).output
+    assert re.search(r"warn +Database: .*keepalives.*\n.*\nok +Database: Behind a pooler", report)
+    caplog.set_level("INFO")
+    async with Bot(settings=Settings(database_url=url, database_pool=4)) as bot:
+        assert bot.runtime.store.database.engine.pool.size() == 4
+    assert "keepalives" in caplog.text and "Behind a pooler" in caplog.text
+
+
 async def test_a_start_on_a_database_that_does_not_exist_says_so(postgresql):
     bot = Bot(settings=Settings(database_url=f"{postgresql.new_database()}_typo"))
     with pytest.raises(DatabaseRefused, match="does not exist"):

@@ -5,15 +5,12 @@ import json
 import ssl
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
-from ipaddress import ip_address
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from checkback import Bot, Check, Settings, SettingsError, ToolError
 from tests.bot.watches.support import Bed
+from tests.support.certificates import write_self_signed
 
 
 async def test_a_check_from_code_can_be_run_and_watched():
@@ -141,14 +138,7 @@ def test_a_mistake_in_a_check_fails_at_construction():
 
 @asynccontextmanager
 async def tls_server(file, address, ends):
-    key = ec.generate_private_key(ec.SECP256R1())
-    name = x509.Name.from_rfc4514_string("CN=test")
-    names = x509.SubjectAlternativeName([x509.IPAddress(ip_address(address))])
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, ends - timedelta(90), ends)
-    certificate = builder.add_extension(names, False).sign(key, hashes.SHA256())
-    pem, plain = serialization.Encoding.PEM, serialization.NoEncryption()
-    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, plain)
-    file.write_bytes(certificate.public_bytes(pem) + private)
+    write_self_signed(file, address, ends)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(file)
     loop = asyncio.get_running_loop()

@@ -3,10 +3,10 @@
 import pytest
 
 from benchmarks.chaos import approving, report
-from benchmarks.chaos.plan import Plan
+from benchmarks.chaos.plan import POOLED_FAULTS, Plan
 from benchmarks.chaos.run import run
 from benchmarks.chaos.verdict import Post, judge
-from tests.support.postgresql import Cluster
+from tests.support.postgresql import Cluster, Pooler
 
 ONE = Post(1, "reply 1 after 0 answers t1m0.")
 TWO = Post(1, "<@U1> reply 2 after 1 answers t1m1 t1m0f0.")
@@ -14,7 +14,12 @@ INPUTS = ["t1m0", "t1m1", "t1m0f0"]
 
 
 @pytest.mark.skipif(Cluster.programs() is None, reason="PostgreSQL is not installed")
-async def test_a_short_run_loses_nothing_and_posts_nothing_twice(tmp_path):
+@pytest.mark.parametrize(
+    "way", [{}, {"pooled": True, "faults": POOLED_FAULTS}], ids=["direct", "pooled"]
+)
+async def test_a_short_run_loses_nothing_and_posts_nothing_twice(tmp_path, way):
+    if way and Pooler.program() is None:
+        pytest.skip("PgBouncer is not installed")
     plan = Plan(
         "short",
         replicas=2,
@@ -24,6 +29,7 @@ async def test_a_short_run_loses_nothing_and_posts_nothing_twice(tmp_path):
         lease_seconds=2,
         clock_speed=20,
         rest_seconds=0.3,
+        **way,
     )
     outcome = await run(plan, tmp_path)
     assert report.complaints(outcome) == []

@@ -61,6 +61,9 @@ async def _examine(bot: Bot, config: Path) -> AsyncIterator[Finding]:
         yield finding
     stored = await database.examine(runtime.store, runtime.dev)
     yield stored.finding
+    if stored.state != "unreadable":
+        for finding in database.connection(runtime.store.database):
+            yield finding
     for finding in await models.examine(runtime.router.agents, runtime.settings):
         yield finding
     notes = runtime.host if stored.state == "current" else None

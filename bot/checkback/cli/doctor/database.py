@@ -38,6 +38,13 @@ async def examine(store: Store, dev: bool) -> Stored:
         return Stored(fault(_SUBJECT, f"cannot use {where}: {str(error) or 'no answer'}", fix))
 
 
+def connection(database: Database) -> list[Finding]:
+    return [
+        warning(_SUBJECT, remark.text, remark.fix) if remark.fix else ok(_SUBJECT, remark.text)
+        for remark in checkup.remarks(database)
+    ]
+
+
 async def _look(store: Store, dev: bool, where: str) -> Stored:
     database = store.database
     if problem := _unwritable(database):

@@ -37,11 +37,13 @@ class Secrets:
     """Replaces every secret that the settings or the environment hold."""
 
     def __init__(self, settings: Settings) -> None:
-        password = re.search(r"://[^:/]*:(.+)@", settings.database_url or "")
+        url = settings.database_url or ""
+        passwords = [*re.findall(r"://[^:/]*:(.+)@", url), *re.findall(r"password=([^&]+)", url)]
         found = {
             *_secret_fields(settings),
             *(value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name)),
-            *([password[1], unquote(password[1])] if password else []),
+            *passwords,
+            *map(unquote, passwords),
         }
         self._secrets = [secret for secret in found if len(secret) >= _SHORTEST_SECRET]
 

@@ -5,7 +5,8 @@ from pathlib import Path
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from checkback_scheduler.db.database import Database, DatabaseRefused
+from checkback_scheduler.db.database import Database
+from checkback_scheduler.db.errors import DatabaseRefused
 
 VERSION_TABLE = "checkback_version"
 _FOLDER = Path(__file__).parent
