@@ -5,10 +5,11 @@ given to run a turn, a check and a send; it knows nothing of what they do. The b
 names below, the read-only queries in `reports`, and `testing`.
 """
 
+from checkback_scheduler.db import copying
 from checkback_scheduler.db.columns import storable
 from checkback_scheduler.db.database import POOL_SIZE, Database
 from checkback_scheduler.db.errors import DatabaseRefused, DatabaseUnavailable
-from checkback_scheduler.db.migrations import REVISIONS
+from checkback_scheduler.db.migrations import FINISH_THE_COPY, REVISIONS, UNFINISHED_COPY
 from checkback_scheduler.db.signals import Signals, wait_for
 from checkback_scheduler.mailbox import events, outbox, upkeep
 from checkback_scheduler.mailbox.claims import MAX_ATTEMPTS, Claim, Input
@@ -63,9 +64,11 @@ __all__ = [
     "ACTIVE",
     "BURST",
     "FINAL",
+    "FINISH_THE_COPY",
     "MAX_ATTEMPTS",
     "POOL_SIZE",
     "REVISIONS",
+    "UNFINISHED_COPY",
     "UNTIL_A_MODEL_IS_BACK",
     "AccessToken",
     "AccessTokens",
@@ -116,6 +119,7 @@ __all__ = [
     "WorkerOptions",
     "backoff",
     "channel_name",
+    "copying",
     "cron_slots",
     "events",
     "from_wall_time",

@@ -4,7 +4,17 @@ import sys
 
 import typer
 
-from checkback.cli import doctor, follow_ups, forget, init, invite, policy, serving, simulate
+from checkback.cli import (
+    copy_database,
+    doctor,
+    follow_ups,
+    forget,
+    init,
+    invite,
+    policy,
+    serving,
+    simulate,
+)
 from checkback.policy.store import PolicyError
 from checkback.settings import SettingsError
 from checkback.settings.built_in_channels import BUILT_IN
@@ -25,6 +35,7 @@ app.command()(policy.policy)
 app.add_typer(follow_ups.commands, name="follow-ups")
 app.command()(invite.invite)
 app.command()(forget.forget)
+app.command()(copy_database.copy_database)
 app.command()(simulate.simulate)
 for channel in BUILT_IN.values():
     for command in channel.commands():

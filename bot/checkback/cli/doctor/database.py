@@ -6,7 +6,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from checkback.cli.doctor.finding import Finding, fault, ok, warning
-from checkback_scheduler import REVISIONS, Database, DatabaseRefused, DatabaseUnavailable, Store
+from checkback_scheduler import (
+    FINISH_THE_COPY,
+    REVISIONS,
+    UNFINISHED_COPY,
+    Database,
+    DatabaseRefused,
+    DatabaseUnavailable,
+    Store,
+)
 from checkback_scheduler.reports import checkup
 
 _SUBJECT = "Database"
@@ -55,6 +63,8 @@ async def _look(store: Store, dev: bool, where: str) -> Stored:
             return Stored(ok(_SUBJECT, f"{where} is new; the first start sets it up"), "empty")
         fix = "Make that user the database's owner, or grant it CREATE on the schema."
         return Stored(fault(_SUBJECT, f"the user may not create tables in {where}", fix), "empty")
+    if revision == UNFINISHED_COPY:
+        return Stored(fault(_SUBJECT, f"{where} holds an unfinished copy", FINISH_THE_COPY))
     if revision not in REVISIONS:
         detail = f"{where} has format {revision}, from a newer release"
         return Stored(fault(_SUBJECT, detail, "Upgrade Checkback, or restore a backup."))

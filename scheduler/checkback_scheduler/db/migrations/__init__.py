@@ -9,6 +9,12 @@ from checkback_scheduler.db.database import Database
 from checkback_scheduler.db.errors import DatabaseRefused
 
 VERSION_TABLE = "checkback_version"
+UNFINISHED_COPY = "copying"
+"""Stands in place of a revision until `copy-database` has ended."""
+FINISH_THE_COPY = (
+    "Run `checkback copy-database` to its end or, to start with nothing, "
+    f"drop the table {VERSION_TABLE}."
+)
 _FOLDER = Path(__file__).parent
 _ADVISORY_LOCK = 0x636865636B  # "check"
 REVISIONS = sorted(path.name[:4] for path in (_FOLDER / "versions").glob("[0-9]*.py"))
@@ -23,9 +29,16 @@ async def migrate(database: Database) -> None:
         raise DatabaseRefused(f"cannot use the database ({error.orig}). Check its URL.") from None
     async with database.write() as connection:
         if not database.is_sqlite:  # replicas that start together take turns
-            await connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
-            await connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
-        await connection.run_sync(_upgrade)
+            await lock_schema(connection)
+        if not await _is_current(connection):
+            await connection.run_sync(upgrade)
+
+
+async def lock_schema(connection: AsyncConnection, *, wait: bool = True) -> bool:
+    """On PostgreSQL, until the transaction ends, however long that takes."""
+    await connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+    lock = sa.func.pg_advisory_xact_lock if wait else sa.func.pg_try_advisory_xact_lock
+    return await connection.scalar(sa.select(lock(_ADVISORY_LOCK))) is not False
 
 
 async def revision_of(connection: AsyncConnection) -> str | None:
@@ -38,6 +51,8 @@ async def revision_of(connection: AsyncConnection) -> str | None:
 
 async def _is_current(connection: AsyncConnection) -> bool:
     revision = await revision_of(connection)
+    if revision == UNFINISHED_COPY:
+        raise DatabaseRefused(f"the database holds an unfinished copy. {FINISH_THE_COPY}")
     if revision is not None and revision not in REVISIONS:
         raise DatabaseRefused(
             f"the database has format {revision}, from a newer release; this one knows up to "
@@ -46,7 +61,7 @@ async def _is_current(connection: AsyncConnection) -> bool:
     return revision == REVISIONS[-1]
 
 
-def _upgrade(connection: sa.Connection) -> None:
+def upgrade(connection: sa.Connection) -> None:
     # Alembic is slow to import, and most starts do not need it.
     from alembic import command
     from alembic.config import Config
