@@ -60,6 +60,9 @@ ENV = """\
 {secrets}
 #CHECKBACK_DATABASE_URL=postgresql://checkback:password@127.0.0.1/checkback
 
+# For Prometheus. It opens /metrics and nothing else.
+#CHECKBACK_METRICS_TOKEN=
+
 # The key of the model's provider, or of the server in model_base_url.
 #ANTHROPIC_API_KEY=
 #OPENAI_API_KEY=

@@ -81,6 +81,10 @@ def check_for_serving(settings: Settings, port: int, webhook_port: int | None) -
         raise SettingsError("`serve` needs CHECKBACK_ADMIN_TOKEN. `checkback init` makes one.")
     if settings.notify_token == settings.admin_token:
         raise SettingsError("CHECKBACK_NOTIFY_TOKEN must differ from CHECKBACK_ADMIN_TOKEN.")
+    for other in ("admin_token", "notify_token", "secret"):
+        if reveal(settings.metrics_token) and settings.metrics_token == getattr(settings, other):
+            variable = f"CHECKBACK_{other.upper()}"
+            raise SettingsError(f"CHECKBACK_METRICS_TOKEN must differ from {variable}.")
     if webhook_port is None and settings.webhook_host:
         raise settings.error("webhook_host", "it needs a webhook_port too.")
     if webhook_port and webhook_port == port:

@@ -21,6 +21,7 @@ _WHO = {
     "anyone": "Needs no token.",
     "person": "Needs the admin token, or a person's JWT.",
     "notifier": "Needs the admin token or the notify token.",
+    "scraper": "Needs the admin token, an admin's JWT, or the metrics token.",
     "admin": "Needs the admin token, or an admin's JWT.",
 }
 _HEADERS = ("Idempotency-Key", "If-Match", "Last-Event-ID")

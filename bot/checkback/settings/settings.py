@@ -29,6 +29,7 @@ ENVIRONMENT = {
     "CHECKBACK_MODEL_API_KEY": "model_api_key",
     "CHECKBACK_ADMIN_TOKEN": "admin_token",
     "CHECKBACK_NOTIFY_TOKEN": "notify_token",
+    "CHECKBACK_METRICS_TOKEN": "metrics_token",
     "CHECKBACK_SECRET": "secret",
     "CHECKBACK_TIMEZONE": "timezone",
     "CHECKBACK_LOG_LEVEL": "log_level",
@@ -113,6 +114,7 @@ class Settings(ChannelSections):
     web_url: HttpUrl | None = None
     admin_token: SecretStr | None = None
     notify_token: SecretStr | None = None
+    metrics_token: SecretStr | None = None
     secret: SecretStr | None = None
     admins: list[ChannelId] = []
     alerts_thread: ChannelId | None = None

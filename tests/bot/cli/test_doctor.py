@@ -141,6 +141,11 @@ async def test_what_would_stop_the_start_is_a_fault(checkback, tmp_path, config,
     assert words in faults(await checkback("doctor", "--dev"))[0]
 
 
+async def test_a_metrics_token_that_would_open_more_is_a_fault(checkback, tmp_path):
+    (tmp_path / "checkback.toml").write_text('admin_token = "a"\nmetrics_token = "a"')
+    assert "must differ from CHECKBACK_ADMIN_TOKEN" in faults(await checkback("doctor"))[0]
+
+
 async def test_unwise_settings_are_warnings(checkback, tmp_path):
     (tmp_path / ".env").write_text("CHECKBACK_ADMIN_TOKEN=short\nCHECKBACK_TIMZONE=UTC")
     (tmp_path / ".env").chmod(0o644)

@@ -17,6 +17,7 @@ from checkback.settings import Settings
 from tests.support.process import eventually
 
 ADMIN_TOKEN = "admin-token-" + "a" * 32
+METRICS_TOKEN = "metrics-token-" + "m" * 32
 NOTIFY_TOKEN = "notify-token-" + "n" * 32
 SECRET = "secret-" + "s" * 64
 
@@ -87,6 +88,7 @@ async def next_event(response):
 class Site:
     def __init__(self, *, dev=False, prefix="", agents=(), channels=(), **settings):
         secrets = {"admin_token": ADMIN_TOKEN, "notify_token": NOTIFY_TOKEN, "secret": SECRET}
+        secrets["metrics_token"] = METRICS_TOKEN
         self.bot = Bot(agents, channels=channels, settings=Settings(**secrets | settings))
         self.runtime = self.bot._assemble(dev=dev)
         self.prefix = prefix

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from checkback.http.app import ENDPOINTS
-from tests.bot.http.site import NOTIFY_TOKEN, signed
+from tests.bot.http.site import METRICS_TOKEN, NOTIFY_TOKEN, signed
 
 OPEN = {
     "GET /healthz",
@@ -106,6 +106,11 @@ async def test_every_route_as_nobody_as_another_person_and_with_the_notify_token
     for bob in (await site.person("bob"), site.visitor(signed(sub="bob"))):
         assert await walk.admitted(bob) == OPEN | FOR_ANY_PERSON
     assert await walk.admitted(site.visitor(NOTIFY_TOKEN)) == OPEN | FOR_THE_NOTIFY_TOKEN
+    await walk.check_nothing_changed()
+
+
+async def test_the_metrics_token_opens_the_metrics_and_nothing_else(site, walk):
+    assert await walk.admitted(site.visitor(METRICS_TOKEN)) == OPEN | {"GET /metrics"}
     await walk.check_nothing_changed()
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from checkback.cli.doctor.finding import Finding, fault, ok, warning
+from checkback.cli.init import SECRETS
 from checkback.cli.serving import check_for_serving
 from checkback.runtime import Runtime
 from checkback.settings import ENVIRONMENT, Settings, SettingsError, reveal, variables_beside
@@ -74,8 +75,9 @@ def _unused(runtime: Runtime) -> Iterator[Finding]:
 
 def _weak_secrets(settings: Settings) -> Iterator[Finding]:
     for name, key in ENVIRONMENT.items():
-        if key in ("admin_token", "notify_token", "secret"):
+        if key in ("admin_token", "notify_token", "metrics_token", "secret"):
             secret = reveal(getattr(settings, key))
             if secret and len(secret) < _SHORTEST_TOKEN:
                 fix = "Remove it, and `checkback init` makes a new one."
+                fix = fix if name in SECRETS else "Make one with `openssl rand -hex 32`."
                 yield warning(_SUBJECT, f"{name} has under {_SHORTEST_TOKEN} characters", fix)

@@ -39,7 +39,7 @@ async def ready(call: Call) -> Health:
     return Health()
 
 
-@routes.add("GET", "/metrics", "admin")
+@routes.add("GET", "/metrics", "scraper")
 async def metrics(call: Call) -> web.Response:
     """Lateness, backlog, outcomes, deliveries and spend, in Prometheus's text format."""
     text = await call.runtime.metrics.scrape()

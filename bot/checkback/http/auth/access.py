@@ -15,7 +15,7 @@ from checkback.proactivity.requester import Requester, Role
 from checkback.settings import reveal
 from checkback_channels.controls import Actor
 
-Access = Literal["anyone", "person", "notifier", "admin"]
+Access = Literal["anyone", "person", "notifier", "scraper", "admin"]
 
 COOKIE = "checkback_session"
 _UNGUESSABLE_CHARS = 32
@@ -105,6 +105,8 @@ def _holder(credentials: Credentials, token: str) -> Caller | None:
         return Caller("admin", ADMIN.person, ADMIN.name, program=True)
     if matches(token, reveal(credentials.settings.notify_token)):
         return Caller("notifier")
+    if matches(token, reveal(credentials.settings.metrics_token)):
+        return Caller("scraper")
     with suppress(Refused):
         return _caller(credentials, credentials.read_jwt(token))
     return None

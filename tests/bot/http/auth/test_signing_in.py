@@ -5,7 +5,7 @@ import pytest
 
 from checkback.http.auth.attempts import MOST_FAILURES, WINDOW_SECONDS, Attempts
 from checkback.http.errors import ApiError
-from tests.bot.http.site import ADMIN_TOKEN, NOTIFY_TOKEN, signed
+from tests.bot.http.site import ADMIN_TOKEN, METRICS_TOKEN, NOTIFY_TOKEN, signed
 
 
 async def status_of(visitor, path="/api/threads"):
@@ -60,6 +60,7 @@ async def test_other_tokens_do_not_sign_in(site):
     for form in [
         {},
         {"token": NOTIFY_TOKEN},
+        {"token": METRICS_TOKEN},
         {"token": "é\0"},
         {"invite": ADMIN_TOKEN},
         {"jwt": "é"},
