@@ -56,6 +56,7 @@ from checkback_scheduler.store import Store
 from checkback_scheduler.stores.access_tokens import AccessToken, AccessTokens, Kind
 from checkback_scheduler.stores.spend import Amount, Charge
 from checkback_scheduler.stores.state import Versioned
+from checkback_scheduler.stores.uploads import Upload
 from checkback_scheduler.worker.check_lane import Blocked, Checked, CheckOutcome, Held
 from checkback_scheduler.worker.lane import retry_while_unavailable
 from checkback_scheduler.worker.worker import Worker
@@ -112,6 +113,7 @@ __all__ = [
     "TranscriptEntry",
     "TurnRecord",
     "TurnResult",
+    "Upload",
     "Verdict",
     "Versioned",
     "WebMessage",

@@ -47,6 +47,7 @@ from checkback_scheduler.stores.models import ModelStates
 from checkback_scheduler.stores.pacing import Paces
 from checkback_scheduler.stores.spend import Ledger
 from checkback_scheduler.stores.state import SharedState
+from checkback_scheduler.stores.uploads import Uploads
 
 
 class Store:
@@ -67,6 +68,7 @@ class Store:
         self.seen_keys = SeenKeys(self.database)
         self.paces = Paces(self.database, clock)
         self.records = RecordStore(self.database)
+        self.uploads = Uploads(self.database)
         self.feed = Feed(self.database)
         self.access_tokens = AccessTokens(self.database)
         self.observer = Observer()

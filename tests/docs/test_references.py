@@ -77,7 +77,7 @@ def test_the_api():
 
 async def test_the_tools(model):
     async with Testbed(Bot(settings=Settings(model="m", model_base_url=model.url))) as bed:
-        await bed.say("Hello")
+        await bed.say("Hello", files={"a.txt": b"a"})
         await bed.bot.notify("web:test", "News")
         await bed.settle()
     tools = model.requests[-1].tools | model.requests[0].tools  # only a person's turn has `urgent`

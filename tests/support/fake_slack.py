@@ -67,6 +67,7 @@ class FakeSlack(Workspace, People):
         self.socket_refusal = None
         """A reason with which each new socket is turned away, after its hello."""
         self.downloads = []
+        self.serves_files = True
         self.port = 0
         self._faults = defaultdict(deque)
         self._recent = defaultdict(deque)
@@ -254,12 +255,14 @@ class FakeSlack(Workspace, People):
         """As in Slack, a token without the scope gets a sign-in page and no error."""
         self.downloads.append(id := request.match_info["id"])
         authorised = request.headers.get("Authorization") == f"Bearer {self.token}"
-        if not (authorised and "files:read" in self.scopes):
+        if not (authorised and "files:read" in self.scopes and self.serves_files):
             return web.Response(text="<html>Sign in</html>", content_type="text/html")
         if id not in self.files:
             raise web.HTTPNotFound
         self.scopes_used.add("files:read")
         described, content = self.files[id]
+        if "redirect_to" in described:
+            raise web.HTTPFound(described["redirect_to"])
         return web.Response(body=content, content_type=described["mimetype"])
 
     async def _serve_response(self, request):

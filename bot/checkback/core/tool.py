@@ -48,6 +48,8 @@ class Tool:
     needs_approval: bool = False
     exact: Callable[[Mapping[str, Any]], Mapping[str, Any]] = dict
     """The arguments as `run` would take them, for people to approve. May raise `ToolError`."""
+    result_is_kept: bool = True
+    """If not, only its caller sees the result: no story, and no later turn."""
 
     @property
     def name(self) -> str:

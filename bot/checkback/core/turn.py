@@ -22,6 +22,33 @@ Source = Literal[
 
 
 @dataclass(frozen=True)
+class Attachment:
+    """A file in the thread. Only on a turn's input is it opened, as `text` or as `media`."""
+
+    id: str
+    name: str
+    size: int | None = None
+    text: str = ""
+    media: bytes = field(default=b"", repr=False)
+    """An image, or a PDF that has no text."""
+    media_type: str = ""
+    left_out: str = ""
+    """Set if `text` is not all of it."""
+    unreadable: str = ""
+    """Why it could not be opened."""
+
+
+@dataclass
+class Media:
+    """What happens to pictures and scans during a turn. A tool's result can only be text."""
+
+    opened: list[Attachment] = field(default_factory=list)
+    """By calls of `read_attachment`, in order."""
+    refused: list[str] = field(default_factory=list)
+    """The ids of those that the agent could not look at. Its reply will say so."""
+
+
+@dataclass(frozen=True)
 class Line:
     """One entry of a thread's history, or one input of a turn."""
 
@@ -37,6 +64,7 @@ class Line:
     """Text from outside that came with it, such as what a watch found."""
     follow_up: FollowUp | None = None
     """On an input, the follow-up that fired."""
+    files: Sequence[Attachment] = ()
 
 
 @dataclass(frozen=True)
@@ -128,7 +156,7 @@ class Turn:
     instructions: str = ""
     """The same from turn to turn, so that providers can cache it."""
     briefing: str = ""
-    """What holds now: the time, the pending follow-ups, what the thread is about."""
+    """What tools returned earlier, the time, the pending follow-ups, what the thread is about."""
     about: str = ""
     """The thread's subject as it is now, such as its issue. Part of the briefing too."""
     cannot_follow_up: str | None = None
@@ -140,6 +168,11 @@ class Turn:
     """Whether the reply should say when a new follow-up runs, since this channel does not."""
     call_own: Callable[[str, Mapping[str, Any]], Awaitable[ToolCall]] | None = None
     """As `call`, for a tool that a pydantic-ai agent brings with it and that needs approval."""
+    media: Media = field(default_factory=Media)
+    own_calls: list[ToolCall] = field(default_factory=list)
+    """Add the calls that did not go through `call`, and later turns will remember them too."""
+    running: Callable[[str], None] = lambda tool: None
+    """Name such a tool as it starts, and "" as it ends, for a long turn's progress."""
 
     @property
     def text(self) -> str:

@@ -11,6 +11,7 @@ from checkback.http import console, openapi, pages, senders, sign_in
 from checkback.http.api import (
     approvals,
     clock,
+    files,
     follow_ups,
     notifications,
     operations,
@@ -50,6 +51,7 @@ ENDPOINTS = [
     *page.routes,
     *sample_deploy.routes,
     *threads.routes,
+    *files.routes,
     *follow_ups.routes,
     *approvals.routes,
     *notifications.routes,

@@ -74,6 +74,8 @@ class Endpoint:
     dev_only: bool = False
     page: bool = False
     """For browsers: left out of OpenAPI, takes forms, and fails with a page."""
+    takes_bytes: bool = False
+    """Its function reads the body itself."""
 
     async def handle(self, runtime: Runtime, request: web.Request) -> web.StreamResponse:
         call = await Call.authorised(request, runtime, self.access)

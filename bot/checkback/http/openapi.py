@@ -71,6 +71,9 @@ def _operation(endpoint: Endpoint, references: References) -> Json:
     }
     if body := _model(endpoint, "body"):
         operation["requestBody"] = {"required": True, **_content(references[body, "validation"])}
+    elif endpoint.takes_bytes:
+        raw = _content({"type": "string", "format": "binary"}, "application/octet-stream")
+        operation["requestBody"] = {"required": True, **raw}
     return operation
 
 

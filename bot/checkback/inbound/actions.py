@@ -132,6 +132,7 @@ class Actions:
                 Person(actor.person),
             )
             commands = Commands(edit, requester, person, self._default_zone, self._policy.current)
+            stops = edit.thread.stops  # a guest's is only answered
             text = await commands.run(Command("stop"))
             channel = self._channels.of(asked.thread)
             await post_notice(
@@ -139,7 +140,7 @@ class Actions:
             )
         for item in commands.called_off:
             self._acknowledgements.show(item, working=False)
-        return ControlResult(True, text, changed=True)
+        return ControlResult(True, text, changed=edit.thread.stops != stops)
 
     async def _withdraw(self, actor: Actor, asked: Withdraw) -> ControlResult:
         async with self._store.edit(asked.thread, "stop") as edit:

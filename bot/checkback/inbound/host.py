@@ -131,3 +131,7 @@ class BotHost:
         )
         with _outage_as_unavailable():
             await self._store.feed.add(shown)
+
+    async def upload(self, thread: str, id: str) -> bytes | None:
+        with _outage_as_unavailable():
+            return await self._store.uploads.content(thread, id)

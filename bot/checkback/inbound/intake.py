@@ -1,8 +1,10 @@
 """Taking in a person's message: once, within their rate, and at once if it is a command."""
 
 import asyncio
+from dataclasses import replace
 
 from checkback.approvals.decisions import Decisions
+from checkback.files.references import references
 from checkback.inbound import deciding, everywhere, keeping
 from checkback.inbound.command_words import Command, bare_words, parse_command
 from checkback.inbound.commands import Commands
@@ -70,6 +72,7 @@ class Intake:
                 name=message.name,
                 ref=message.id,
                 data=message.data,
+                files=references(message.files),
             )
             await edit.receive(item)
             await edit.ring(replies.source_of(message.thread))
@@ -192,12 +195,10 @@ async def _admit(edit: ThreadEdit, message: Message) -> bool:
     if message.private:
         edit.change(owner=thread.owner or message.person)
         if not thread.title:
-            edit.change(title=one_line(message.text), titled_at=edit.now)
+            words = message.text.strip() or ", ".join(file.name for file in message.files)
+            edit.change(title=one_line(words), titled_at=edit.now)
         await edit.change_person(message.person, private_thread=thread.id)
     if thread.channel == WEB:  # other platforms show a person's message themselves
-        await edit.show(
-            WebMessage(
-                thread.id, message.id, "person", message.text, True, edit.now, message.person
-            )
-        )
+        shown = WebMessage(thread.id, message.id, "person", message.text, True, edit.now)
+        await edit.show(replace(shown, person=message.person, files=references(message.files)))
     return True

@@ -3,9 +3,9 @@
 import asyncio
 import logging
 
+from checkback.messaging import progress
 from checkback.messaging.running_channels import RunningChannels
 from checkback_channels.tasks import cancel_all
-from checkback_channels.values import Message
 from checkback_scheduler import InboxItem
 
 log = logging.getLogger("checkback")
@@ -36,11 +36,13 @@ class Acknowledgements:
     async def _show(
         self, item: InboxItem, working: bool, earlier: asyncio.Task[None] | None
     ) -> None:
-        message = Message(item.thread, item.person or "", item.text, item.ref or "", data=item.data)
         try:
             if earlier:  # or a quick turn could leave the sign behind
                 await asyncio.wait([earlier])
-            await self._channels.of(item.thread).acknowledge(message, working)
+            channel = self._channels.of(item.thread)
+            if item.status == "cancelled" and item.attempts:  # its turn's process may have died
+                await progress.tell(channel, item, None)
+            await channel.acknowledge(progress.as_message(item), working)
         except Exception as error:
             log.debug("could not acknowledge a message: %s", type(error).__name__)
         finally:

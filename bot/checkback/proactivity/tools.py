@@ -57,7 +57,7 @@ async def schedule_follow_up(
     ] = False,
     urgent: Urgent = False,
 ) -> Mapping[str, Any]:
-    """Give yourself a later turn in this same thread, to check something or to remind someone.
+    """Give yourself a later turn in this same thread, at a time: for a reminder or a look then.
     It is not a calendar: it books no meeting and invites nobody. Give delay_minutes or run_at;
     for a repeat they are its optional start. To move one, cancel it and schedule it again."""
     staged = staged_in(context)

@@ -19,7 +19,9 @@ _MAX_ANSWER_CHARS = 8_000
 
 async def watch(
     context: ToolContext,
-    instruction: Annotated[str, Field(description="What to do when the wait ends.")],
+    instruction: Annotated[
+        str, Field(description="What to do then, also if it has failed or time is up.")
+    ],
     url: Annotated[str | None, Field(description="A page to watch.")] = None,
     check: Annotated[str | None, Field(description="Or one of this thread's checks.")] = None,
     argument: Annotated[str | None, Field(description="The check's argument.")] = None,

@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 from checkback.core.turn import Line, ToolCall
 from checkback.text import shorten
 from checkback.times import local
-from checkback_scheduler import FollowUp, storable
+from checkback_scheduler import FollowUp, TranscriptEntry, storable
 
 MOST_CHARS = 4_000
 """Of each part."""
@@ -38,6 +38,14 @@ def remembering(
 
 def said(repeat: FollowUp) -> str:
     return str((repeat.last_run or {}).get("said", {}).get("text", ""))
+
+
+def found_in(repeat: FollowUp, entry: TranscriptEntry) -> bool:
+    """Whether its finding is from that entry's turn. A silence names no turn, but has its time."""
+    found = (repeat.last_run or {}).get("found")
+    if not found or entry.turn:
+        return bool(found and found["turn"] == entry.turn)
+    return datetime.fromisoformat(found["at"]) == entry.created_at
 
 
 def briefing(repeats: Sequence[FollowUp], history: Sequence[Line], zone: ZoneInfo) -> str:

@@ -128,6 +128,7 @@ class Settings(ChannelSections):
     model_timeout_seconds: Seconds = 60
     turn_timeout_seconds: Seconds = 600
     tool_timeout_seconds: Seconds | None = None
+    progress_after_seconds: Seconds = 5
     max_output_tokens: int = Field(4096, ge=1)
     prices: dict[str, Price] = {}
 

@@ -78,6 +78,7 @@ def _dispatcher(runtime: Runtime, lineup: Lineup) -> Dispatcher:
         budget=budget,
         timeout_seconds=settings.turn_timeout_seconds,
         tool_seconds=settings.tool_timeout_seconds,
+        rule_based={id for id, agent in agents.items() if is_rule_based(agent, settings)},
     )
     return Dispatcher(
         runner,
@@ -92,6 +93,7 @@ def _dispatcher(runtime: Runtime, lineup: Lineup) -> Dispatcher:
         ),
         timeouts=PlatformTimeouts(settings.worker),
         default_zone=settings.timezone,
+        progress_after=settings.progress_after_seconds,
     )
 
 

@@ -1,5 +1,6 @@
 """A channel that keeps its posts in a list."""
 
+from checkback_channels.files import File
 from checkback_channels.protocol import Channel
 from checkback_channels.values import (
     Absent,
@@ -23,6 +24,8 @@ class MemoryChannel(Channel):
         self.name = name
         self.posts: list[Post] = []
         self.deactivated: set[str] = set()
+        self.files: dict[str, bytes] = {}
+        """What `fetch_file` gives, by `File.source`."""
 
     async def destination(self, thread: str) -> Destination:
         return Destination(self.name)
@@ -37,3 +40,8 @@ class MemoryChannel(Channel):
 
     async def reconcile(self, post: Post) -> ReconcileResult:
         return Delivered(post.id) if any(p.id == post.id for p in self.posts) else Absent()
+
+    async def fetch_file(self, thread: str, file: File, most_bytes: int) -> bytes:
+        if file.source not in self.files:
+            raise LookupError("it has been deleted")
+        return self.files[file.source]

@@ -14,6 +14,7 @@ from checkback.policy.destinations import is_own
 from checkback.testing.faults import Faults
 from checkback.testing.memory_channel import MemoryChannel
 from checkback_channels.controls import Actor, Decide
+from checkback_channels.files import File
 from checkback_channels.values import Message, Post
 from checkback_scheduler import Approval, ApprovalStatus, FrozenClock, new_id
 from checkback_scheduler.testing import ScratchDatabase
@@ -83,10 +84,10 @@ class Testbed:
         return self.channel.posts
 
     async def say(
-        self, text: str, *, thread: str = THREAD, person: str = PERSON, **standing: bool
+        self, text: str, *, thread: str = THREAD, person: str = PERSON, **more: Any
     ) -> list[Post]:
         """As `send`, but let the bot work, and return what it posted."""
-        await self.send(text, thread=thread, person=person, **standing)
+        await self.send(text, thread=thread, person=person, **more)
         return await self.settle()
 
     async def send(
@@ -98,13 +99,18 @@ class Testbed:
         private: bool = True,
         admin: bool = False,
         guest: bool = False,
+        files: Mapping[str, bytes] | None = None,
     ) -> None:
         """Write as a person, without letting the bot work. A thread is shared unless `private`."""
+        attached = []
+        for called, content in (files or {}).items():
+            attached.append(File(called, new_id(), size=len(content)))
+            self.channel.files[attached[-1].source] = content
         name = person.partition(":")[2]
         message = Message(
             thread, person, text, new_id(), name=name, private=private, admin=admin, guest=guest
         )
-        await self.bot.runtime.intake.receive(message)
+        await self.bot.runtime.intake.receive(replace(message, files=attached))
 
     async def approvals(
         self, *, thread: str | None = None, status: ApprovalStatus | None = None

@@ -3,8 +3,17 @@
 import re
 from typing import Protocol, cast
 
+from checkback_channels.files import File
 from checkback_channels.protocol import Channel, Host
-from checkback_channels.values import Absent, Delivered, Destination, Post, RetryLater, Unavailable
+from checkback_channels.values import (
+    Absent,
+    Delivered,
+    Destination,
+    Message,
+    Post,
+    RetryLater,
+    Unavailable,
+)
 
 WEB = "web"
 """The name of the channel, and of its one destination."""
@@ -22,11 +31,19 @@ def split_confirmations(text: str) -> tuple[str, list[tuple[str, str]]]:
     return "\n\n".join(parts), found
 
 
+def progress_key(thread: str) -> str:
+    """The note in which the chat page finds what a long turn is doing, on any replica."""
+    return f"{thread}/progress"
+
+
 class Feed(Protocol):
     """What the web channel needs of its host, beyond what every channel gets."""
 
     async def show(self, post: Post, text: str) -> None:
         """Add a post to its thread, unless one with its id is there."""
+
+    async def upload(self, thread: str, id: str) -> bytes | None:
+        """The content of a file that was uploaded to that thread."""
 
 
 class WebChannel(Channel):
@@ -36,6 +53,7 @@ class WebChannel(Channel):
     shows_confirmations = True
 
     async def start(self, host: Host) -> None:
+        self._host = host
         self._feed = cast(Feed, host)
 
     async def destination(self, thread: str) -> Destination:
@@ -51,6 +69,14 @@ class WebChannel(Channel):
 
     async def reconcile(self, post: Post) -> Absent:
         return Absent()  # the feed ignores an id that it has
+
+    async def show_progress(self, message: Message, tool: str | None) -> None:
+        await self._host.remember(progress_key(message.thread), {"tool": tool})
+
+    async def fetch_file(self, thread: str, file: File, most_bytes: int) -> bytes:
+        if (content := await self._feed.upload(thread, file.source)) is None:
+            raise LookupError("it has been deleted")
+        return content
 
     def link(self, thread: str) -> str:
         return f"./#{thread}"

@@ -84,6 +84,7 @@ inbox = _table(
     _required(Text, "id kind text name"),
     _required(Document, "data"),
     _optional(Text, "ref"),
+    _optional(Document, "files"),
     _work(),
 )
 _index(inbox, "id", unique=True)
@@ -102,6 +103,7 @@ follow_ups = _table(
     _optional(Text, "source event_paths event_values"),
     _optional(sa.BigInteger, "check_until ring"),
     _optional(Document, "watch last_run"),
+    _optional(Text, "asked_in"),
     _work(),
 )
 _index(follow_ups, "due_at id")
@@ -197,6 +199,7 @@ transcript = _table(
     _required(Instant, "created_at"),
     _required(sa.Integer, "times"),
     _optional(Text, "person turn"),
+    _optional(Document, "files calls"),
 )
 _index(transcript, "created_at")
 
@@ -224,10 +227,23 @@ shown = _table(
     _required(sa.Boolean, "human_initiated"),
     _required(Instant, "created_at"),
     _optional(Text, "person"),
+    _optional(Document, "files"),
 )
 _index(shown, "id", unique=True)
 _index(shown, "thread position")
 _index(shown, "created_at")
+
+uploads = _table(
+    "uploads",
+    _key(Text, "id"),
+    _required(Text, "thread person name"),
+    _required(sa.Integer, "size"),
+    _required(Instant, "created_at"),
+    _required(sa.LargeBinary, "content"),
+)
+_index(uploads, "person created_at")
+_index(uploads, "thread")
+_index(uploads, "created_at")
 
 spend = _table(
     "spend",

@@ -62,7 +62,7 @@ async def prune(database: Database, before: datetime) -> int:
         *((t, t.c.created_at < before) for t in (tables.arrivals, tables.matches)),
         *(
             (table, (table.c.created_at < before) & ~old_threads.is_waiting(table.c.thread))
-            for table in (tables.transcript, tables.shown)
+            for table in (tables.transcript, tables.shown, tables.uploads)
         ),
         (tables.approvals, tables.approvals.c.finished_at < before),
         (tables.spend, tables.spend.c.updated_at < before),

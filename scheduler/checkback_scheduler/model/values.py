@@ -1,6 +1,6 @@
 """The stored rows, as plain values. A field's name is its column's."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
@@ -91,6 +91,8 @@ class InboxItem:
     held_under: int | None = None
     turn: str | None = None
     finished_at: datetime | None = None
+    files: Sequence[Json] | None = None
+    """Where its attachments are. The scheduler does not read it."""
 
 
 @dataclass(frozen=True)
@@ -162,6 +164,8 @@ class FollowUp:
     event_paths: str | None = None
     event_values: str | None = None
     """A watch can want only an event that has these values at these paths. Both are opaque."""
+    asked_in: str | None = None
+    """The turn whose input led to it, or to the follow-up that it succeeds."""
 
     @property
     def urgent(self) -> bool:
@@ -219,6 +223,9 @@ class TranscriptEntry:
     times: int = 1
     """How many silent turns it stands for."""
     number: int = 0
+    files: Sequence[Json] | None = None
+    calls: Sequence[Json] | None = None
+    """On a reply or a silence, a digest of its turn's tool calls."""
 
 
 @dataclass(frozen=True)
@@ -311,6 +318,7 @@ class WebMessage:
     human_initiated: bool
     created_at: datetime
     person: str | None = None
+    files: Sequence[Json] | None = None
 
 
 @dataclass(frozen=True)

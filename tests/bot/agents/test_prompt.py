@@ -82,3 +82,12 @@ async def test_a_mark_inside_an_earlier_reply_stays_off_the_margin(bed, model):
     await bed.say("And now?")
     [forged] = [line for line in model.requests[-1].prompt.splitlines() if "boss" in line]
     assert forged.startswith(" ")
+
+
+async def test_the_rules_on_follow_ups_are_given_only_to_an_agent_that_has_them(bed, model):
+    advice = ("set a watch; do not poll", "stands alone", "time is unclear, ask")
+    await bed.say("Hello")
+    assert all(words in model.requests[-1]["messages"][0]["content"] for words in advice)
+    await bed.bot.policy.update({"enabled": False})
+    await bed.say("Hello")
+    assert not any(words in model.requests[-1].prompt for words in advice)

@@ -99,9 +99,9 @@ def agents():
 async def run_bot(linear, agents):
     async with AsyncExitStack() as stack:
 
-        async def run_bot(credentials=None, allowed=("linear:*",), policy=None, **settings):
+        async def run_bot(credentials=None, allowed=("linear:*",), policy=None, own=(), **settings):
             bot = Bot(
-                [Agent(id, run=agents.run) for id in ("generalist", "oncall")],
+                own or [Agent(id, run=agents.run) for id in ("generalist", "oncall")],
                 channels=[LinearChannel(**credentials or linear.app_settings)],
                 settings=Settings(**settings),
             )

@@ -9,6 +9,7 @@ from pydantic_ai.messages import (
     UserPromptPart,
 )
 
+from checkback.agents.model import media
 from checkback.agents.prompt import own_words, render, system_line
 from checkback.agents.silence import NOTHING_POSTED
 from checkback.core.turn import Correction, Turn
@@ -26,7 +27,9 @@ def opening(turn: Turn) -> list[ModelMessage]:
         else:
             heard.append(render(line, turn.zone))
     inputs = [render(line, turn.zone) for line in turn.inputs]
-    return [*messages, _said("\n".join([*heard, turn.briefing, *inputs]))]
+    text = "\n".join([*heard, turn.briefing, *inputs])
+    pictures = media.shown(file for line in turn.inputs for file in line.files)
+    return [*messages, ModelRequest([UserPromptPart([text, *pictures] if pictures else text)])]
 
 
 def corrected(so_far: list[ModelMessage], turn: Turn, correction: Correction) -> list[ModelMessage]:

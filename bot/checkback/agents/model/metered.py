@@ -7,7 +7,12 @@ from typing import Any
 
 from pydantic_ai import RunContext
 from pydantic_ai.exceptions import ModelConnectionError, ModelHTTPError, ModelTimeoutError
-from pydantic_ai.messages import ModelMessage, ModelResponse, ModelResponseStreamEvent
+from pydantic_ai.messages import (
+    BinaryContent,
+    ModelMessage,
+    ModelResponse,
+    ModelResponseStreamEvent,
+)
 from pydantic_ai.models import (
     CompletedStreamedResponse,
     Model,
@@ -18,6 +23,7 @@ from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.usage import RequestUsage
 
+from checkback.agents.model import media
 from checkback.agents.model.pricing import Pricing
 from checkback.core.turn import Meter, Usage
 from checkback.settings import Settings
@@ -111,7 +117,10 @@ class MeteredModel(WrapperModel):
 
 def _tokens_in(messages: list[ModelMessage], parameters: ModelRequestParameters) -> int:
     parts = [part for message in messages for part in message.parts]
-    pieces = [getattr(part, "content", None) or getattr(part, "args", "") for part in parts]
+    given = [getattr(part, "content", None) or getattr(part, "args", "") for part in parts]
+    pieces = [piece for content in given for piece in media.pieces(content)]
     pieces.append(getattr(messages[-1], "instructions", ""))
     pieces += [(t.description, t.parameters_json_schema) for t in parameters.function_tools]
-    return sum(len(str(piece).encode(errors="replace")) for piece in pieces) // _BYTES_A_TOKEN
+    pictures = sum(media.tokens_of(p) for p in pieces if isinstance(p, BinaryContent))
+    texts = (str(piece) for piece in pieces if not isinstance(piece, BinaryContent))
+    return pictures + sum(len(text.encode(errors="replace")) for text in texts) // _BYTES_A_TOKEN

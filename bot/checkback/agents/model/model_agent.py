@@ -13,6 +13,7 @@ from pydantic_core import to_json
 from checkback.agents.counting import counting_with
 from checkback.agents.model import conversation, own_approvals
 from checkback.agents.model.guarded import guarded, ping, ping_estimate
+from checkback.agents.model.media import WithoutRefusedMedia
 from checkback.agents.model.metered import MeteredModel
 from checkback.agents.model.own_tools import ContainOwnTools
 from checkback.agents.model.pricing import Pricing
@@ -87,7 +88,7 @@ class ModelAgent:
             with counting_with(lambda model: self._sub_agents.metered(model, turn.meter)):
                 result = await self._agent.run(
                     message_history=await self._history(turn),
-                    model=guarded(metered, guard),
+                    model=guarded(WithoutRefusedMedia(metered, turn.media), guard),
                     instructions=turn.instructions,
                     toolsets=[] if self._is_own else [tools],
                     capabilities=None if self._is_own else self._for_an_existing_agent(tools),

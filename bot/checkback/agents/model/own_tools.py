@@ -4,12 +4,14 @@ from typing import Any
 
 from pydantic_ai import Agent, RunContext, exceptions
 from pydantic_ai.capabilities import AbstractCapability
-from pydantic_ai.messages import ToolCallPart
+from pydantic_ai.messages import ToolCallPart, ToolReturn
 from pydantic_ai.tools import ToolDefinition
+from pydantic_core import to_json
 
 from checkback.core.containment import THREADS, ToolTimer, contained, report_failure
-from checkback.core.tool import ToolError
-from checkback.core.turn import Turn
+from checkback.core.tool import MAX_RESULT_CHARS, ToolError
+from checkback.core.turn import ToolCall, Turn
+from checkback.text import shorten
 from checkback_scheduler import DatabaseUnavailable
 
 _NOT_FAULTS = (
@@ -45,6 +47,19 @@ class ContainOwnTools(AbstractCapability[Any]):
         name = call.tool_name
         if name in self._turn.tools:
             return await handler(args)
+        self._turn.running(name)
+        try:
+            result = await self._run(name, handler, args)
+        finally:
+            self._turn.running("")
+        value = result.return_value if isinstance(result, ToolReturn) else result
+        text = value if isinstance(value, str) else _as_text(value)
+        self._turn.own_calls.append(
+            ToolCall(name, call.args_as_dict(), shorten(text, MAX_RESULT_CHARS))
+        )
+        return result
+
+    async def _run(self, name: str, handler: Any, args: Any) -> Any:
         try:
             with Agent.using_thread_executor(THREADS):
                 return await contained(f"tool {name}", lambda: handler(args), self._timer.seconds)
@@ -54,3 +69,10 @@ class ContainOwnTools(AbstractCapability[Any]):
             return f"Error: {error}"
         except Exception as error:
             return f"Error: {report_failure(name, error, self._turn.thread)}"
+
+
+def _as_text(value: object) -> str:
+    try:
+        return to_json(value, fallback=str).decode()
+    except ValueError:  # bytes, such as a picture's
+        return "(not text)"

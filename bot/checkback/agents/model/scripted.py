@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pydantic_ai.messages import (
+    BinaryContent,
     ModelMessage,
     ModelResponse,
     RetryPromptPart,
@@ -25,6 +26,7 @@ from pydantic_ai.models.function import AgentInfo, FunctionModel
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.usage import RequestUsage
 
+from checkback.agents.model import media
 from checkback.agents.model.replies.screen import SCRIPTED
 from checkback.agents.silence import STAY_SILENT
 from checkback.core.turn import Silence
@@ -107,11 +109,20 @@ def forbid_real_models() -> AbstractContextManager[None]:
 
 def _prompt(messages: list[ModelMessage], info: AgentInfo) -> Prompt:
     parts = [part for message in messages for part in message.parts]
-    texts = [str(getattr(part, "content", None) or getattr(part, "args", "")) for part in parts]
+    texts = [_words(getattr(part, "content", None) or getattr(part, "args", "")) for part in parts]
     after = parts[-1].tool_name if isinstance(parts[-1], ToolReturnPart | RetryPromptPart) else None
     tools = [tool.name for tool in info.function_tools]
     latest = texts[-1] if after else _SYSTEM_ENTRY.split(texts[-1])[-1] or texts[-1]
     return Prompt("\n".join([info.instructions or "", *texts]), latest, after, tools)
+
+
+def _words(content: object) -> str:
+    pieces = media.pieces(content)
+    if not any(isinstance(piece, BinaryContent) for piece in pieces):
+        return str(content)
+    return "\n".join(
+        f"({p.media_type})" if isinstance(p, BinaryContent) else str(p) for p in pieces
+    )
 
 
 def _part(step: Step, id: str) -> TextPart | ToolCallPart:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from pydantic_ai import RunContext
-from pydantic_ai.messages import ToolCallPart
+from pydantic_ai.messages import ToolCallPart, ToolReturn
 from pydantic_ai.tools import ToolDefinition
 from pydantic_ai.toolsets import AbstractToolset, ToolsetTool
 from pydantic_core import SchemaValidator, core_schema
 
+from checkback.agents.model import media
 from checkback.agents.silence import NOTHING_POSTED, STAY_SILENT, silence_from
 from checkback.core.turn import Silence, ToolSpec, Turn
 
@@ -33,11 +34,14 @@ class TurnToolset(AbstractToolset[Any]):
 
     async def call_tool(
         self, name: str, tool_args: dict[str, Any], ctx: RunContext[Any], tool: ToolsetTool[Any]
-    ) -> str:
+    ) -> str | ToolReturn:
         if name == STAY_SILENT.name:
             self.silence = silence_from(tool_args)
             return NOTHING_POSTED
+        before = len(self.turn.media.opened)
         call = await self.turn.call(name, tool_args)
+        if pictures := media.shown(self.turn.media.opened[before:]):
+            return ToolReturn(call.result, content=pictures)
         return call.result if call.ok else f"Error: {call.result}"
 
     def only_silence(self, calls: Sequence[ToolCallPart]) -> Silence | None:

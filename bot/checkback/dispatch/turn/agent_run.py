@@ -14,7 +14,7 @@ from checkback.core.turn import AgentFunction, Correction, Reply, Silence, ToolC
 from checkback.dispatch.turn.agent_tools import AgentTools
 from checkback.dispatch.turn.approved.in_advance import InAdvance
 from checkback.dispatch.turn.budget import Budget, TurnMeter
-from checkback.dispatch.turn.lines import history_lines, input_lines
+from checkback.dispatch.turn.memory.recall import Recall
 from checkback.dispatch.turn.promises import (
     claims_to_have_scheduled,
     doubt,
@@ -64,6 +64,7 @@ class AgentRun:
         builder: ResultBuilder,
         speaker: Speaker,
         in_advance: InAdvance,
+        recall: Recall,
     ) -> None:
         context, claim = builder.context, builder.context.claim
         self._builder = builder
@@ -87,7 +88,7 @@ class AgentRun:
             TurnFollowUps(self.staged),
         )
         self.requests = StagedRequests(self.staged, in_advance.setting)
-        self._inputs = input_lines(builder.open, builder.now, speaker.zone)
+        self.recall = recall
         self.doubted: str | None = None
         """A doubtful reply that has gone back to the model. It stands if that request fails."""
 
@@ -106,14 +107,18 @@ class AgentRun:
             await self.requests.load()
             granted = self.requests.offer(granted, brought, can_follow_up=granted is not tools)
         granted = granted if self.staged.planner.may_wake else urgency.without_urgent(granted)
-        self.toolbox = Toolbox(with_askers(granted, self._inputs), self._tool_context)
+        await self.recall.load(tools, news, remarks)
+        taken = {each.name for each in granted}  # an application's own tool keeps its name
+        granted = [*granted, *(t for t in self.recall.shelf.tools if t.name not in taken)]
+        granted = with_askers(granted, self.recall.inputs)
+        self.toolbox = Toolbox(granted, self._tool_context, self._builder.progress.running)
 
         async def call_own(name: str, arguments: Mapping[str, Any]) -> ToolCall:
             if own := known.brought(agent, name):
                 return await self.toolbox.call_unlisted(self.requests.guarded(own), arguments)
             return await self.toolbox.call(name, arguments)
 
-        turn = self._turn(self._tool_context, self._speaker, news, remarks)
+        turn = self._turn(self._tool_context, self._speaker, news)
         self.turn = replace(turn, call_own=call_own) if agent.run else turn
 
     async def reply(self, agent: AgentFunction) -> str | Silence:
@@ -180,24 +185,17 @@ class AgentRun:
             return "Scheduled."  # the channel adds the time, from the stored row
         return "Cancelled." if self.staged.cancelled else "I have no answer to that. Try again?"
 
-    def _turn(
-        self,
-        tool_context: ToolContext,
-        speaker: Speaker,
-        news: CatchUp,
-        remarks: Sequence[TranscriptEntry],
-    ) -> Turn:
+    def _turn(self, tool_context: ToolContext, speaker: Speaker, news: CatchUp) -> Turn:
         context, now, zone = self._builder.context, tool_context.now, speaker.zone
         pending = [item for item in self.staged.armed if item.set_by == "agent"]
         refusal = gate.agent_refusal_reason(context.policy, [context.agent.id])
         why_not = gate.explain(refusal, context.agent.id, context.destination) if refusal else None
-        history = history_lines([*context.snapshot.history, *remarks])
         advice = [
             f"You cannot come back later; say so if asked. {why_not}" if why_not else "",
             "" if tool_context.human_initiated else _UNPROMPTED,
             _MUTED if context.muted else "",
             self.requests.briefing(),
-            last_run.briefing(self._builder.open_follow_ups, history, zone),
+            last_run.briefing(self._builder.open_follow_ups, self.recall.history, zone),
             news.guidance,
             self._checks.briefing(tool_context.thread, context.destination, can_watch=not refusal),
         ]
@@ -211,18 +209,23 @@ class AgentRun:
             tool_context.human_initiated,
             now,
             zone,
-            history=history,
-            inputs=self._inputs,
+            history=self.recall.history,
+            inputs=self.recall.inputs,
             pending=pending,
             tools=self.toolbox.specs,
             call=self.toolbox.call,
             meter=self.meter,
-            instructions=prompt.instructions(context.agent.instructions, time_is_shown),
-            briefing=prompt.briefing(now, zone, listed, news.about, advice),
+            instructions=prompt.instructions(
+                context.agent.instructions, time_is_shown, not refusal
+            ),
+            briefing=self.recall.findings
+            + prompt.briefing(now, zone, listed, self.recall.about, advice),
             about=news.about,
             cannot_follow_up=why_not,
             calls=self.toolbox.calls,
             reply_states_time=not time_is_shown,
+            media=self.recall.shelf.media,
+            running=self._builder.progress.running,
         )
 
     def _listed(self, item: FollowUp) -> str:

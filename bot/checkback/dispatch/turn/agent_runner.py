@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
@@ -14,9 +15,11 @@ from checkback.dispatch.turn.agent_run import AgentRun
 from checkback.dispatch.turn.agent_tools import AgentTools
 from checkback.dispatch.turn.approved.in_advance import InAdvance
 from checkback.dispatch.turn.budget import Budget, OverCap
+from checkback.dispatch.turn.memory.recall import Recall
 from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.dispatch.turn.start_limiter import StartLimiter
 from checkback.dispatch.turn.turn_context import Speaker
+from checkback.files.shelf import Shelf
 from checkback.watches.watches import Watches
 from checkback_channels.values import CatchUp
 from checkback_scheduler import (
@@ -41,6 +44,7 @@ class AgentRunner:
         budget: Budget,
         timeout_seconds: float,
         tool_seconds: float | None = None,
+        rule_based: Collection[str] = (),
     ) -> None:
         self._lineup = lineup
         self._tools = tools
@@ -49,6 +53,7 @@ class AgentRunner:
         self._budget = budget
         self._timeout_seconds = timeout_seconds
         self._tool_seconds = tool_seconds
+        self._rule_based = rule_based
         # By `human_initiated`, so that people do not queue behind a backlog.
         self._limiters = {True: StartLimiter(), False: StartLimiter()}
 
@@ -71,7 +76,14 @@ class AgentRunner:
         tools, advice = await self._tools.offered(builder.context.agent, builder.context)
         if advice:
             news = replace(news, guidance=f"{news.guidance}\n{advice}".strip())
-        run = AgentRun(self._store, self._watches, self._budget, builder, speaker, in_advance)
+        context = builder.context
+        shelf = Shelf(
+            context.channel, context.claim.thread.id, context.agent.id not in self._rule_based
+        )
+        recall = Recall(self._store, builder, speaker.zone, shelf)
+        run = AgentRun(
+            self._store, self._watches, self._budget, builder, speaker, in_advance, recall
+        )
         await run.prepare(self._tools, tools, news, remarks)
         if choice is None:
             return await self._run(builder, run, self._lineup.functions[run.turn.agent_id], remarks)

@@ -13,6 +13,7 @@ from checkback.dispatch.turn.platform_timeouts import PlatformTimeouts
 from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.dispatch.turn.turn_context import TurnContext
 from checkback.messaging.acknowledgements import Acknowledgements
+from checkback.messaging.progress import Progress
 from checkback.messaging.running_channels import RunningChannels
 from checkback.policy import horizon
 from checkback.policy.store import PolicyStore
@@ -52,6 +53,7 @@ class Dispatcher:
         approvals: ApprovalInputs,
         timeouts: PlatformTimeouts,
         default_zone: str,
+        progress_after: float,
     ) -> None:
         self._runner = runner
         self._store = store
@@ -63,26 +65,41 @@ class Dispatcher:
         self._approvals = approvals
         self._timeouts = timeouts
         self._default_zone = default_zone
+        self._progress_after = progress_after
 
     async def __call__(self, claim: Claim) -> TurnResult:
+        shown = Progress(partial(self._was_stopped, claim))
+        if claim.human_initiated and (channel := self._channels.find(claim.thread.id)):
+            # After a crash the person has waited already, and a sign may have been left up.
+            shown.start(
+                channel, claim.inbox[-1], 0 if claim.thread.crashes else self._progress_after
+            )
         try:
-            result = await self._dispatch(claim)
+            result = await self._dispatch(claim, shown)
         except Unavailable:
             at = claim.now + endings.waited_so_far(
                 claim, timedelta(seconds=1), timedelta(minutes=1)
             )
             return TurnResult.all_inputs(claim, progress.postponed, at, Reason.PLATFORM_UNAVAILABLE)
+        finally:
+            was_long = await shown.end()
         for item in result.inbox:
             if item.kind == "message" and item.finished_at:
                 self._acknowledgements.show(item, working=False)
+        if was_long:  # off before the commit, after which no crash would bring the turn back
+            await self._acknowledgements.finished()
         return result
 
-    async def _dispatch(self, claim: Claim) -> TurnResult:
+    async def _was_stopped(self, claim: Claim) -> bool:
+        now = await self._store.thread(claim.thread.id)
+        return now is None or now.stops != claim.thread.stops
+
+    async def _dispatch(self, claim: Claim, shown: Progress) -> TurnResult:
         try:
             context = await self._look_up(claim)
         except LookupError as error:  # the thread is gone from its platform
             return TurnResult.all_inputs(claim, progress.ended, claim.now, "failed", str(error))
-        builder, flight = ResultBuilder(context), CallsInFlight()
+        builder, flight = ResultBuilder(context, shown), CallsInFlight()
         in_advance = InAdvance(self._approvals, builder, flight)
         try:
             await self._decide_inputs(builder, flight, in_advance)

@@ -9,7 +9,7 @@ from typing import Any
 from checkback.core.turn import AgentFailed, Silence, ToolCall
 from checkback.dispatch.turn.agent_run import AgentRun
 from checkback.dispatch.turn.budget import OverCap
-from checkback.dispatch.turn.lines import entry_of
+from checkback.dispatch.turn.memory import requests
 from checkback.dispatch.turn.result_builder import ResultBuilder, by_code, label, waited
 from checkback.dispatch.turn.screening import stop_at_thread_cap
 from checkback.routines import last_run
@@ -32,9 +32,11 @@ _FINDING_CHARS = 600
 def replied(
     builder: ResultBuilder, run: AgentRun, text: str, remarks: Sequence[TranscriptEntry]
 ) -> None:
-    builder.result.entries += [*remarks, *(entry_of(line, builder.id) for line in run.turn.inputs)]
+    entries = builder.result.entries
+    entries += [*remarks, *run.recall.input_entries()]
+    text = f"{text}\n\n{run.recall.shelf.admissions()}".rstrip()
     if builder.context.muted:
-        builder.result.entries.append(TranscriptEntry("unsent", text, builder.now, run.turn.person))
+        entries.append(TranscriptEntry("unsent", text, builder.now, run.turn.person))
     else:
         refused = run.staged.was_refused_here and run.turn.human_initiated
         confirms = [item.id for item in run.staged.confirmed]
@@ -43,6 +45,7 @@ def replied(
         )
         builder.result.reported = run.requests.used
         _remember(builder, run, said=text)
+    entries[-1] = run.recall.with_calls(entries[-1], run.turn)
     _succeed(builder, run, "replied", "", posted=not builder.context.muted)
 
 
@@ -51,7 +54,7 @@ def silent(
 ) -> None:
     """Silent turns in a row share one transcript entry, so that checking does not grow it."""
     result, history = builder.result, builder.context.snapshot.history
-    kept = [entry_of(line, builder.id) for line in run.turn.inputs if line.source != "follow_up"]
+    kept = [entry for entry in run.recall.input_entries() if entry.source != "follow_up"]
     result.entries += [*remarks, *kept]
     times = 1
     if history and history[-1].source == "silence" and not result.entries:
@@ -62,6 +65,7 @@ def silent(
     result.entries.append(
         TranscriptEntry("silence", reason, builder.now, run.turn.person, data=finding, times=times)
     )
+    result.entries[-1] = run.recall.with_calls(result.entries[-1], run.turn)
     if not builder.context.muted:
         _remember(builder, run, noted=reason)
     told = False
@@ -114,7 +118,9 @@ def give_up(builder: ResultBuilder, reason: Reason, why: str, repeats_go_on: boo
     inputs, follow_ups = list(builder.open), builder.open_follow_ups
     if builder.context.claim.human_initiated:
         builder.result.entries += [
-            TranscriptEntry("person", item.text, item.created_at, item.person, item.name)
+            TranscriptEntry(
+                "person", item.text, item.created_at, item.person, item.name, files=item.files
+            )
             for item in builder.context.claim.inbox
         ]
         builder.notice(f"Sorry, I could not answer: {why}. Please try again.", inputs)
@@ -141,6 +147,7 @@ def _succeed(
     builder: ResultBuilder, run: AgentRun, outcome: str, detail: str, posted: bool
 ) -> None:
     result, context = builder.result, builder.context
+    result.added = requests.marked(builder, run.staged.added)
     posted |= _ask_for_approval(builder, run)
     _tell_of_lost_standing(builder, run)
     builder.record(
@@ -157,7 +164,6 @@ def _succeed(
         )
         result.follow_ups[claimed[id]] = done
     builder.conclude(builder.open, posted, Reason.MUTED if context.muted else None)
-    result.added = run.staged.added
     result.cancelled = sorted(cancelled - claimed.keys())
     result.records = list(run.records.changes.values())
     result.counts_as_unprompted = not run.turn.human_initiated
@@ -194,10 +200,10 @@ def _tell_of_lost_standing(builder: ResultBuilder, run: AgentRun) -> None:
 def _ask_for_approval(builder: ResultBuilder, run: AgentRun) -> bool:
     """Each request is a post of its own, after the reply. Returns whether there was any."""
     builder.result.approvals = run.requests.added
-    for approval in (requests := run.requests.to_show):
+    for approval in (shown := run.requests.to_show):
         text = run.requests.card(approval).markdown
         builder.say(text, builder.open, "notice", approval=approval.id, tied_to=approval.follow_up)
-    return bool(requests)
+    return bool(shown)
 
 
 def _another_repeat_is_failing(builder: ResultBuilder) -> bool:

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import cast
 from zoneinfo import ZoneInfo
 
 from checkback.core.turn import Line, Source
 from checkback.dispatch.turn.screening import LATE
+from checkback.files.references import unopened
 from checkback.text import shorten
 from checkback.times import local, short_local
 from checkback.watches import wording
@@ -27,21 +29,34 @@ _NUDGE_NOBODY = "tell the asker that, and nudge nobody"
 _URGENT = "urgent; keep that if you set it again"
 
 
-def history_lines(entries: Sequence[TranscriptEntry]) -> list[Line]:
-    lines: list[Line] = []
+def in_sight(entries: Sequence[TranscriptEntry]) -> Sequence[TranscriptEntry]:
+    """The latest that fit."""
     room = MAX_HISTORY_CHARS
-    for entry in reversed(entries):
-        text = cut_remark(entry.text, _MAX_OLD_LINE_CHARS)
-        room -= len(text) + len(entry.data)
+    for place in reversed(range(len(entries))):
+        room -= len(_as_history(entries[place])) + len(entries[place].data)
         if room < 0:
-            break
-        note = (
-            f"{entry.times} turns in a row; this is the latest" if entry.times > 1 else entry.note
+            return entries[place + 1 :]
+    return entries
+
+
+def history_lines(entries: Sequence[TranscriptEntry]) -> list[Line]:
+    return [
+        Line(
+            cast(Source, entry.source),
+            _as_history(entry),
+            entry.created_at,
+            entry.person,
+            entry.name,
+            f"{entry.times} turns in a row; this is the latest" if entry.times > 1 else entry.note,
+            entry.data,
+            files=unopened(entry.files),
         )
-        lines.append(
-            Line(entry.source, text, entry.created_at, entry.person, entry.name, note, entry.data)  # type: ignore[arg-type]
-        )
-    return lines[::-1]
+        for entry in entries
+    ]
+
+
+def _as_history(entry: TranscriptEntry) -> str:
+    return cut_remark(entry.text, _MAX_OLD_LINE_CHARS)
 
 
 def input_lines(inputs: Sequence[Input], now: datetime, zone: ZoneInfo) -> list[Line]:
@@ -55,7 +70,7 @@ def input_lines(inputs: Sequence[Input], now: datetime, zone: ZoneInfo) -> list[
 
 
 def entry_of(line: Line, turn: str) -> TranscriptEntry:
-    """An approved call's result is not kept, like any tool's.
+    """An approved call's result is kept only in the digest, like any tool's.
 
     A reply is kept under its own writer, as a message or a remark, so that it goes with them.
     """
@@ -71,7 +86,8 @@ def _inbox_line(item: InboxItem, now: datetime, length: int) -> Line:
         result = shorten(item.data["result"], length)
         return Line("approval", item.text, now, item.person, item.ref or "", data=result)
     source: Source = "person" if item.kind == "message" else "notification"
-    return Line(source, shorten(item.text, length), item.created_at, item.person, item.name)
+    text, files = shorten(item.text, length), unopened(item.files)
+    return Line(source, text, item.created_at, item.person, item.name, files=files)
 
 
 def _follow_up_line(item: FollowUp, now: datetime, zone: ZoneInfo) -> Line:

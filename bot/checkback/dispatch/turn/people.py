@@ -8,6 +8,7 @@ from functools import partial
 from checkback.dispatch.turn.platform_timeouts import PlatformTimeouts
 from checkback.dispatch.turn.result_builder import ResultBuilder, label
 from checkback.dispatch.turn.turn_context import Speaker
+from checkback.files.references import references
 from checkback.messaging.arrivals import message_key
 from checkback.routines.changes import HELD_FOR_ADOPTION, is_shared
 from checkback.times import first_zone, local
@@ -101,7 +102,14 @@ async def unseen_remarks(store: Store, thread: Thread, news: CatchUp) -> list[Tr
     owners = [thread.owner] if thread.owner else []
     people = await store.people({*owners, *(remark.person for remark in news.remarks)})
     entries = [
-        TranscriptEntry("remark", cut_remark(r.text), r.at, r.person, r.name)
+        TranscriptEntry(
+            "remark",
+            cut_remark(r.text),
+            r.at,
+            r.person,
+            r.name,
+            files=references(r.files, read_at_once=False),
+        )
         for r in news.remarks
         if message_key(channel, r.id) not in received
         and not any((at := people[id].forgotten_at) and r.at <= at for id in (r.person, *owners))

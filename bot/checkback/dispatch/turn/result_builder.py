@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from checkback.dispatch.turn.turn_context import TurnContext
 from checkback.messaging.posts import posts_of
+from checkback.messaging.progress import Progress
 from checkback.policy import horizon
 from checkback.proactivity import describe
 from checkback.proactivity.planning import in_steps
@@ -42,7 +43,8 @@ def owes_answer(item: FollowUp) -> bool:
 class ResultBuilder:
     """Collects what a turn will commit. Each input starts open, and some step decides its fate."""
 
-    def __init__(self, context: TurnContext) -> None:
+    def __init__(self, context: TurnContext, progress: Progress) -> None:
+        self.progress = progress
         self.id = new_id()
         self.context = context
         self.now = context.claim.now

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any
@@ -50,10 +50,13 @@ def lookup_tool(lookup: Lookup) -> Tool:
 class Toolbox:
     """Runs a turn's tool calls. A failure becomes words for the agent, and the turn goes on."""
 
-    def __init__(self, tools: Iterable[Tool], context: ToolContext) -> None:
+    def __init__(
+        self, tools: Iterable[Tool], context: ToolContext, running: Callable[[str], None]
+    ) -> None:
         """`context.key` is the turn's oldest input; each call's key is derived from it."""
         self._tools = {t.name: t for t in tools if context.human_initiated or not t.people_only}
         self._context = context
+        self._running = running
         self.timer: ToolTimer | None = None
         """Set when the agent starts, which may be long after this is made."""
         self.calls: list[ToolCall] = []
@@ -79,7 +82,8 @@ class Toolbox:
         except Exception as error:
             result, ok = report_failure(name, error, self._context.thread), False
         call = ToolCall(name, arguments, storable(shorten(result, MAX_RESULT_CHARS)), ok)
-        self.calls.append(call)
+        hidden = ok and found and not found.result_is_kept
+        self.calls.append(replace(call, result="(read, and not kept)") if hidden else call)
         return call
 
     async def _run(self, name: str, found: Tool | None, arguments: Mapping[str, Any]) -> str:
@@ -88,4 +92,8 @@ class Toolbox:
         identity = json.dumps([self._context.key, name, arguments], sort_keys=True, default=str)
         key = hashlib.sha256(identity.encode()).hexdigest()[:32]
         run = partial(found.run, replace(self._context, key=key), arguments)
-        return await contained(f"tool {name}", run, self.timer.seconds if self.timer else None)
+        self._running(name)
+        try:
+            return await contained(f"tool {name}", run, self.timer.seconds if self.timer else None)
+        finally:
+            self._running("")

@@ -5,7 +5,9 @@ from typing import Literal
 from uuid import NAMESPACE_URL, uuid5
 
 from aiohttp import web
+from pydantic import Field
 
+from checkback.files.references import MAX_FILES
 from checkback.http import streams
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import ApiError, invalid, not_found
@@ -13,6 +15,7 @@ from checkback.http.shapes import NumberedPaging, Page, Shape
 from checkback.http.streams import StreamStart
 from checkback.inbound import intake
 from checkback.settings.sections import Zone
+from checkback_channels.files import File
 from checkback_channels.values import Message
 from checkback_scheduler import Thread, WebMessage, new_id
 
@@ -39,6 +42,15 @@ class NewMessage(Shape):
 
     text: str
     timezone: Zone | None = None
+    files: list[str] = Field([], description="The ids of uploads to this thread.")
+
+
+class FileView(Shape):
+    """An upload."""
+
+    id: str
+    name: str
+    size: int
 
 
 class MessageView(Shape):
@@ -49,6 +61,7 @@ class MessageView(Shape):
     text: str
     human_initiated: bool
     created_at: datetime
+    files: list[FileView] = Field([], exclude_if=lambda files: not files)
 
 
 class Accepted(Shape):
@@ -77,7 +90,7 @@ async def list_threads(call: Call, query: NumberedPaging) -> Page[ThreadView]:
 async def post_message(call: Call, body: NewMessage) -> Accepted:
     """Say something. A repeated `Idempotency-Key` header changes nothing."""
     thread = await web_thread(call, call.path("id"))
-    if not body.text.strip():
+    if not (body.text.strip() or body.files):
         raise invalid("text is empty.")
     if len(body.text) > intake.MAX_MESSAGE_CHARS:
         limit = f"{intake.MAX_MESSAGE_CHARS:,}"
@@ -93,6 +106,7 @@ async def post_message(call: Call, body: NewMessage) -> Accepted:
         timezone=body.timezone if person == thread.owner else None,
         private=person == thread.owner,
         admin=call.caller.admin,
+        files=await _uploaded(call, thread, list(dict.fromkeys(body.files))),
     )
     await call.runtime.intake.receive(message)
     return Accepted(id=message.id)
@@ -144,9 +158,22 @@ async def thread_to_read(call: Call, id: str) -> Thread:
     return thread
 
 
+async def _uploaded(call: Call, thread: Thread, ids: list[str]) -> list[File]:
+    if len(ids) > MAX_FILES:
+        raise ApiError(413, "too_many_files", f"A message can have {MAX_FILES} files.")
+    found = await call.runtime.store.uploads.find(thread.id, ids) if ids else {}
+    for id in ids:
+        if id not in found or found[id].person != call.caller.person:
+            raise invalid(f"files: you have uploaded no file {id[:60]!r} to this thread.")
+    return [File(found[id].name, id, size=found[id].size) for id in ids]
+
+
 def _thread_view(thread: Thread) -> ThreadView:
     return ThreadView.model_validate(thread, from_attributes=True)
 
 
 def _message_view(shown: WebMessage) -> MessageView:
-    return MessageView.model_validate(shown, from_attributes=True)
+    files = [FileView(id=f["source"], name=f["name"], size=f["size"]) for f in shown.files or ()]
+    return MessageView.model_validate(
+        {name: getattr(shown, name) for name in MessageView.model_fields} | {"files": files}
+    )

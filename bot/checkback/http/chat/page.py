@@ -6,6 +6,7 @@ from typing import Literal
 from aiohttp import web
 from pydantic import Field
 
+from checkback.files.references import MAX_BYTES, MAX_FILES
 from checkback.http import streams
 from checkback.http.api.threads import thread_to_read, web_thread
 from checkback.http.chat import sample_deploy
@@ -52,7 +53,14 @@ class Change(Shape):
 async def chat_page(call: Call) -> web.Response:
     if call.runtime.dev:
         await sample_deploy.start(call.runtime.store)
-    return render(call, "chat.html", prompts=_prompts(call), sample=sample_deploy.PATH)
+    return render(
+        call,
+        "chat.html",
+        prompts=_prompts(call),
+        sample=sample_deploy.PATH,
+        most_files=MAX_FILES,
+        most_bytes=MAX_BYTES,
+    )
 
 
 @routes.page("GET", "/chat/live", "person")

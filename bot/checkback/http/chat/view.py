@@ -12,7 +12,7 @@ from checkback.http.streams import event
 from checkback.policy import gate
 from checkback.proactivity.requester import Requester
 from checkback_channels.values import ApprovalCard, Destination
-from checkback_channels.web import WEB, split_confirmations
+from checkback_channels.web import WEB, progress_key, split_confirmations
 from checkback_scheduler import Thread, WebMessage
 from checkback_scheduler.reports import names
 
@@ -64,7 +64,8 @@ class ChatView:
 
     async def _message(self, message: WebMessage) -> str:
         if message.role == "person":
-            return _part("message", message, message.text, [], await self._author(message))
+            author = await self._author(message)
+            return _part("message", message, message.text, [], author, self._call.prefix)
         text, confirmed = split_confirmations(message.text)
         for _, id in confirmed:  # a model can write such a line too
             if not await self._runtime.store.follow_ups(id=id, thread=message.thread):
@@ -95,6 +96,7 @@ class ChatView:
         )
         shown = cards.for_thread(thread, [*active, *finished], policy, zone, now, may_keep)
         due = await self._feed.next_due(now) if runtime.dev else None
+        working = bool(id and await self._feed.is_working(id))
         return {
             "parts": {
                 "threads": _part("threads", listed, id, more),
@@ -107,10 +109,15 @@ class ChatView:
             "title": thread.title if thread else "",
             "unread": {item.id: item.unread for item in listed if item.unread},
             "pending": len(active),
-            "working": bool(id and await self._feed.is_working(id)),
+            "working": working,
+            "doing": await self._doing(id) if id and working else "Working",
             "can_jump": due is not None,
             "clock_offset": runtime.clock.offset.total_seconds(),  # so that moving it is a change
         }
+
+    async def _doing(self, thread: str) -> str:
+        tool = (await self._runtime.host.recall(progress_key(thread)) or {}).get("tool")
+        return "Working" if tool is None else f"Running {tool}" if tool else "Thinking"
 
     async def _requests(self, thread: Thread | None) -> list[ApprovalCard]:
         """The open thread's. With no thread open, those of any thread that wait for the reader."""

@@ -1,5 +1,6 @@
 // The message box: each person's drafts, and sending messages in the order they were entered.
 
+import { ChosenFiles } from "./chat-files.js";
 import { request, threadPath } from "./chat-server.js";
 import { browserZone } from "./chat-times.js";
 
@@ -12,10 +13,12 @@ export class Composer {
   #place; // { thread }, shared by the messages written there, since the first creates a new one
   #queue = [];
   #failed;
+  #chosen;
   #timezone = browserZone;
 
   constructor(listener) {
     this.listener = listener;
+    this.#chosen = new ChosenFiles(box, (message) => listener.failed({ message }));
     form.addEventListener("submit", (event) => {
       event.preventDefault();
       this.#submit();
@@ -32,27 +35,34 @@ export class Composer {
   open(thread) {
     if (!thread || thread !== this.#place?.thread) this.#place = { thread };
     box.value = sessionStorage.getItem(draftKey(thread)) ?? "";
+    this.#chosen.open(thread);
     this.#changed();
   }
 
-  send(text, key = crypto.getRandomValues(new Uint32Array(4)).join()) {
+  send(text, files = [], key = crypto.getRandomValues(new Uint32Array(4)).join()) {
     this.listener.sending();
-    if (this.#queue.push({ text, key, place: this.#place }) === 1) return this.#sendAll();
+    if (this.#queue.push({ text, files, key, place: this.#place }) === 1) return this.#sendAll();
   }
 
   #submit() {
     let text = box.value;
-    if (!text.trim()) return;
+    let files = this.#chosen.take();
+    if (!text.trim() && !files.length) return;
     box.value = "";
     this.#changed();
     // A message that failed may still have arrived. With the same key it cannot arrive twice.
     const failed = this.#failed;
-    if (failed?.place.thread === this.#place.thread && `${text}\n`.startsWith(`${failed.text}\n`)) {
-      this.send(failed.text, failed.key);
+    const isAgain =
+      failed?.place.thread === this.#place.thread &&
+      `${text}\n`.startsWith(`${failed.text}\n`) &&
+      failed.files.every((file) => files.includes(file));
+    if (isAgain) {
+      this.send(failed.text, failed.files, failed.key);
+      files = files.filter((file) => !failed.files.includes(file));
       text = text.slice(failed.text.length + 1);
       this.#failed = undefined;
     }
-    if (text.trim()) this.send(text);
+    if (text.trim() || files.length) this.send(text, files);
   }
 
   async #sendAll() {
@@ -71,17 +81,20 @@ export class Composer {
     }
   }
 
-  async #post({ text, key, place }) {
+  async #post({ text, files, key, place }) {
     if (!place.thread) {
       place.thread = (await this.#withZone("/api/threads", {})).id;
       if (place === this.#place) {
         sessionStorage.removeItem(draftKey(""));
+        this.#chosen.moveTo(place.thread);
         this.#changed();
         this.listener.created(place.thread);
       }
     }
-    const path = `/api${threadPath(place.thread)}/messages`;
-    await this.#withZone(path, { text }, { "Idempotency-Key": key });
+    const path = `/api${threadPath(place.thread)}`;
+    const upload = (file) => request("POST", `${path}/files?name=${encodeURIComponent(file.name)}`, file);
+    const ids = (await Promise.all(files.map(upload))).map(({ id }) => id);
+    await this.#withZone(`${path}/messages`, { text, files: ids }, { "Idempotency-Key": key });
   }
 
   // A zone that the server does not know must not keep anyone from writing.
@@ -98,7 +111,8 @@ export class Composer {
 
   // What could not be sent becomes a draft again, ahead of anything typed since.
   #putBack() {
-    for (const { text, place } of this.#queue.splice(0).reverse()) {
+    for (const { text, files, place } of this.#queue.splice(0).reverse()) {
+      this.#chosen.putBack(place.thread, files);
       const key = draftKey(place.thread);
       sessionStorage.setItem(key, lines(text, sessionStorage.getItem(key)));
     }

@@ -9,11 +9,12 @@ const SILENCE_MS = 45_000;
 export const threadPath = (thread) => `/threads/${encodeURIComponent(thread)}`;
 
 export async function request(method, path, body, headers = {}) {
+  const isFile = body instanceof Blob;
   const response = await fetch(prefix + path, {
     method,
-    body: body && JSON.stringify(body),
+    body: isFile ? body : body && JSON.stringify(body),
     headers: { Accept: "application/json", "X-CSRF-Token": csrfToken, ...headers },
-    signal: AbortSignal.timeout(30_000),
+    signal: AbortSignal.timeout(isFile ? 300_000 : 30_000),
   }).catch(() => {
     throw new Error("The server cannot be reached. Try again in a moment.");
   });

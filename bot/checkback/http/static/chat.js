@@ -71,6 +71,7 @@ function showState(state) {
   setClock(state.now);
   $("offline").hidden = true;
   $("working").hidden = !state.working;
+  if ($("doing").textContent !== state.doing) $("doing").textContent = state.doing;
   $("pending").textContent = state.pending || "";
   $("title").textContent = state.title || (live.thread ? "Thread" : "New thread");
   if ($("jump")) $("jump").disabled = !state.can_jump;

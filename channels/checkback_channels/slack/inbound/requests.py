@@ -133,8 +133,9 @@ class Inbound:
         if user.external and not self._api.host.rules.allow_external_people:
             await self._briefly(self._turn_away(event))
             return
-        await self._api.host.control(actor, Stop(place.thread, event.get("event_ts")))
-        await self._briefly(self._status.clear(place))
+        result = await self._api.host.control(actor, Stop(place.thread, event.get("event_ts")))
+        if result.changed:
+            await self._briefly(self._status.clear(place))
 
     async def _turn_away(self, event: Json) -> None:
         where = {"channel": event["channel"], "thread_ts": event.get("thread_ts")}

@@ -40,7 +40,7 @@ async def test_a_new_thread_is_a_few_keys_away_in_either_direction(site, browser
     for key in ("Tab", "ArrowDown", "Enter"):
         await page.keyboard.press(key)
     await expect(page.locator("#title")).to_have_text(f"About {ids[-2]}.")
-    for key in ("Tab", "Tab", "Enter"):
+    for key in ("Tab", "Tab", "Tab", "Enter"):  # Attach, Send, Start a new thread
         await page.keyboard.press(key)
     await expect(page.locator("#title")).to_have_text("New thread")
     await expect(box(page)).to_be_focused()

@@ -5,10 +5,19 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from slack_bolt.async_app import AsyncApp
+from slack_sdk.web.async_client import AsyncWebClient
 
-from tests.channels.slack.support import only_follow_up, texts
+from checkback import Agent, Bot
+from checkback.channels import SlackChannel
+from checkback.testing import Testbed
+from tests.channels.slack.conftest import POLICY
+from tests.channels.slack.support import channel_for, only_follow_up, serving, texts
+from tests.support.channels import webhook_app
 from tests.support.fake_slack import rate_limit
+from tests.support.fake_slack_rules import BOT_TOKEN, SIGNING_SECRET
 from tests.support.fake_slack_workspace import ADMIN, BOT_USER, DANA, SAM, SHARED
+from tests.support.process import eventually
 
 
 @pytest.fixture
@@ -134,3 +143,59 @@ async def test_it_does_not_hear_itself_or_an_edit(slack, bed, turns):
     await slack.deliver(slack.event(answer))
     await slack.reply(root, "prod", subtype="message_changed")
     assert await heard(bed, turns) == []
+
+
+@pytest.mark.parametrize("word", ["approve", "deny"])
+async def test_a_decision_needs_a_mention(slack, word):
+    async def restart() -> str:
+        return "Restarted."
+
+    async def agent(turn):
+        return (await turn.call("restart", {})).result if turn.human_initiated else "Decided."
+
+    channel = channel_for(slack)
+    bot = Bot([Agent(run=agent, tools=[restart], approval_tools=["restart"])], channels=[channel])
+    async with (
+        Testbed(bot, policy={**POLICY, "hear_replies": True}, keep_channels=True) as bed,
+        serving(slack, webhook_app(channel)),
+    ):
+        root = await slack.mention("restart it")
+        await bed.settle()
+        await slack.reply(root, word)
+        await bed.settle()
+        assert [each.status for each in await bed.approvals()] == ["pending"]
+        assert texts(slack, root)[-1].endswith(f"Say `@checkback {word}`.")
+        await slack.mention(word, thread_ts=root["ts"])
+        await bed.settle()
+        assert await bed.approvals(status="pending") == []
+
+
+async def test_an_attached_bolt_app_hears_answers_to_the_bot_and_keeps_its_own_mentions(slack):
+    async def agent(turn):
+        return f"Heard {turn.text}."
+
+    client = AsyncWebClient(BOT_TOKEN, slack.api_url)
+    app = AsyncApp(client=client, signing_secret=SIGNING_SECRET)
+
+    @app.event("message")
+    async def its_own():
+        pass
+
+    channel = SlackChannel.attached_to(app, handles=lambda event: "mine" not in event["text"])
+    bot = Bot([Agent(run=agent)], channels=[channel])
+    async with (
+        Testbed(bot, policy={"hear_replies": True}, keep_channels=True) as bed,
+        serving(slack, app.web_app()),
+    ):
+        root = await slack.mention("hello")
+        await bed.settle()
+        await slack.reply(root, "prod")
+
+        async def answered():
+            await bed.settle()
+            return len(texts(slack, root)) == 2
+
+        await eventually(answered)
+        await slack.reply(root, f"<@{BOT_USER}> mine")
+        await bed.settle()
+    assert texts(slack, root) == ["Heard hello.", "Heard prod."]

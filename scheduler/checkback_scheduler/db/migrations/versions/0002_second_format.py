@@ -16,6 +16,7 @@ def upgrade() -> None:
     _name_destinations_and_index_the_log()
     _look_watches_up()
     _track_arrivals()
+    _keep_files_and_findings()
 
 
 def _extend_follow_ups() -> None:
@@ -120,6 +121,23 @@ def _track_arrivals() -> None:
         sa.Column("created_at", sa.BigInteger, nullable=False),
     )
     _index("matches", "created_at")
+
+
+def _keep_files_and_findings() -> None:
+    for table in ("inbox", "transcript", "shown"):
+        op.add_column(f"checkback_{table}", sa.Column("files", sa.Text))
+    op.add_column("checkback_transcript", sa.Column("calls", sa.Text))
+    op.add_column("checkback_follow_ups", sa.Column("asked_in", sa.Text))
+    op.create_table(
+        "checkback_uploads",
+        sa.Column("id", sa.Text, primary_key=True),
+        *(sa.Column(name, sa.Text, nullable=False) for name in ("thread", "person", "name")),
+        sa.Column("size", sa.Integer, nullable=False),
+        sa.Column("created_at", sa.BigInteger, nullable=False),
+        sa.Column("content", sa.LargeBinary, nullable=False),
+    )
+    for columns in ("person created_at", "thread", "created_at"):
+        _index("uploads", columns)
 
 
 def _index(table: str, columns: str, where: str | None = None, unique: bool = False) -> None:
