@@ -173,8 +173,9 @@ class Changes:
             tied = await approvals.waiting(follow_up=item.id)
             void = [each for each in tied if not (item.armed and requester.may_decide(each, named))]
             await approvals.withdraw(void, Reason.FOLLOW_UP_CHANGED, requester.id)
-            [stored] = await self._edit.follow_ups(id=item.id)
-            return replace(item, approved=stored.approved)
+            holds = any(each.status == "approved" for each in tied if each not in void)
+            await approvals.mark(item.id, holds)
+            return replace(item, approved=holds or None)
         return item
 
     async def _due_again(self, item: FollowUp) -> FollowUp:

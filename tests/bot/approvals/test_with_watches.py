@@ -129,3 +129,11 @@ async def test_a_typed_approve_is_not_the_reply_that_it_waits_for(bed, model, op
 async def test_a_request_shows_that_it_ends_with_its_follow_up(bed, model):
     await in_advance(bed, model, schedule(delay_minutes=20, key="night"), approve=False)
     assert "It expires Tue 2027-03-02 12:20 UTC" in bed.posts[-1].text
+
+
+async def test_quiet_hours_hold_one_that_is_brought_back_after_its_call(bed, model, ops):
+    await in_advance(bed, model, schedule(delay_minutes=60, key="night"))
+    model.will(ROLL_BACK, "Done.")
+    await bed.advance(hours=1)
+    [answer] = await bed.say("snooze 1d")
+    assert ops.ran == ["api"] and "Thu 2027-03-04 07:00" in answer.text

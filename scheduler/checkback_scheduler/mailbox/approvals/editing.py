@@ -63,9 +63,15 @@ class ThreadApprovals:
     async def save(self, approval: Approval, action: str, actor: str = _THE_BOT) -> None:
         await APPROVALS.save(self._connection, [approval])
         await self._log(approval, actor, action)
-        if approval.follow_up:
-            await self._mark(approval.follow_up)
+        if approval.follow_up and not approval.started_at:  # the report of a call is not held
+            tied = await self.find(follow_up=approval.follow_up, status="approved")
+            await self.mark(approval.follow_up, approved=bool(tied))
         await confirmations.refresh(self._connection, self._thread, [approval.id], self._now)
+
+    async def mark(self, follow_up: str, approved: bool) -> None:
+        """Only this writes `FollowUp.approved`, so no turn's commit can bring it back."""
+        update = follow_ups.update().where(follow_ups.c.id == follow_up)
+        await self._connection.execute(update.values(approved=approved or None))
 
     async def move_with(self, item: FollowUp) -> None:
         """Its approvals now stand for its new time."""
@@ -113,13 +119,6 @@ class ThreadApprovals:
                 await self.save(approval.ended(self._now, "unknown"), "call_unknown")
             else:
                 await self.withdraw([approval], item.reason or Reason.ERROR)
-
-    async def _mark(self, follow_up: str) -> None:
-        """Only this writes `FollowUp.approved`, so no turn's commit can bring it back."""
-        tied = await self.find(follow_up=follow_up)
-        approved = any(each.status == "approved" or each.started_at for each in tied)
-        update = follow_ups.update().where(follow_ups.c.id == follow_up)
-        await self._connection.execute(update.values(approved=approved or None))
 
     async def _log(self, approval: Approval, actor: str, action: str) -> None:
         """Arguments and results stay in the row, where forgetting finds them."""
