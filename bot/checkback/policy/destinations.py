@@ -19,7 +19,8 @@ from checkback_scheduler import channel_name
 
 _ALLOWED = "allowed_destinations"
 _EXEMPT = "quiet_hours_exempt"
-DESTINATION_LISTS = (_ALLOWED, _EXEMPT, "approvers")
+DESTINATION_LISTS = (_ALLOWED, _EXEMPT)
+DESTINATION_KEYS = (*DESTINATION_LISTS, "approvers")
 """The last is a table, whose keys are destinations."""
 _BUILT_IN_NAMES = (WEB, *BUILT_IN)
 
@@ -50,7 +51,7 @@ class DestinationRules:
         self._absent.update(names)
 
     def doubts(self, policy: Policy) -> list[Doubt]:
-        entries = [(key, entry) for key in DESTINATION_LISTS for entry in getattr(policy, key)]
+        entries = [(key, entry) for key in DESTINATION_KEYS for entry in getattr(policy, key)]
         return [doubt for key, entry in entries if (doubt := self.doubt(key, entry))]
 
     def doubt(self, key: str, entry: str) -> Doubt | None:

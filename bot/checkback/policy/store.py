@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from checkback.policy.destinations import DESTINATION_LISTS, DestinationRules, Doubt
+from checkback.policy.destinations import DESTINATION_KEYS, DestinationRules, Doubt
 from checkback.policy.policy import Policy
 from checkback.settings import files
 from checkback.text import suggest
@@ -111,7 +111,7 @@ class PolicyStore:
 
     async def _with_ids(self, changes: Changes) -> Changes:
         resolved = dict(changes)
-        for key in DESTINATION_LISTS:
+        for key in DESTINATION_KEYS:
             if isinstance(names := changes.get(key), list | dict):
                 # One that is stored is not looked up again: a place that is gone must stop no edit.
                 stored = getattr(self.current, key)
@@ -141,7 +141,7 @@ class PolicyStore:
         """Only new entries, so that a stored mistake stops no other change."""
         doubts = [
             self.destinations.doubt(key, name)
-            for key in DESTINATION_LISTS
+            for key in DESTINATION_KEYS
             if isinstance(names := changes.get(key), list | dict)
             for name in names
             if isinstance(name, str) and name not in getattr(self.current, key)
