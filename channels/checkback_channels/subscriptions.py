@@ -30,7 +30,7 @@ class Subscriptions:
             Diagnosis(
                 f"{self._channel.title()} events",
                 True,
-                f"{event} has not arrived yet. If it is on under {self._where}, {gain}",
+                f'no "{event}" event has arrived yet. With that on under {self._where}, {gain}',
                 unless_noted=self._key(event),
             )
             for event, gain in self._gains.items()

@@ -35,7 +35,7 @@ def texts(node: Any) -> Iterator[str]:
         elif kind == "rich_text_section":
             yield _run(node)
         elif kind in ("raw_text", "raw_number"):
-            yield _escaped(node.get("text") or node.get("value"))
+            yield escaped(node.get("text") or node.get("value"))
         elif kind == "button":
             if node.get("url"):
                 yield f"<{node['url']}|{''.join(texts(node.get('text')))}>"
@@ -90,14 +90,14 @@ def _run(node: Json) -> str:
 
 def _element(element: Json) -> str:
     if element.get("url") and element.get("type") != "emoji":
-        return f"<{element['url']}|{_escaped(element.get('text') or element.get('fallback'))}>"
+        return f"<{element['url']}|{escaped(element.get('text') or element.get('fallback'))}>"
     if token := _TOKENS.get(element.get("type", "")):
         return token.format_map(element)
     said = (element.get(key) for key in ("text", "fallback", "value", "timestamp"))
-    text = _escaped(next((each for each in said if each is not None), None))
+    text = escaped(next((each for each in said if each is not None), None))
     return f"~{text}~" if (element.get("style") or {}).get("strike") else text
 
 
-def _escaped(value: object) -> str:
+def escaped(value: object) -> str:
     text = "" if value is None else str(value)
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from checkback_channels.slack.block_text import has_table, texts
+from checkback_channels.slack.block_text import escaped, has_table, texts
 from checkback_channels.slack.ids import USER_ID
 from checkback_channels.values import Json
 
@@ -23,7 +23,8 @@ def markup_of(message: Json) -> str:
     ]
     parts = [text, *(words for words in texts(blocks) if words != text)]
     parts += map(_attachment, message.get("attachments") or ())
-    parts += [f"[file] {each.get('name') or 'unnamed'}" for each in message.get("files") or ()]
+    names = (each.get("name") or "unnamed" for each in message.get("files") or ())
+    parts += [f"[file] {escaped(name)}" for name in names]
     return "\n".join(part for part in parts if part.strip())
 
 

@@ -199,3 +199,10 @@ async def test_an_attached_bolt_app_hears_answers_to_the_bot_and_keeps_its_own_m
         await slack.reply(root, f"<@{BOT_USER}> mine")
         await bed.settle()
     assert texts(slack, root) == ["Heard hello.", "Heard prod."]
+
+
+async def test_an_answer_can_be_only_a_file_and_its_name_mentions_nobody(slack, bed, root, turns):
+    files = [slack.upload("<!channel> <@U0SAM>.log", b"ERROR")]
+    await slack.reply(root, "", subtype="file_share", files=files)
+    assert await heard(bed, turns) == ["[file] <!channel> <@U0SAM>.log"]
+    assert turns[-1].inputs[0].files[0].text == "ERROR"
