@@ -54,6 +54,7 @@ from checkback_scheduler.model.values import (
 from checkback_scheduler.observer import Observer, outcome_name
 from checkback_scheduler.store import Store
 from checkback_scheduler.stores.access_tokens import AccessToken, AccessTokens, Kind
+from checkback_scheduler.stores.feed import ThreadListing
 from checkback_scheduler.stores.spend import Amount, Charge
 from checkback_scheduler.stores.state import Versioned
 from checkback_scheduler.stores.uploads import Upload
@@ -109,6 +110,7 @@ __all__ = [
     "Store",
     "Thread",
     "ThreadEdit",
+    "ThreadListing",
     "ThreadSnapshot",
     "TranscriptEntry",
     "TurnRecord",

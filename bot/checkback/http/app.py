@@ -1,6 +1,5 @@
 """The aiohttp application: on its own, or inside someone else's."""
 
-import asyncio
 from functools import partial
 from typing import Protocol
 
@@ -24,9 +23,8 @@ from checkback.http.auth.attempts import ATTEMPTS, Attempts
 from checkback.http.chat import page, sample_deploy
 from checkback.http.endpoints import MAX_BODY_BYTES, ROOT, Call, Endpoint, Endpoints
 from checkback.http.errors import json_errors, not_found
-from checkback.http.streams import CLOSING
+from checkback.http.streams.lookout import LOOKOUT, Lookout
 from checkback.runtime import Runtime
-from checkback_scheduler import Signals
 
 routes = Endpoints()
 
@@ -104,8 +102,8 @@ def _application(bot: Served, endpoints: list[Endpoint]) -> web.Application:
     for endpoint in endpoints:
         _add_route(app, bot, endpoint)
     app[ATTEMPTS] = Attempts()
-    app[CLOSING] = asyncio.Event()
-    app.on_shutdown.append(partial(_end_streams, bot.runtime.store.database.signals))
+    app[LOOKOUT] = Lookout()
+    app.on_shutdown.append(app[LOOKOUT].close)
     return app
 
 
@@ -138,8 +136,3 @@ def _missing_pages(bot: Served) -> Middleware:
         return await handler(request)
 
     return show
-
-
-async def _end_streams(signals: Signals, app: web.Application) -> None:
-    app[CLOSING].set()
-    signals.emit("shown")

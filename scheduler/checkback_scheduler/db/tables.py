@@ -70,6 +70,8 @@ threads = _table(
     _optional(sa.BigInteger, "turn_until send_until"),
     # The last position in `shown` that a web thread's owner has seen.
     _optional(sa.BigInteger, "read_up_to"),
+    # Every update of the row adds one, which is how open pages learn that they are out of date.
+    [sa.Column("changes", sa.BigInteger, onupdate=sa.text("coalesce(changes, 0) + 1"))],
 )
 _sparse_index(threads, "message_at")
 _sparse_index(threads, "wake_at")

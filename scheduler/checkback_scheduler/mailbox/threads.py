@@ -54,6 +54,7 @@ DUE_TIMES = {
     "send_at": NEXT_POST.with_only_columns(outbox.c.next_at).scalar_subquery(),
 }
 _REFRESH = Statement(threads.update().where(among(threads.c.id)).values(DUE_TIMES))
+_TOUCH = Statement(threads.update().where(among(threads.c.id)).values(title=threads.c.title))
 _CREATE = ForEach(
     THREADS.columns,
     lambda new: new.inserted_into(threads).on_conflict_do_nothing().returning(threads.c.id),
@@ -87,6 +88,11 @@ async def lock_for_sending(
 async def refresh_due(connection: AsyncConnection, ids: Collection[str]) -> None:
     if ids:
         await _REFRESH.run(connection, ids=ids)
+
+
+async def touch(connection: AsyncConnection, ids: Collection[str]) -> None:
+    """Count a change that open pages show, and that moves no due time."""
+    await _TOUCH.run(connection, ids=ids)
 
 
 async def lock_or_create(connection: AsyncConnection, new: Thread) -> Thread:

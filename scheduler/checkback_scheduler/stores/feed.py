@@ -41,8 +41,9 @@ class Feed:
     async def _add_all(self, messages: Sequence[WebMessage]) -> list[None]:
         """Adding the same id again changes nothing."""
         async with self._database.write("shown") as connection:
-            await threads.lock(connection, {message.thread for message in messages})
+            locked = await threads.lock(connection, {message.thread for message in messages})
             await _ADD.run(connection, [vars(message) for message in messages])
+            await threads.touch(connection, locked)
         return [None] * len(messages)
 
     async def after(self, thread: str, position: int, limit: int) -> list[tuple[int, WebMessage]]:

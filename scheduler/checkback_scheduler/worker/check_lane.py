@@ -126,7 +126,7 @@ class CheckLane(Lane[_Job]):
             await seen_keys.note_holds(connection, [new for _, new in changed], now)
             await end_with(connection, [new for _, new in changed if new.finished_at], now)
             await CHECK.release(connection, [watch.id for watch, _ in changed])
-            if any(old.next_at != new.next_at for old, new in changed):
+            if any((a.next_at, a.reason) != (b.next_at, b.reason) for a, b in changed):
                 await threads.refresh_due(connection, locked)
         return [None] * len(batch)
 

@@ -13,6 +13,7 @@ from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import ApiError, invalid, not_found
 from checkback.http.shapes import NumberedPaging, Page, Shape
 from checkback.http.streams import StreamStart
+from checkback.http.streams.lookout import Reader
 from checkback.inbound import intake
 from checkback.settings.sections import Zone
 from checkback_channels.files import File
@@ -126,14 +127,17 @@ async def stream_messages(call: Call, query: StreamStart) -> web.StreamResponse:
     """The messages as server-sent events. `Last-Event-ID` resumes."""
     thread = await thread_to_read(call, call.path("id"))
     position = streams.resume_from(call, query)
+    reader = Reader(call, thread.id)
 
-    async def news() -> list[str]:
+    async def news(stale: bool) -> list[str]:
         nonlocal position
-        found = await call.runtime.store.feed.after(thread.id, position, 200)
-        position = found[-1][0] if found else position
+        found = await call.runtime.store.feed.after(thread.id, position, 200) if stale else []
+        if found:
+            position = found[-1][0]
+            reader.refresh()  # there may be more
         return [streams.event(_message_view(m).model_dump(mode="json"), id=at) for at, m in found]
 
-    return await streams.stream(call, news)
+    return await streams.stream(reader, news)
 
 
 async def web_thread(call: Call, id: str) -> Thread:

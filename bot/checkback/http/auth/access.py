@@ -1,5 +1,6 @@
 """Who is calling, and whether they may."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
@@ -32,6 +33,10 @@ class Caller:
     """Set when a cookie vouches for them: then every change must carry it."""
     program: bool = False
     """Whether they sent the admin token itself, as an application does."""
+    session: str = ""
+    """The digest of their session, if a cookie vouches for them."""
+    until: float = math.inf
+    """When their JWT stops working, in seconds since 1970."""
 
     @property
     def admin(self) -> bool:
@@ -84,7 +89,7 @@ async def _identify(request: web.Request, credentials: Credentials) -> Caller:
         return caller
     session = request.cookies.get(COOKIE)
     if session and (who := await credentials.find_session(session)):
-        return _caller(credentials, who, digest("csrf", session))
+        return _caller(credentials, who, session)
     return Caller("anyone")
 
 
@@ -112,9 +117,16 @@ def _holder(credentials: Credentials, token: str) -> Caller | None:
     return None
 
 
-def _caller(credentials: Credentials, who: Identity, csrf_token: str = "") -> Caller:
+def _caller(credentials: Credentials, who: Identity, session: str = "") -> Caller:
     admin = who.admin or who.person in credentials.settings.admins
-    return Caller("admin" if admin else "person", who.person, who.name, csrf_token)
+    return Caller(
+        "admin" if admin else "person",
+        who.person,
+        who.name,
+        csrf_token=session and digest("csrf", session),
+        session=session and credentials.session_digest(session),
+        until=who.until,
+    )
 
 
 def _developer(request: web.Request) -> Caller:

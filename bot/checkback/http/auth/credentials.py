@@ -1,8 +1,9 @@
 """The three ways in (the admin token, an invite, a JWT) and the sessions that they open."""
 
 import hmac
+import math
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
@@ -33,6 +34,8 @@ class Identity:
     person: str
     name: str
     admin: bool = False
+    until: float = math.inf
+    """When the JWT that vouches for them stops working, in seconds since 1970."""
 
 
 ADMIN = Identity("web:admin", "admin", admin=True)
@@ -85,7 +88,8 @@ class Credentials:
             raise Refused(f"This link is not valid: {error}") from None
         if claims.get("aud", _AUDIENCE) not in (_AUDIENCE, [_AUDIENCE]):
             raise Refused("This link was signed for another application.")
-        return identity(claims["sub"], str(claims.get("name") or ""), claims.get("admin") is True)
+        who = identity(claims["sub"], str(claims.get("name") or ""), claims.get("admin") is True)
+        return replace(who, until=int(claims["exp"]) + _CLOCK_SKEW_SECONDS)
 
     async def invite(self, who: Identity, lasts: timedelta) -> str:
         token = secrets.token_urlsafe(32)
@@ -100,7 +104,7 @@ class Credentials:
     async def sign_in(self, way: Way, proof: str) -> tuple[Identity, str]:
         """Who it is, and their new session's token."""
         token = (_invite_mark(proof) if way == "invite" else f"{way}.") + secrets.token_urlsafe(32)
-        stored, tokens = self._session_digest(token), self._tokens
+        stored, tokens = self.session_digest(token), self._tokens
         if way == "invite":
             found = await self.find_invite(proof)
             who = Identity(found.person, found.name, found.admin)
@@ -116,13 +120,13 @@ class Credentials:
         return who, token
 
     async def find_session(self, token: str) -> Identity | None:
-        found = await self._tokens.find("session", self._session_digest(token))
+        found = await self._tokens.find("session", self.session_digest(token))
         return Identity(found.person, found.name, found.admin) if found else None
 
     async def sign_out(self, token: str) -> None:
-        await self._tokens.remove(self._session_digest(token))
+        await self._tokens.remove(self.session_digest(token))
 
-    def _session_digest(self, token: str) -> str:
+    def session_digest(self, token: str) -> str:
         """Keyed by the secret that opened the session, so that changing the secret ends it."""
         keys = {"token": self.settings.admin_token, "jwt": self.settings.secret}
         return digest(token, reveal(keys.get(token.partition(".")[0])) or "")

@@ -48,6 +48,12 @@ def for_thread(
     ]
 
 
+def changing_at(thread: Thread | None, finished: Sequence[FollowUp]) -> list[datetime]:
+    """The moments at which the cards may change though nothing is written."""
+    undo_ends = [item.finished_at + UNDO_WITHIN for item in finished if item.finished_at]
+    return [*undo_ends, *([thread.paused_until] if thread and thread.paused_until else [])]
+
+
 def why_muted(thread: Thread, at: datetime) -> str | None:
     return "paused" if thread.is_paused(at) else "stopped" if thread.stopped else None
 

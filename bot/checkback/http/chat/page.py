@@ -15,6 +15,7 @@ from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import ApiError
 from checkback.http.pages import render
 from checkback.http.shapes import Shape
+from checkback.http.streams.lookout import Reader
 from checkback_channels.controls import ChangeFollowUp
 
 routes = Endpoints()
@@ -67,8 +68,10 @@ async def chat_page(call: Call) -> web.Response:
 async def follow_chat(call: Call, query: Live) -> web.StreamResponse:
     """One stream for the whole page: a browser allows only six connections to a host."""
     thread = await thread_to_read(call, query.thread) if query.thread else None
-    view = ChatView(call, thread, streams.resume_from(call, query), query.threads)
-    return await streams.stream(call, view.news)
+    reader = Reader(call, thread.id if thread else None, query.threads)
+    view = ChatView(reader, thread, streams.resume_from(call, query))
+    # A script cannot see a comment, and the page connects again after a long silence.
+    return await streams.stream(reader, view.news, heartbeat=streams.event({}, name="alive"))
 
 
 @routes.page("POST", "/chat/threads/{id}/read", "person")

@@ -9,11 +9,12 @@ from checkback.http.endpoints import Call
 from checkback.http.markup import to_html
 from checkback.http.pages import templates
 from checkback.http.streams import event
+from checkback.http.streams.lookout import Reader
 from checkback.policy import gate
 from checkback.proactivity.requester import Requester
-from checkback_channels.values import ApprovalCard, Destination
+from checkback_channels.values import Destination
 from checkback_channels.web import WEB, progress_key, split_confirmations
-from checkback_scheduler import Thread, WebMessage
+from checkback_scheduler import Approval, Thread, ThreadListing, WebMessage
 from checkback_scheduler.reports import names
 
 _MESSAGES_AT_ONCE = 100
@@ -32,25 +33,39 @@ def refusal_reason(call: Call, thread: str | None) -> str | None:
 class ChatView:
     """Remembers what one open page has been sent, so that it is sent only what is new."""
 
-    def __init__(self, call: Call, thread: Thread | None, position: int, most_threads: int) -> None:
-        self._call = call
-        self._runtime = call.runtime
-        self._feed = call.runtime.store.feed
+    def __init__(self, reader: Reader, thread: Thread | None, position: int) -> None:
+        self._reader = reader
+        self._call = reader.call
+        self._runtime = reader.call.runtime
+        self._feed = reader.call.runtime.store.feed
         self._thread = thread
         self._position = position
-        self._most_threads = most_threads
         self._state: dict[str, Any] = {}
+        self._listed: list[ThreadListing] = []
+        self._open_listing: list[ThreadListing] = []
 
-    async def news(self) -> list[str]:
+    async def news(self, stale: bool) -> list[str]:
+        listed, self._reader.listed = self._reader.listed, None
+        if stale:
+            return await self._read_everything()
+        if listed is None or listed == self._listed:
+            return []
+        self._listed = listed
+        return [self._send(self._with_list(self._state))]
+
+    async def _read_everything(self) -> list[str]:
         state = await self._read_state()  # first, so that "working" never ends before its reply
         events = await self._new_messages()
+        if events:
+            self._reader.refresh()  # there may be more, and a reply's turn is about to end
         if len(events) == _MESSAGES_AT_ONCE:
+            self._state = {}
             return events  # the page takes a state to mean that it has caught up
-        if events or state != self._state:
-            self._state = state
-            now = self._runtime.clock.now().isoformat()
-            events.append(event({**state, "now": now}, name="state"))
-        return events
+        return [*events, self._send(state)] if events or state != self._state else []
+
+    def _send(self, state: dict[str, Any]) -> str:
+        self._state = state
+        return event({**state, "now": self._runtime.clock.now().isoformat()}, name="state")
 
     async def _new_messages(self) -> list[str]:
         if self._thread is None:
@@ -87,7 +102,7 @@ class ChatView:
         id = self._thread.id if self._thread else None
         thread = await runtime.store.thread(id) if id else None
         zone = (await runtime.store.person(caller.person)).timezone
-        listed, more = await self._list_threads(id)
+        await self._list_threads(id)
         active = await runtime.store.follow_ups(thread=id, active=True) if id else []
         finished = await self._feed.finished(id, _FINISHED_READ) if id else []
         policy = runtime.policy.current
@@ -96,50 +111,57 @@ class ChatView:
         )
         shown = cards.for_thread(thread, [*active, *finished], policy, zone, now, may_keep)
         due = await self._feed.next_due(now) if runtime.dev else None
+        requests = await self._requests(thread)
         working = bool(id and await self._feed.is_working(id))
-        return {
+        ends = [*cards.changing_at(thread, finished), *(each.expires_at for each in requests)]
+        # What a turn is doing is not written to its thread's row, so the page keeps looking.
+        self._reader.stale_at = now if working else min((t for t in ends if t > now), default=None)
+        asked = [card for card in await runtime.decisions.cards(requests) if card.undecided]
+        state = {
             "parts": {
-                "threads": _part("threads", listed, id, more),
                 "follow-ups": _part("follow_ups", shown, finished[:_FINISHED_SHOWN]),
-                "approvals": _part("approvals", await self._requests(thread)),
+                "approvals": _part("approvals", asked),
                 "banner": self._banner(thread, now),
             },
             "person": caller.person,
             "zone": zone,
             "title": thread.title if thread else "",
-            "unread": {item.id: item.unread for item in listed if item.unread},
             "pending": len(active),
             "working": working,
             "doing": await self._doing(id) if id and working else "Working",
             "can_jump": due is not None,
             "clock_offset": runtime.clock.offset.total_seconds(),  # so that moving it is a change
         }
+        return self._with_list(state)
 
     async def _doing(self, thread: str) -> str:
         tool = (await self._runtime.host.recall(progress_key(thread)) or {}).get("tool")
         return "Working" if tool is None else f"Running {tool}" if tool else "Thinking"
 
-    async def _requests(self, thread: Thread | None) -> list[ApprovalCard]:
+    async def _requests(self, thread: Thread | None) -> list[Approval]:
         """The open thread's. With no thread open, those of any thread that wait for the reader."""
-        decisions = self._runtime.decisions
         if thread:
-            found = await self._runtime.store.approvals(thread=thread.id, unfinished=True)
-        elif (
-            self._call.caller.admin
-        ):  # the console has everyone's, and logs a look at a private one
-            found = []
-        else:
-            found = await decisions.waiting_for(self._call.caller.actor, _REQUESTS_SHOWN)
-        return [card for card in await decisions.cards(found) if card.undecided]
+            return await self._runtime.store.approvals(thread=thread.id, unfinished=True)
+        if self._call.caller.admin:
+            return []  # the console has everyone's, and logs a look at a private one
+        return await self._runtime.decisions.waiting_for(self._call.caller.actor, _REQUESTS_SHOWN)
 
-    async def _list_threads(self, current: str | None) -> tuple[list[Any], bool]:
-        """The latest, and the open one however old it is. Also whether there are more."""
-        person, most = self._call.caller.person, self._most_threads
-        found = await self._feed.listed(person, most + 1)
-        listed = found[:most]
-        if current and all(item.id != current for item in listed):
-            listed += await self._feed.listed(person, 1, only=current)
-        return listed, len(found) > most
+    async def _list_threads(self, current: str | None) -> None:
+        person = self._call.caller.person
+        self._listed = await self._feed.listed(person, self._reader.most_listed + 1)
+        self._open_listing = [item for item in self._listed if item.id == current]
+        if current and not self._open_listing:
+            self._open_listing = await self._feed.listed(person, 1, only=current)
+
+    def _with_list(self, state: dict[str, Any]) -> dict[str, Any]:
+        """It has the latest threads, and the open one however old that is."""
+        current, most = self._reader.thread, self._reader.most_listed
+        listed = self._listed[:most]
+        if all(item.id != current for item in listed):
+            listed += self._open_listing
+        threads = _part("threads", listed, current, len(self._listed) > most)
+        unread = {item.id: item.unread for item in listed if item.unread}
+        return state | {"parts": state["parts"] | {"threads": threads}, "unread": unread}
 
     def _banner(self, thread: Thread | None, now: datetime) -> str:
         call = self._call

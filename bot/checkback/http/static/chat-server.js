@@ -2,9 +2,10 @@
 
 const prefix = document.body.dataset.prefix;
 const csrfToken = document.querySelector("meta[name=csrf-token]").content;
-const HIDDEN_POLL_MS = 10_000;
+const HIDDEN_POLL_MS = 30_000;
 const LONGEST_RETRY_MS = 5_000;
 const SILENCE_MS = 45_000;
+const HIDDEN_TABS = `checkback hidden tabs ${prefix}`;
 
 export const threadPath = (thread) => `/threads/${encodeURIComponent(thread)}`;
 
@@ -26,22 +27,29 @@ export async function request(method, path, body, headers = {}) {
 }
 
 // Follows one thread (or none) until `close`, and resumes after the last message that it saw.
+// Six hidden tabs would use up the browser's connections, and all they show is a count in their
+// title. So only the one that holds a lock keeps its stream, and it tells the others.
 export class Live {
   position = 0;
   #source;
   #timer;
   #failures = 0;
   #closed = false;
+  #tabs = new BroadcastChannel(HIDDEN_TABS);
+  #queued;
+  #unlock;
 
   constructor(thread, threads, listener) {
     this.thread = thread;
     this.threads = threads; // how many to list
     this.listener = listener;
+    this.#tabs.onmessage = ({ data }) => document.hidden && listener.unread(data);
     this.connect();
   }
 
   connect() {
     const { thread, threads, position: cursor } = this;
+    if (!document.hidden) this.#leaveQueue();
     this.#connectAgainIn(SILENCE_MS);
     this.#source?.close();
     this.#source = new EventSource(
@@ -53,19 +61,46 @@ export class Live {
     };
     this.#source.addEventListener("state", (event) => {
       this.#failures = 0;
-      this.listener.state(JSON.parse(event.data));
-      // Hidden tabs only look in now and then, or six of them would use up the connections.
-      if (document.hidden) this.#source.close();
-      // A connection can die without a sign, as when a laptop sleeps.
-      this.#connectAgainIn(document.hidden ? HIDDEN_POLL_MS : SILENCE_MS);
+      const state = JSON.parse(event.data);
+      this.listener.state(state);
+      this.#connectAgainIn(SILENCE_MS);
+      if (this.#unlock) this.#tabs.postMessage(state);
+      else if (document.hidden) this.#rest();
     });
+    // A connection can die without a sign, as when a laptop sleeps.
+    this.#source.addEventListener("alive", () => this.#connectAgainIn(SILENCE_MS));
     this.#source.onerror = () => this.#recover();
   }
 
   close() {
     this.#closed = true;
     this.#source.close();
+    this.#tabs.close();
+    this.#leaveQueue();
     clearTimeout(this.#timer);
+  }
+
+  #rest() {
+    this.#source.close();
+    // Over plain HTTP only localhost has locks.
+    if (!navigator.locks) return this.#connectAgainIn(HIDDEN_POLL_MS);
+    clearTimeout(this.#timer);
+    this.#leaveQueue();
+    const { signal } = (this.#queued = new AbortController());
+    const follow = (unlock) => {
+      if (signal.aborted) return unlock();
+      this.#unlock = unlock;
+      this.connect();
+    };
+    navigator.locks
+      .request(HIDDEN_TABS, { signal }, () => new Promise(follow))
+      .catch(() => signal.aborted || this.#connectAgainIn(HIDDEN_POLL_MS));
+  }
+
+  #leaveQueue() {
+    this.#queued?.abort();
+    this.#unlock?.();
+    this.#queued = this.#unlock = undefined;
   }
 
   #connectAgainIn(milliseconds) {

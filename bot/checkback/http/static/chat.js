@@ -36,7 +36,7 @@ function openThread() {
   const thread = location.hash.slice(1).replace(/%3A/i, ":");
   if (live?.position) markRead(); // its last message may have come since the last state
   live?.close();
-  const listener = { message: showMessage, state: showState, offline, missing };
+  const listener = { message: showMessage, state: showState, unread, offline, missing };
   live = new Live(thread, live?.threads ?? MORE_THREADS, listener);
   $("messages").replaceChildren();
   showPart("follow-ups", "");
@@ -76,6 +76,11 @@ function showState(state) {
   $("title").textContent = state.title || (live.thread ? "Thread" : "New thread");
   if ($("jump")) $("jump").disabled = !state.can_jump;
   showUnread(state.unread);
+}
+
+// From the hidden tab that follows the server for all of them.
+function unread(state) {
+  if (state.person === $("composer").dataset.person) showUnread(state.unread);
 }
 
 function showPart(id, html) {

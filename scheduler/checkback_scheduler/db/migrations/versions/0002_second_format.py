@@ -9,6 +9,7 @@ down_revision = "0001"
 
 def upgrade() -> None:
     _track_models()
+    _count_changes()
     _date_titles_and_erasures()
     _extend_follow_ups()
     _add_approvals()
@@ -60,6 +61,10 @@ def _keep_routines() -> None:
     op.add_column("checkback_follow_ups", sa.Column("last_run", sa.Text))
     for name in ("standing", "adopt_by"):
         _index("follow_ups", name, f"{name} IS NOT NULL")
+
+
+def _count_changes() -> None:
+    op.add_column("checkback_threads", sa.Column("changes", sa.BigInteger))
 
 
 def _date_titles_and_erasures() -> None:
