@@ -63,6 +63,12 @@ class Host(Protocol):
         If that is `within` reach the slot is taken, and the next one is `seconds` after it.
         """
 
+    async def take_one_of(self, key: str, most: int, seconds: float) -> float:
+        """Share an allowance with other replicas: `most` uses in any span of real `seconds`.
+
+        0 if one was taken. Else the seconds until one is free.
+        """
+
     async def own_posts(self, ids: Sequence[str]) -> set[str]:
         """Those of these ids that are `Post.id`s, sent or not."""
 

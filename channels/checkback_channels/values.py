@@ -16,6 +16,10 @@ class Unavailable(Exception):
     """The platform or the database cannot answer now. The work is tried again later."""
 
 
+class Rationed(Unavailable):
+    """A thread cannot be read yet, though it can be posted in. A plain reminder does not wait."""
+
+
 @dataclass(frozen=True)
 class Message:
     """Something a person said to the bot, as plain text without the bot's own mention."""

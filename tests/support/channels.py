@@ -76,6 +76,14 @@ class RecordingHost:
             self._slots[key] = now + wait + seconds
         return wait
 
+    async def take_one_of(self, key, most, seconds):
+        now = time.monotonic()
+        taken = [at for at in self._slots.get(key, ()) if at > now - seconds]
+        if len(taken) >= most:
+            return taken[-most] + seconds - now
+        self._slots[key] = [*taken, now]
+        return 0
+
     async def own_posts(self, ids):
         return self.posts & set(ids)
 

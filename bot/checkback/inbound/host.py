@@ -111,6 +111,10 @@ class BotHost:
         with _outage_as_unavailable():
             return await self._store.paces.take(key, seconds, within)
 
+    async def take_one_of(self, key: str, most: int, seconds: float) -> float:
+        with _outage_as_unavailable():
+            return await self._store.paces.take_one_of(key, most, seconds)
+
     async def own_posts(self, ids: Sequence[str]) -> set[str]:
         with _outage_as_unavailable():
             return {post.id for post in await self._store.posts(ids)}

@@ -1,6 +1,6 @@
 """Reading a thread, page by page."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from checkback_channels.slack.client import errors
@@ -32,7 +32,7 @@ async def read(
     place: Place,
     oldest: str | None,
     most_pages: int,
-    may_read: Callable[[], bool] = lambda: True,
+    may_read: Callable[[], Awaitable[bool]] | None = None,
 ) -> Reading:
     """Raises only if not even the first page can be read."""
     found: dict[str, Json] = {}
@@ -40,7 +40,7 @@ async def read(
     cut_short: errors.SlackError | None = errors.SlackError("too_long", "the thread is very long")
     for number in range(most_pages):
         try:
-            if not may_read():
+            if may_read and not await may_read():
                 raise errors.RateLimited(60)
             page = await _page(api, place, oldest, cursor)
         except errors.SlackError as error:

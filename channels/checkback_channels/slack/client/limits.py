@@ -16,20 +16,43 @@ _SECONDS_FOR_A_SLOT = 0.9
 
 
 class Allowance:
-    """So many calls in any minute."""
+    """So many calls in any minute, from this process."""
 
     def __init__(self, per_minute: int) -> None:
         self._per_minute = per_minute
         self._taken: deque[float] = deque()
 
-    def take(self, leaving: int = 0) -> bool:
+    def take(self) -> bool:
         now = time.monotonic()
         while self._taken and self._taken[0] <= now - 60:
             self._taken.popleft()
-        if len(self._taken) >= self._per_minute - leaving:
+        if len(self._taken) >= self._per_minute:
             return False
         self._taken.append(now)
         return True
+
+
+class SharedAllowance:
+    """So many calls in any minute, from all replicas together."""
+
+    def __init__(self, api: Api, key: str, per_minute: int) -> None:
+        self._api = api
+        self._key = key
+        self._per_minute = per_minute
+        # With these two, a backlog is turned away without a query each.
+        self._asking = asyncio.Lock()
+        self._used_up_until: dict[int, float] = {}
+
+    async def take(self, leaving: int = 0) -> bool:
+        async with self._asking:
+            if time.monotonic() < self._used_up_until.get(leaving, 0):
+                return False
+            try:
+                wait = await self._api.host.take_one_of(self._key, self._per_minute - leaving, 60)
+            except Unavailable:
+                return False
+            self._used_up_until[leaving] = time.monotonic() + wait
+            return not wait
 
 
 @dataclass

@@ -11,11 +11,11 @@ from checkback_channels.slack.client import errors, history
 from checkback_channels.slack.client.api import Api
 from checkback_channels.slack.client.directory import Directory, Identity
 from checkback_channels.slack.client.files import files_in
-from checkback_channels.slack.client.limits import Allowance
+from checkback_channels.slack.client.limits import SharedAllowance
 from checkback_channels.slack.client.memory import Recent
 from checkback_channels.slack.mentions import group_ids
 from checkback_channels.slack.ui.compose import delivery_id
-from checkback_channels.values import CatchUp, Json, Remark, Unavailable
+from checkback_channels.values import CatchUp, Json, Rationed, Remark, Unavailable
 
 # Slack allows about 50 reads a minute. Unprompted turns leave the rest to people's.
 UNPROMPTED_READS_A_MINUTE = 35
@@ -38,7 +38,7 @@ class Context:
     def __init__(self, api: Api, directory: Directory) -> None:
         self._api = api
         self._directory = directory
-        self.unprompted_reads = Allowance(UNPROMPTED_READS_A_MINUTE)
+        self.unprompted_reads = SharedAllowance(api, "slack/reads", UNPROMPTED_READS_A_MINUTE)
         self._heard: Recent[Mapping[str, str]] = Recent()
 
     def hear(self, thread: str, people: Mapping[str, str]) -> None:
@@ -59,13 +59,14 @@ class Context:
             return CatchUp(gone=reason)
         try:
             me = await self._directory.identity()
-            may_read = (lambda: True) if human_initiated else self.unprompted_reads.take
+            may_read = None if human_initiated else self.unprompted_reads.take
             reading = await history.read(self._api, place, state.get("seen"), MOST_PAGES, may_read)
         except errors.Gone as error:
             return CatchUp(gone=str(error))
         except errors.SlackError as error:
             if not human_initiated and await self._worth_waiting(place, error):
-                raise Unavailable(str(error)) from None
+                kind = Rationed if isinstance(error, errors.RateLimited) else Unavailable
+                raise kind(str(error)) from None
             return self._result(state, notes=(_unread(error),))
         if reading.root_deleted:
             return CatchUp(gone=str(errors.gone("thread_not_found")))

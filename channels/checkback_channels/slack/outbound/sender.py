@@ -10,7 +10,7 @@ from checkback_channels.slack import plain_text
 from checkback_channels.slack.client import errors, history
 from checkback_channels.slack.client.api import Api
 from checkback_channels.slack.client.directory import Directory
-from checkback_channels.slack.client.limits import Allowance, Pace
+from checkback_channels.slack.client.limits import Pace, SharedAllowance
 from checkback_channels.slack.ids import Place, moment
 from checkback_channels.slack.mentions import group_ids
 from checkback_channels.slack.ui.compose import compose, compose_edit, delivery_id
@@ -38,7 +38,7 @@ ROOT_DELETED = str(errors.gone("thread_not_found"))
 class Sender:
     """Posts at Slack's pace, looks for a post that is in doubt, and deletes extra copies."""
 
-    def __init__(self, api: Api, directory: Directory, spare_reads: Allowance) -> None:
+    def __init__(self, api: Api, directory: Directory, spare_reads: SharedAllowance) -> None:
         self._api = api
         self._directory = directory
         self._spare_reads = spare_reads

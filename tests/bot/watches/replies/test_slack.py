@@ -87,7 +87,7 @@ async def test_an_answer_before_the_model_has_set_the_watch_counts(slack):
 
 async def test_routine_reads_give_way_to_turns_and_the_deadlines_does_not(slack):
     await ask(slack, "Dana")
-    while slack.channel._context.unprompted_reads.take(leaving=10):
+    while await slack.channel._context.unprompted_reads.take(leaving=10):
         pass
     reads = len(slack.called("conversations.replies"))
     await slack.bed.wait(minutes=59)
