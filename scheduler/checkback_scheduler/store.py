@@ -1,6 +1,6 @@
 """The door to everything that is stored."""
 
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
@@ -93,9 +93,16 @@ class Store:
             yield edit
             await threads.save(connection, edit.thread)
 
-    async def claim_turns(self, queue: Queue, limit: int, lease_seconds: float) -> list[Claim]:
+    async def claim_turns(
+        self,
+        queue: Queue,
+        limit: int,
+        lease_seconds: float,
+        shares: Mapping[str, int] | None = None,
+    ) -> list[Claim]:
         async with self.database.write() as connection:
-            return await claims.claim(connection, queue, self.clock.now(), limit, lease_seconds)
+            now = self.clock.now()
+            return await claims.claim(connection, queue, now, limit, lease_seconds, shares)
 
     async def thread(self, id: str) -> Thread | None:
         async with self.database.read() as connection:

@@ -112,14 +112,14 @@ class Rig:
         self._stores.append(Store(self.url, self.clock))
         return self._stores[-1]
 
-    def new_worker(self, store=None, run_check=None, **options):
+    def new_worker(self, store=None, run_check=None, crowded=lambda: False, **options):
         async def run_turn(claim):
             self.turns.append(claim)
             return await self.think(claim)
 
         options = WorkerOptions(**{"lease_seconds": 120, "send_timeout_seconds": 60} | options)
         parts = (options, run_turn, self.platform, ["chat", "other"], run_check)
-        self._workers.append(Worker(store or self.replica(), *parts))
+        self._workers.append(Worker(store or self.replica(), *parts, crowded=crowded))
         return self._workers[-1]
 
     async def close(self):

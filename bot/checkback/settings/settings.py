@@ -17,6 +17,8 @@ from checkback.settings.sections import Name, Seconds, Zone
 from checkback_channels.sections import HttpUrl, Section
 from checkback_scheduler import POOL_SIZE, WorkerOptions
 
+_MOST_UNPROMPTED_SLOTS = 400
+
 DEFAULT_AGENT = "generalist"
 DEFAULT_FILE = Path("checkback.toml")
 
@@ -99,6 +101,12 @@ class WorkerSettings(Section):
     lease_seconds: Seconds = WorkerOptions.lease_seconds
     send_timeout_seconds: Seconds = WorkerOptions.send_timeout_seconds
     shutdown_seconds: Seconds = WorkerOptions.shutdown_seconds
+
+    @property
+    def options(self) -> WorkerOptions:
+        """A number of slots that an operator has set is a hard limit. The default may rise."""
+        most = 0 if "unprompted_slots" in self.model_fields_set else _MOST_UNPROMPTED_SLOTS
+        return WorkerOptions(**self.model_dump(), most_unprompted_slots=most)
 
 
 class Settings(ChannelSections):

@@ -27,7 +27,7 @@ from checkback.runtime import Runtime
 from checkback.settings import Settings
 from checkback.text import suggest
 from checkback.tools.fetch_url import fetch_url_tool
-from checkback_scheduler import Worker, WorkerOptions
+from checkback_scheduler import Worker
 
 
 def build_worker(runtime: Runtime) -> Worker:
@@ -45,16 +45,17 @@ def build_worker(runtime: Runtime) -> Worker:
         watchers,
     )
     runtime.metrics.models = list(lineup.models)
-    options = WorkerOptions(**runtime.settings.worker.model_dump())
+    dispatcher = _dispatcher(runtime, lineup)
     return Worker(
         store,
-        options,
-        _dispatcher(runtime, lineup),
+        runtime.settings.worker.options,
+        dispatcher,
         PostSender(store, channels, policy, runtime.alerts, runtime.decisions, router.agents),
         list(channels),
         Checker(runtime.watches, channels, router, policy, store.clock),
         lineup.look_after,
         runtime.watches.matcher,
+        dispatcher.crowded,
     )
 
 

@@ -75,6 +75,7 @@ threads = _table(
 )
 _sparse_index(threads, "message_at")
 _sparse_index(threads, "wake_at")
+_index(threads, "destination wake_at", "wake_at IS NOT NULL")
 _index(threads, "channel send_at", "send_at IS NOT NULL")
 _index(threads, "crashes", "crashes > 0")
 _sparse_index(threads, "owner")
@@ -116,6 +117,8 @@ _index(follow_ups, "key", '"key" IS NOT NULL')
 _index(follow_ups, "event event_paths event_values", "event IS NOT NULL AND finished_at IS NULL")
 _index(follow_ups, "source", "source IS NOT NULL AND finished_at IS NULL")
 _sparse_index(follow_ups, "check_at")
+WAITING_REMINDER = "post_as_is AND finished_at IS NULL"
+_index(follow_ups, "next_at", WAITING_REMINDER)
 _sparse_index(follow_ups, "standing")
 _sparse_index(follow_ups, "adopt_by")
 

@@ -1,7 +1,7 @@
 """Leasing threads for a turn, together with the inputs of that turn."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from checkback_scheduler.db.columns import NOW, among
 from checkback_scheduler.db.rows import FOLLOW_UPS, INBOX, THREADS
 from checkback_scheduler.db.statements import Statement
-from checkback_scheduler.db.tables import follow_ups, inbox, threads
+from checkback_scheduler.db.tables import WAITING_REMINDER, follow_ups, inbox, threads
 from checkback_scheduler.mailbox.leases import TURN, Queue
 from checkback_scheduler.model.copying import replace
 from checkback_scheduler.model.values import FollowUp, InboxItem, Thread
@@ -28,7 +28,16 @@ _suspect = sa.and_(threads.c.crashes > sa.literal_column("0"), threads.c.turn_to
 
 PEOPLE = Queue(TURN, threads.c.message_at, [~_suspect])
 UNPROMPTED = Queue(TURN, threads.c.wake_at, [~_suspect, threads.c.message_at.is_(None)])
+# A second way in for plain reminders, which need no model and so should wait behind none.
+REMINDERS = Queue(
+    TURN,
+    follow_ups.c.next_at,
+    [*UNPROMPTED.conditions, follow_ups.c.thread == threads.c.id, sa.text(WAITING_REMINDER)],
+)
 SUSPECTS = Queue(TURN, sa.func.coalesce(threads.c.message_at, threads.c.wake_at), [_suspect])
+
+_in_destination = threads.c.destination == sa.bindparam("destination")
+_IN_DESTINATION = Queue(TURN, threads.c.wake_at, [*UNPROMPTED.conditions, _in_destination])
 
 _crashes = threads.c.crashes + sa.case((threads.c.turn_token.is_(None), 0), else_=1)
 _TAKE = Statement(TURN.taking.values(crashes=_crashes).returning(*THREADS.columns))
@@ -82,14 +91,25 @@ class Claim:
 
 
 async def claim(
-    connection: AsyncConnection, queue: Queue, now: datetime, limit: int, lease_seconds: float
+    connection: AsyncConnection,
+    queue: Queue,
+    now: datetime,
+    limit: int,
+    lease_seconds: float,
+    shares: Mapping[str, int] | None = None,
 ) -> list[Claim]:
-    ids = await queue.lock_due(connection, now, limit)
+    """The oldest first, but for `shares`: how many of each destination's unprompted to prefer."""
+    ids = []
+    for destination, share in (shares or {}).items():
+        ids += await _IN_DESTINATION.lock_due(connection, now, share, destination=destination)
+    ids = list(dict.fromkeys(ids + await queue.lock_due(connection, now, limit)))[:limit]
     if not ids:
         return []
     token, rows = await TURN.take(connection, _TAKE, ids, lease_seconds)
     leased = map(THREADS.value, rows)
     waiting = await _due_inputs(connection, ids, now)
+    if queue is REMINDERS:
+        waiting = {id: list(filter(_is_reminder, waiting[id])) for id in ids}
     claims = [_compose(thread, token, now, waiting[thread.id]) for thread in leased]
     await _count_attempts(connection, claims)
     place = {id: index for index, id in enumerate(ids)}
@@ -105,6 +125,10 @@ async def _due_inputs(
     for item in found:
         waiting[item.thread].append(item)
     return waiting
+
+
+def _is_reminder(item: Input) -> bool:
+    return isinstance(item, FollowUp) and item.post_as_is
 
 
 def _compose(thread: Thread, token: str, now: datetime, waiting: list[Input]) -> Claim:

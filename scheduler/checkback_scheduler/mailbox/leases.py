@@ -86,11 +86,16 @@ class Queue:
     def next_due(self) -> sa.ScalarSelect[Any]:
         return self.waiting(self.due_at).limit(ONE).scalar_subquery()
 
-    async def lock_due(self, connection: AsyncConnection, now: datetime, limit: int) -> list[str]:
-        return [row[0] for row in await self._lock_due.run(connection, now=now, limit=limit)]
+    async def lock_due(
+        self, connection: AsyncConnection, now: datetime, limit: int, **more: Any
+    ) -> list[str]:
+        """`more` is for the parameters of its conditions."""
+        return [
+            row[0] for row in await self._lock_due.run(connection, now=now, limit=limit, **more)
+        ]
 
     @cached_property
     def _lock_due(self) -> Statement:
         query = self.waiting(self.lease.table.c.id).where(self.due_at <= NOW)
         limit = sa.bindparam("limit", type_=sa.Integer)
-        return Statement(query.limit(limit).with_for_update(skip_locked=True))
+        return Statement(query.limit(limit).with_for_update(skip_locked=True, of=self.lease.table))

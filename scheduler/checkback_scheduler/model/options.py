@@ -9,6 +9,8 @@ class WorkerOptions:
 
     people_slots: int = 20
     unprompted_slots: int = 20
+    most_unprompted_slots: int = 0
+    """If it is higher, a backlog can raise `unprompted_slots` this far."""
     send_slots: int = 20
     """For each channel."""
     check_slots: int = 20

@@ -30,6 +30,8 @@ class Lane(ABC, Generic[Job]):
         self.running: dict[asyncio.Task[None], Job] = {}
         self.closing = False
         """Set once the worker is about to cancel what runs here."""
+        self.holding_back = False
+        """It has left free slots unused for now, and no signal will say when to try again."""
 
     @abstractmethod
     async def claim(self, limit: int) -> Sequence[Job]: ...
@@ -44,7 +46,10 @@ class Lane(ABC, Generic[Job]):
 
     @property
     def free_slots(self) -> int:
-        return self.slots - len(self.running)
+        return max(self.slots - len(self.running), 0)
+
+    def rest(self) -> None:
+        """Called when nothing is due here."""
 
     async def fill(self) -> int:
         jobs = await self.claim(min(self.free_slots, _LARGEST_CLAIM))

@@ -53,6 +53,9 @@ class TurnLane(Lane[Claim]):
             log.exception("turn failed", extra=_ids(job))
             await self._finish(job, self._failure(job))
 
+    def ended(self, result: TurnResult) -> None:
+        """Called after each turn's commit."""
+
     async def renew(self) -> set[str]:
         """Also interrupts turns that can no longer commit, so that they spend nothing more."""
         running = dict(self.running)
@@ -91,6 +94,7 @@ class TurnLane(Lane[Claim]):
     async def _finish(self, claim: Claim, result: TurnResult | None) -> None:
         verdict = await retry_while_unavailable(lambda: self.store.finish_turn((claim, result)))
         if result:
+            self.ended(result)
             self.store.observer.turn_ended(result, verdict)
             if log.isEnabledFor(logging.INFO):
                 _log_end(claim, result, verdict)

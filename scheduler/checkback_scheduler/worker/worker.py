@@ -19,8 +19,10 @@ from checkback_scheduler.worker.lane import Lane, log
 from checkback_scheduler.worker.probe_lane import ProbeLane, RunProbe
 from checkback_scheduler.worker.send_lane import PostSender, SendLane
 from checkback_scheduler.worker.turn_lane import RunTurn, TurnLane
+from checkback_scheduler.worker.unprompted_lane import Crowded, UnpromptedLane
 
 _RELEASE_SECONDS = 2
+_HOLD_BACK_SECONDS = 0.1
 
 
 class Worker:
@@ -40,6 +42,7 @@ class Worker:
         run_check: RunCheck | None = None,
         run_probe: RunProbe | None = None,
         match_event: MatchEvent | None = None,
+        crowded: Crowded = lambda: False,
     ) -> None:
         self._store = store
         self._options = options
@@ -50,7 +53,8 @@ class Worker:
             *([EventLane(store, lease, match_event)] if match_event else []),
             *([CheckLane(store, options, run_check)] if run_check else []),
             *([ProbeLane(store, lease, run_probe)] if run_probe else []),
-            TurnLane(store, claims.UNPROMPTED, options.unprompted_slots, lease, run_turn),
+            UnpromptedLane(store, options, run_turn, crowded),
+            TurnLane(store, claims.REMINDERS, options.unprompted_slots, lease, run_turn),
             TurnLane(store, claims.SUSPECTS, 1, lease, run_turn),
         ]
         self._due_times = Statement(sa.select(*(lane.queue.next_due() for lane in self._lanes)))
@@ -79,8 +83,10 @@ class Worker:
         due = await self._due_by_lane()
         now = self._store.clock.now()
         started = 0
-        for lane, at in due.items():
-            if at <= now and lane.free_slots:
+        for lane in self._lanes:
+            if lane not in due or due[lane] > now:
+                lane.rest()
+            elif lane.free_slots:
                 started += await lane.fill()
         return now if started else min((at for at in due.values() if at > now), default=None)
 
@@ -88,7 +94,8 @@ class Worker:
         """For a clock that stands still: do all that is due, and all that this makes due."""
         while True:
             busy = bool(self._jobs())
-            await self.run_once()
+            again = await self.run_once()
+            busy |= again is not None and again <= self._store.clock.now()  # it may have ended too
             if jobs := self._jobs():
                 await asyncio.wait(jobs)
             elif not busy:
@@ -120,6 +127,8 @@ class Worker:
         except Exception:
             log.exception("could not claim work")
             return poll
+        if any(lane.holding_back for lane in self._lanes):
+            poll = min(poll, _HOLD_BACK_SECONDS)
         return poll if at is None else min(poll, (at - self._store.clock.now()).total_seconds())
 
     async def _renew_forever(self) -> None:

@@ -30,6 +30,8 @@ from checkback_scheduler import (
 
 log = logging.getLogger("checkback")
 
+_SHORT_QUEUE = 10
+
 
 class AgentRunner:
     """Runs agents for the dispatcher. Whatever an agent raises becomes one of the `endings`."""
@@ -56,6 +58,11 @@ class AgentRunner:
         self._rule_based = rule_based
         # By `human_initiated`, so that people do not queue behind a backlog.
         self._limiters = {True: StartLimiter(), False: StartLimiter()}
+
+    def crowded(self) -> bool:
+        """Whether enough unprompted turns are waiting, for the event loop or for a model."""
+        throttled = sum(model.throttle.waiting for model in self._lineup.models.values())
+        return self._limiters[False].waiting + throttled > _SHORT_QUEUE
 
     async def hold_in_outage(self, builder: ResultBuilder) -> None:
         await outage_holds.choose_or_hold(builder, self._lineup, self._store)

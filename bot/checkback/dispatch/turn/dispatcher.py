@@ -20,7 +20,7 @@ from checkback.policy.store import PolicyStore
 from checkback.watches import replies
 from checkback.watches.state import Watch
 from checkback.watches.watches import Watches
-from checkback_channels.values import CatchUp, Unavailable
+from checkback_channels.values import CatchUp, Rationed, Unavailable
 from checkback_scheduler import (
     Claim,
     Reason,
@@ -89,6 +89,9 @@ class Dispatcher:
         if was_long:  # off before the commit, after which no crash would bring the turn back
             await self._acknowledgements.finished()
         return result
+
+    def crowded(self) -> bool:
+        return self._runner.crowded()
 
     async def _was_stopped(self, claim: Claim) -> bool:
         now = await self._store.thread(claim.thread.id)
@@ -174,7 +177,10 @@ class Dispatcher:
             return await self._timeouts.ask(
                 claim, partial(builder.context.channel.catch_up, *asked)
             )
-        except Unavailable:
+        except Unavailable as error:
+            reminders = [item for item in builder.open_follow_ups if item.post_as_is]
+            if isinstance(error, Rationed) and len(reminders) == len(builder.open):
+                return CatchUp()
             if any(watch.outcome == "unknown" for watch in watches):  # that is what it has to say
                 return CatchUp()
             raise

@@ -18,6 +18,7 @@ def upgrade() -> None:
     _look_watches_up()
     _track_arrivals()
     _keep_files_and_findings()
+    _order_a_rush()
 
 
 def _extend_follow_ups() -> None:
@@ -76,6 +77,11 @@ def _name_destinations_and_index_the_log() -> None:
     op.add_column("checkback_threads", sa.Column("destination_label", sa.Text))
     _index("threads", "destination created_at", "destination_label IS NOT NULL")
     _index("audit", "subject")
+
+
+def _order_a_rush() -> None:
+    _index("threads", "destination wake_at", "wake_at IS NOT NULL")
+    _index("follow_ups", "next_at", "post_as_is AND finished_at IS NULL")
 
 
 def _track_models() -> None:
