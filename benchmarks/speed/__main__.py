@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.speed import queues, serving, turns
+from benchmarks.speed import queues, rush, serving, turns
 from benchmarks.speed.bench import ROOT, Bench, clean_environment
 from tests.support.postgresql import Cluster
 
@@ -43,6 +43,11 @@ PARTS = {
     "turns": turns.turns,
     "webhooks": serving.webhooks,
     "idle": serving.idle,
+    "rush": rush.rush,
+    "limited": rush.limited,
+    "fairness": rush.fairness,
+    "replicas": rush.replicas,
+    "growth": rush.growth,
     "watches": script("watches", "--seconds", "60", "--days", "1"),
     "simulator": script("simulator", "--rounds", "5"),
     "console": script("console"),
@@ -70,6 +75,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"some of: {', '.join(PARTS)} (default: all)")
     parser.add_argument("--scale", type=float, default=1, help="0.1 makes the work a tenth")
+    parser.add_argument("--release", metavar="COMMIT", help="serve it, in rush to growth")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.parts if name not in PARTS]:
         parser.error(f"there is no part {unknown[0]!r}; choose from {', '.join(PARTS)}")
@@ -85,6 +91,8 @@ def main() -> None:
     print(machine(), flush=True)
     with tempfile.TemporaryDirectory() as folder, Cluster(durable=True) as cluster:
         bench = Bench(Path(folder), cluster, arguments.scale)
+        if arguments.release:
+            bench.serve_release(arguments.release)
         for name in arguments.parts or PARTS:
             start = time.perf_counter()
             try:

@@ -57,10 +57,20 @@ class Bench:
     def __init__(self, folder: Path, cluster: Cluster, scale: float) -> None:
         self.folder = folder
         self.results: dict[tuple[str, ...], Runs] = defaultdict(Runs)
+        self.environment = clean_environment()
+        """For servers."""
         self._cluster = cluster
         self._scale = scale
         self._numbers = itertools.count()
         self._server_pid = int((cluster.folder / "data/postmaster.pid").read_text().split()[0])
+
+    def serve_release(self, commit: str) -> None:
+        """From now on, servers run that commit's source with today's libraries."""
+        folders = ["bot", "channels", "scheduler"]
+        packed = subprocess.check_output(["git", "archive", commit, *folders], cwd=ROOT)
+        subprocess.run(["tar", "-x"], input=packed, cwd=self.folder, check=True)
+        path = [*(str(self.folder / name) for name in folders), self.environment["PYTHONPATH"]]
+        self.environment["PYTHONPATH"] = os.pathsep.join(path)
 
     def scaled(self, count: int) -> int:
         return max(round(count * self._scale), 4)

@@ -22,3 +22,7 @@ def at_most(ratio: float, target: float) -> list[str]:
 
 def under(figure: float, target: float, unit: str) -> list[str]:
     return [f"{figure:.1f}{unit}", f"< {target:.3g}{unit}", verdict(figure < target)]
+
+
+def over(figure: float, target: float, unit: str = "") -> list[str]:
+    return [f"{figure:.1f}{unit}", f"≥ {target:g}{unit}", verdict(figure >= target)]

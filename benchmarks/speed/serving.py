@@ -12,7 +12,7 @@ from statistics import median
 import psutil
 
 from benchmarks.speed import report, scripted, seeding
-from benchmarks.speed.bench import DATABASES, SQLITE, Bench, clean_environment, percentile_99
+from benchmarks.speed.bench import DATABASES, SQLITE, Bench, percentile_99
 from checkback_scheduler.model.clock import Clock
 from checkback_scheduler.store import Store
 from tests.support.fake_slack import FakeSlack
@@ -22,7 +22,7 @@ _WEBHOOKS_A_SECOND = 10
 _IDLE_SECONDS = 10
 _STARTS = 3
 _SETTINGS = {"CHECKBACK_ADMIN_TOKEN": "only-for-benchmarks", "CHECKBACK_LOG_LEVEL": "warning"}
-_SERVE = ("-m", "checkback", "serve", "--port", "0")
+SERVE = ("-m", "checkback", "serve", "--port", "0")
 # What a bot with Slack and a chat-completions model cannot do without.
 _LIBRARIES = (
     "aiohttp.web, jinja2, markdown_it, nh3, prometheus_client, pydantic, typer, "
@@ -36,24 +36,30 @@ class Started:
     line: str
     seconds: float
     megabytes: float
+    output: asyncio.StreamReader
+
+    @property
+    def origin(self) -> str:
+        return re.search(r"http://[^\s/]+", self.line)[0]
 
 
 @asynccontextmanager
-async def _python(bench: Bench, *arguments: str, **environment: str) -> AsyncIterator[Started]:
+async def python(bench: Bench, *arguments: str, **environment: str) -> AsyncIterator[Started]:
     """A process that has printed its first line."""
     start = time.perf_counter()
     child = await asyncio.create_subprocess_exec(
         sys.executable,
         *arguments,
         cwd=bench.folder,
-        env=clean_environment() | _SETTINGS | environment,
+        env=bench.environment | _SETTINGS | environment,
         stdout=asyncio.subprocess.PIPE,
     )
     try:
         if "ready" not in (line := (await child.stdout.readline()).decode()):
             raise RuntimeError(f"python {' '.join(arguments)} did not start")
         process = psutil.Process(child.pid)
-        yield Started(process, line, time.perf_counter() - start, process.memory_info().rss / 1e6)
+        megabytes = process.memory_info().rss / 1e6
+        yield Started(process, line, time.perf_counter() - start, megabytes, child.stdout)
     finally:
         if child.returncode is None:
             child.kill()
@@ -75,18 +81,18 @@ async def _acknowledgements(bench: Bench, url: str) -> list[float]:
     await store.open()
     async with store.state.edit("policy") as policy:
         policy.value |= scripted.NO_LIMITS
-    serve = (*_SERVE, "benchmarks.speed.served_bot:bot")
+    serve = (*SERVE, "benchmarks.speed.served_bot:bot")
     async with (
         FakeSlack() as slack,
-        _python(bench, *serve, CHECKBACK_DATABASE_URL=url, **slack.environment()) as server,
+        python(bench, *serve, CHECKBACK_DATABASE_URL=url, **slack.environment()) as server,
     ):
-        slack.request_url = re.search(r"http://[^\s/]+", server.line)[0] + "/slack/events"
+        slack.request_url = server.origin + "/slack/events"
         schedule = [(n, time.time()) for n in range(bench.scaled(_BURST_TURNS))]
         threads = await seeding.add_follow_ups(store, schedule)
         sent = []  # at a fixed rate, so that a stall shows in every webhook that it holds up
         while len(sent) < 2 or await store.follow_ups(person="web:dana", active=True, limit=1):
             for _ in range(_WEBHOOKS_A_SECOND):
-                sent.append(asyncio.create_task(_mention(slack, len(sent))))
+                sent.append(asyncio.create_task(mention(slack, len(sent))))
                 await asyncio.sleep(1 / _WEBHOOKS_A_SECOND)
         waits = await asyncio.gather(*sent)
         await seeding.expect(store, threads, "done")
@@ -94,11 +100,11 @@ async def _acknowledgements(bench: Bench, url: str) -> list[float]:
     return waits
 
 
-async def _mention(slack: FakeSlack, number: int) -> float:
+async def mention(slack: FakeSlack, number: int, text: str = "Has it finished?") -> float:
     channel = f"C0BENCH{number}"  # one each, since Slack takes one post a second in a channel
     slack.add_conversation(channel, f"team-{number}")
     start = time.perf_counter()
-    await slack.mention("Has the deploy finished?", channel=channel)
+    await slack.mention(text, channel=channel)
     return (time.perf_counter() - start) * 1000
 
 
@@ -122,12 +128,12 @@ async def _idle(bench: Bench, kind: str) -> list[list[str]]:
             "CHECKBACK_MODEL": "never-called",
             "CHECKBACK_MODEL_BASE_URL": slack.url,
         }
-        async with _python(bench, *_SERVE, **environment):
+        async with python(bench, *SERVE, **environment):
             pass  # this start makes the tables
         for number in range(1, _STARTS + 1):
-            async with _python(bench, "-c", imports) as libraries:
+            async with python(bench, "-c", imports) as libraries:
                 bare.append(libraries)
-            async with _python(bench, *_SERVE, **environment) as server:
+            async with python(bench, *SERVE, **environment) as server:
                 ours.append(server)
                 if number == _STARTS:
                     load = await _percent_of_a_core(server.process, bench.scaled(_IDLE_SECONDS))
