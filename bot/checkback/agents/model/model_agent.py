@@ -1,12 +1,14 @@
 """An agent that runs on a model, through pydantic-ai."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 from weakref import WeakKeyDictionary
 
 import pydantic_ai
 from pydantic_ai.exceptions import AgentRunError, ModelHTTPError
 from pydantic_ai.messages import ModelMessage, ModelRequest
+from pydantic_ai.models import Model
+from pydantic_ai.models.function import FunctionModel
 from pydantic_ai.usage import UsageLimits
 from pydantic_core import to_json
 
@@ -18,15 +20,15 @@ from checkback.agents.model.metered import MeteredModel
 from checkback.agents.model.own_tools import ContainOwnTools
 from checkback.agents.model.pricing import Pricing
 from checkback.agents.model.providers import build_model
+from checkback.agents.model.replies import tool_loop
 from checkback.agents.model.replies.habit import ReasoningHabit
 from checkback.agents.model.replies.screen import (
     Finished,
     ReplyScreen,
-    ScreenWithTools,
     marked_if_cut_off,
 )
 from checkback.agents.model.sub_agents import CountEveryModel, SubAgentModels
-from checkback.agents.model.toolset import TurnToolset
+from checkback.agents.model.toolset import RETRIES, TurnToolset
 from checkback.core.agent import Agent
 from checkback.core.containment import ToolTimer
 from checkback.core.outage import Fault, RequestGuard
@@ -43,16 +45,12 @@ class ModelAgent:
 
     def __init__(self, agent: Agent, settings: Settings) -> None:
         self._habit = ReasoningHabit()
-        screen = ScreenWithTools(self._habit)
-        self._agent: pydantic_ai.Agent[Any, Any] = agent.run or pydantic_ai.Agent(
-            name=agent.id, retries=3, model_settings=_CACHING, capabilities=[screen]
-        )
-        named = agent.model or self._agent.model or settings.model
+        self._agent = _pydantic_ai_agent(agent)
+        named = agent.model or (self._agent and self._agent.model) or settings.model
         if named is None:
             raise settings.error("model", f"agent {agent.id!r} has no model. Set CHECKBACK_MODEL.")
         self.model = build_model(named, settings)
         self.pricing = Pricing(self.model, settings.prices)
-        self._is_own = not agent.run
         self._deps = agent.deps
         declared = own_approvals.requiring_approval(agent.run)
         self.own_approval_tools = {*agent.approval_tools, *declared}
@@ -74,9 +72,13 @@ class ModelAgent:
         return await ping(self.model, self.pricing, seconds, limit)
 
     async def own_tool_names(self) -> set[str]:
+        if not self._agent:
+            return set()
         return await own_approvals.tool_names(self._agent, self.model, self._deps)
 
     async def run_own_tool(self, name: str, arguments: Mapping[str, Any]) -> str:
+        if not self._agent:
+            raise LookupError(f"this agent brings no tool {name}")
         return await own_approvals.run_approved(
             self._agent, self.model, self._deps, name, arguments
         )
@@ -84,27 +86,35 @@ class ModelAgent:
     async def __call__(self, turn: Turn, guard: RequestGuard | None = None) -> Reply:
         tools = TurnToolset(turn)
         metered = MeteredModel(self.model, self.pricing, self._settings, turn.meter)
+        model = guarded(WithoutRefusedMedia(metered, turn.media), guard)
         try:
             with counting_with(lambda model: self._sub_agents.metered(model, turn.meter)):
-                result = await self._agent.run(
-                    message_history=await self._history(turn),
-                    model=guarded(WithoutRefusedMedia(metered, turn.media), guard),
-                    instructions=turn.instructions,
-                    toolsets=[] if self._is_own else [tools],
-                    capabilities=None if self._is_own else self._for_an_existing_agent(tools),
-                    deps=tools if self._is_own else self._deps,
-                    usage_limits=_METER_DECIDES,
-                    infer_name=False,
-                )
-        except Finished as finished:
-            self._messages[turn.meter] = finished.messages
-            return finished.reply
+                end = await self._run(model, await self._history(turn), tools)
+        except Finished as early:
+            end = early
         except AgentRunError as error:
             raise _failure(error) from error
-        self._messages[turn.meter] = result.all_messages()
-        if not isinstance(result.output, str):
-            return tools.silence or to_json(result.output).decode()
-        return tools.silence or marked_if_cut_off(result.output, result.response)
+        self._messages[turn.meter] = end.messages
+        return end.reply
+
+    async def _run(self, model: Model, history: list[ModelMessage], tools: TurnToolset) -> Finished:
+        if not self._agent:
+            return await tool_loop.run(model, _CACHING, history, tools, self._habit)
+        result = await self._agent.run(
+            message_history=history,
+            model=model,
+            instructions=tools.turn.instructions,
+            toolsets=[tools],
+            capabilities=self._for_an_existing_agent(tools),
+            deps=self._deps,
+            usage_limits=_METER_DECIDES,
+            infer_name=False,
+        )
+        if isinstance(result.output, str):
+            answer = marked_if_cut_off(result.output, result.response)
+        else:
+            answer = to_json(result.output).decode()
+        return Finished(tools.silence or answer, result.all_messages())
 
     def _for_an_existing_agent(self, tools: TurnToolset) -> list[Any]:
         timer = ToolTimer(self._settings.turn_timeout_seconds, self._settings.tool_timeout_seconds)
@@ -119,8 +129,20 @@ class ModelAgent:
 
     async def _system_prompts(self) -> list[ModelMessage]:
         """pydantic-ai leaves an agent's own system prompts out of a run that has a history."""
+        if not self._agent:
+            return []
         parts = await self._agent.system_prompt_parts(deps=self._deps, model=self.model)
         return [ModelRequest(parts)] if parts else []
+
+
+def _pydantic_ai_agent(agent: Agent) -> pydantic_ai.Agent[Any, Any] | None:
+    """None where `tool_loop` will do. An application's own model object may need all of a run.
+
+    It can be set to answer in the background, or have connections from another event loop.
+    """
+    if agent.run or isinstance(agent.model, str | FunctionModel | None):
+        return cast("pydantic_ai.Agent[Any, Any] | None", agent.run)
+    return pydantic_ai.Agent(name=agent.id, retries=RETRIES, model_settings=_CACHING)
 
 
 def _failure(error: AgentRunError) -> AgentFailed:

@@ -13,6 +13,7 @@ from checkback.agents.model import media
 from checkback.agents.silence import NOTHING_POSTED, STAY_SILENT, silence_from
 from checkback.core.turn import Silence, ToolSpec, Turn
 
+RETRIES = 3
 # The tools check their own arguments, in words that a model can act on.
 _ANY_OBJECT = SchemaValidator(core_schema.dict_schema())
 
@@ -28,13 +29,25 @@ class TurnToolset(AbstractToolset[Any]):
     def id(self) -> str:
         return "checkback"
 
-    async def get_tools(self, ctx: RunContext[Any]) -> dict[str, ToolsetTool[Any]]:
+    @property
+    def definitions(self) -> list[ToolDefinition]:
         specs = [*self.turn.tools.values(), *([] if self.turn.human_initiated else [STAY_SILENT])]
-        return {spec.name: self._offer(spec) for spec in specs}
+        return list(map(_definition, specs))
+
+    async def get_tools(self, ctx: RunContext[Any]) -> dict[str, ToolsetTool[Any]]:
+        return {
+            each.name: ToolsetTool(
+                toolset=self, tool_def=each, max_retries=RETRIES, args_validator=_ANY_OBJECT
+            )
+            for each in self.definitions
+        }
 
     async def call_tool(
         self, name: str, tool_args: dict[str, Any], ctx: RunContext[Any], tool: ToolsetTool[Any]
     ) -> str | ToolReturn:
+        return await self.answer(name, tool_args)
+
+    async def answer(self, name: str, tool_args: dict[str, Any]) -> str | ToolReturn:
         if name == STAY_SILENT.name:
             self.silence = silence_from(tool_args)
             return NOTHING_POSTED
@@ -50,14 +63,12 @@ class TurnToolset(AbstractToolset[Any]):
             return None
         return silence_from(calls[0].args_as_dict())
 
-    def _offer(self, spec: ToolSpec) -> ToolsetTool[Any]:
-        definition = ToolDefinition(
-            name=spec.name,
-            description=spec.description,
-            parameters_json_schema=dict(spec.parameters),
-            strict=False,
-            sequential=True,  # "cancel, then schedule" must happen in that order
-        )
-        return ToolsetTool(
-            toolset=self, tool_def=definition, max_retries=3, args_validator=_ANY_OBJECT
-        )
+
+def _definition(spec: ToolSpec) -> ToolDefinition:
+    return ToolDefinition(
+        name=spec.name,
+        description=spec.description,
+        parameters_json_schema=dict(spec.parameters),
+        strict=False,
+        sequential=True,  # "cancel, then schedule" must happen in that order
+    )

@@ -1,5 +1,6 @@
-"""Looking at each of a run's responses before pydantic-ai acts on it."""
+"""Looking at each of a run's responses before it is acted on."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -7,7 +8,7 @@ from pydantic_ai import ModelRetry, RunContext
 from pydantic_ai.capabilities import AbstractCapability
 from pydantic_ai.messages import ModelMessage, ModelResponse, TextPart, ThinkingPart
 from pydantic_ai.models import ModelRequestContext
-from pydantic_ai.toolsets import AbstractToolset, DynamicToolset
+from pydantic_ai.tools import ToolDefinition
 
 from checkback.agents.model.replies.habit import ReasoningHabit
 from checkback.agents.model.replies.written_calls import is_written_call
@@ -27,7 +28,7 @@ _CUT_OFF = "_Note: this answer was cut off at the length limit._"
 
 
 class Finished(Exception):
-    """Ends a run without another request. `messages` are the run's so far."""
+    """How a run ends. Raised, it does so without another request. `messages` are the run's."""
 
     def __init__(self, reply: Reply, messages: list[ModelMessage]) -> None:
         self.reply = reply
@@ -35,58 +36,55 @@ class Finished(Exception):
 
 
 class ReplyScreen(AbstractCapability[Any]):
-    """Lets only an answer or tool calls through. Sub-agents share the model, but not this."""
+    """Screens a pydantic-ai agent's responses. Sub-agents share the model, but not this."""
 
-    def __init__(self, habit: ReasoningHabit, tools: TurnToolset | None = None) -> None:
-        """Without `tools`, they are each run's `deps`."""
+    def __init__(self, habit: ReasoningHabit, tools: TurnToolset) -> None:
         self._tools = tools
         self._habit = habit
 
     async def before_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext
     ) -> ModelRequestContext:
-        tools: TurnToolset = self._tools or ctx.deps
-        if tools.silence:  # only now, so that the calls made beside it have run
-            raise Finished(tools.silence, list(request_context.messages))
+        if self._tools.silence:  # only now, so that the calls made beside it have run
+            raise Finished(self._tools.silence, list(request_context.messages))
         return request_context
 
     async def after_model_request(
         self, ctx: RunContext[Any], *, request_context: ModelRequestContext, response: ModelResponse
     ) -> ModelResponse:
-        if response.finish_reason in ("content_filter", "error"):
-            refused = response.finish_reason == "content_filter"
-            raise AgentFailed("the model refused" if refused else "the model's reply broke off")
-        tools: TurnToolset = self._tools or ctx.deps
-        cut_off = response.finish_reason == "length"
-        answer = without_mark(self._habit.answer_in(_as_written(response), cut_off))
-        if cut_off and (response.tool_calls or not answer.strip()):
-            raise AgentFailed("the model reached max_output_tokens before it had an answer")
-        if silence := tools.only_silence(response.tool_calls):
-            raise Finished(silence, [*request_context.messages, response])
-        if response.tool_calls:
-            return response
-        if not answer.strip():
-            if not (_has_acted(tools.turn) or SCRIPTED in (response.metadata or {})):
-                raise AgentFailed("the model's reply was empty")
-            raise Finished(None, list(request_context.messages))
         offered = request_context.model_request_parameters.function_tools
-        if is_written_call(answer, [*GRANTED_NAMES, *(tool.name for tool in offered)]):
-            raise ModelRetry(_WRITTEN_CALL)
-        if answer == response.text:
-            return response
-        others = [part for part in response.parts if not _is_text(part)]
-        return replace(response, parts=[*others, TextPart(answer)])
+        return screened(response, request_context.messages, offered, self._tools, self._habit)
 
 
-class ScreenWithTools(ReplyScreen):
-    """For an agent with no tools of its own, whose `deps` are the turn's toolset.
-
-    Passed beside the agent's empty toolset, that would be asked in a task of its own at every step,
-    which makes a turn an eighth dearer. A second capability would cost as much again.
-    """
-
-    def get_wrapper_toolset(self, toolset: AbstractToolset[Any]) -> AbstractToolset[Any]:
-        return DynamicToolset(lambda context: context.deps, per_run_step=False)
+def screened(
+    response: ModelResponse,
+    messages: Sequence[ModelMessage],
+    offered: Sequence[ToolDefinition],
+    tools: TurnToolset,
+    habit: ReasoningHabit,
+) -> ModelResponse:
+    """An answer or tool calls. Raises `AgentFailed`, `Finished` or `ModelRetry` for all else."""
+    if response.finish_reason in ("content_filter", "error"):
+        refused = response.finish_reason == "content_filter"
+        raise AgentFailed("the model refused" if refused else "the model's reply broke off")
+    cut_off = response.finish_reason == "length"
+    answer = without_mark(habit.answer_in(_as_written(response), cut_off))
+    if cut_off and (response.tool_calls or not answer.strip()):
+        raise AgentFailed("the model reached max_output_tokens before it had an answer")
+    if silence := tools.only_silence(response.tool_calls):
+        raise Finished(silence, [*messages, response])
+    if response.tool_calls:
+        return response
+    if not answer.strip():
+        if not (_has_acted(tools.turn) or SCRIPTED in (response.metadata or {})):
+            raise AgentFailed("the model's reply was empty")
+        raise Finished(None, list(messages))
+    if is_written_call(answer, [*GRANTED_NAMES, *(tool.name for tool in offered)]):
+        raise ModelRetry(_WRITTEN_CALL)
+    if answer == response.text:
+        return response
+    others = [part for part in response.parts if not _is_text(part)]
+    return replace(response, parts=[*others, TextPart(answer)])
 
 
 def _has_acted(turn: Turn) -> bool:
