@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.speed import queues, rush, serving, turns
+from benchmarks.speed import caching, pages, queues, rush, serving, turns
 from benchmarks.speed.bench import ROOT, Bench, clean_environment
 from tests.support.postgresql import Cluster
 
@@ -48,7 +48,11 @@ PARTS = {
     "fairness": rush.fairness,
     "replicas": rush.replicas,
     "growth": rush.growth,
+    "pages": pages.pages,
+    "more-pages": pages.ten_times_the_pages,
+    "caching": caching.caching,
     "watches": script("watches", "--seconds", "60", "--days", "1"),
+    "events": script("events", "--watches", "1000", "--seconds", "20"),
     "simulator": script("simulator", "--rounds", "5"),
     "console": script("console"),
 }
@@ -75,7 +79,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"some of: {', '.join(PARTS)} (default: all)")
     parser.add_argument("--scale", type=float, default=1, help="0.1 makes the work a tenth")
-    parser.add_argument("--release", metavar="COMMIT", help="serve it, in rush to growth")
+    parser.add_argument("--release", metavar="COMMIT", help="serve it, in rush to caching")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.parts if name not in PARTS]:
         parser.error(f"there is no part {unknown[0]!r}; choose from {', '.join(PARTS)}")

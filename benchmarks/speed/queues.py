@@ -13,7 +13,7 @@ _BURST_TARGETS = [
     (SQLITE, "DBOS", 10),
     (POSTGRESQL, "DBOS", 5),
     (POSTGRESQL, "procrastinate", 10),
-    (POSTGRESQL, "pgqueuer", 0.5),
+    (POSTGRESQL, "pgqueuer", None),  # it keeps no order
 ]
 _LATENESS_TARGETS_MS = {SQLITE: 50, POSTGRESQL: 100}
 _FLAT_MEMORY = 1.1
@@ -32,7 +32,9 @@ def burst(bench: Bench) -> str:
         for kind, peer, target in _BURST_TARGETS:
             ours, theirs = (bench.results[n, kind].median("per_second") for n in (until, peer))
             figures = [f"{ours:,.0f}", f"{peer} {theirs:,.0f}"]
-            rows.append([until, kind, *figures, *report.at_least(ours / theirs, target)])
+            ratio = ours / theirs
+            judged = report.at_least(ratio, target) if target else [f"{ratio:.2f}×", "", ""]
+            rows.append([until, kind, *figures, *judged])
     title = f"{bench.scaled(BURST['jobs']):,} follow-ups due at once, in follow-ups a second"
     header = ["Until the reply is", "Database", "Checkback", "Peer", "Ratio", "Target", "Result"]
     return report.table(title, header, rows)

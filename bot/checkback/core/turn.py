@@ -2,11 +2,14 @@
 
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Literal, Protocol, runtime_checkable
 from zoneinfo import ZoneInfo
 
 from checkback_scheduler import FollowUp
+
+CACHE_LIFETIME = timedelta(minutes=5)
+"""How long a provider keeps a prompt that was marked for its cache, at the least."""
 
 Source = Literal[
     "person",
@@ -109,6 +112,9 @@ class Usage:
     dollars: float = 0.0
     tokens: int = 0
     requests: int = 0
+    cache_read_tokens: int = 0
+    """These and the next are part of `tokens`."""
+    cache_write_tokens: int = 0
 
 
 class AgentFailed(Exception):
@@ -173,6 +179,8 @@ class Turn:
     """Add the calls that did not go through `call`, and later turns will remember them too."""
     running: Callable[[str], None] = lambda tool: None
     """Name such a tool as it starts, and "" as it ends, for a long turn's progress."""
+    read_again_soon: bool = False
+    """Whether its prompt is likely to be sent again within minutes, and so worth caching."""
 
     @property
     def text(self) -> str:

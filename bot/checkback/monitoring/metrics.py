@@ -63,6 +63,7 @@ class Metrics(Observer):
         self._turns = self._counter("turns", "Turns, by how they ended.", "agent trigger outcome")
         self._dollars = self._counter("spend_dollars", "What turns cost.", "agent trigger")
         self._tokens = self._counter("spend_tokens", "Tokens that turns used.", "agent trigger")
+        self._cached = self._counter("cache_tokens", "Of those, the cached.", "agent trigger use")
         self._sends = self._counter("deliveries", "Attempts to post.", "channel outcome")
         for channel in channels:  # `increase()` misses the first count of a new series
             for outcome in _SENDS:
@@ -77,6 +78,8 @@ class Metrics(Observer):
         if turn.requests:
             self._dollars.labels(*who).inc(max(turn.dollars, 0))
             self._tokens.labels(*who).inc(max(turn.tokens, 0))
+            self._cached.labels(*who, "read").inc(max(turn.cache_read_tokens, 0))
+            self._cached.labels(*who, "write").inc(max(turn.cache_write_tokens, 0))
         if turn.late_seconds is not None and outcome not in ("discarded", "error", "capped"):
             self._lateness.observe(max(turn.late_seconds, 0))
 

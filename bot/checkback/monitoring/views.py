@@ -56,6 +56,7 @@ def _check(stretch: Json) -> View:
 
 def _turn(turn: TurnRecord) -> View:
     facts = _fields(turn, "id created_at outcome model late_seconds dollars tokens detail")
+    facts |= _fields(turn, "cache_read_tokens cache_write_tokens")
     return facts | {"calls": [_keys(call, "name ok arguments result") for call in turn.calls]}
 
 

@@ -221,6 +221,7 @@ turns = _table(
     _optional(sa.Float, "late_seconds"),
     _optional(Text, "model"),
     _optional(Instant, "erased_at"),
+    _required(sa.Integer, "cache_read_tokens cache_write_tokens"),
 )
 _index(turns, "thread created_at")
 _index(turns, "created_at")

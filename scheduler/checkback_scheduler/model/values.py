@@ -281,6 +281,9 @@ class TurnRecord:
     """The model that was asked: the agent's own, or the fallback."""
     erased_at: datetime | None = None
     """When its text was deleted, because someone who shared it was forgotten."""
+    cache_read_tokens: int = 0
+    """Of its tokens, those that the provider read from its cache."""
+    cache_write_tokens: int = 0
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,11 @@ _HOSTS_OF_THE_NEWER = (".openai.com", ".openai.azure.com", ".githubcopilot.com")
 _ASKS_FOR_THE_NEWER = re.compile(r"use \W*max_completion_tokens", re.IGNORECASE)
 # pydantic-ai drops an opening tag that is never closed, and cut-off reasoning would pass for text.
 _NO_SPLITTING: Any = {"thinking_tags": ("<earlier-reasoning>", "</earlier-reasoning>")}
+# A gateway may serve a model under OpenAI's name for it, without OpenAI's features or limits.
+_PROFILE = _NO_SPLITTING | {
+    "supports_cache": False,
+    "openai_chat_function_tools_require_reasoning_off": False,
+}
 _FINISH_REASONS = {
     **dict.fromkeys(["max_tokens", "max_output_tokens", "model_length"], "length"),
     **dict.fromkeys(["refusal", "safety", "guardrail_intervened"], "content_filter"),
@@ -33,7 +38,7 @@ class ChatServerModel(OpenAIChatModel):
     """Names the output limit as its server does, and mends replies that stray from the schema."""
 
     def __init__(self, name: str, url: str, key: str) -> None:
-        super().__init__(name, provider=OpenAIProvider(url, key), profile=_NO_SPLITTING)
+        super().__init__(name, provider=OpenAIProvider(url, key), profile=_PROFILE)
         known = (URL(url).host or "").endswith(_HOSTS_OF_THE_NEWER)
         self._limit_name = _NEWER_LIMIT if known else _OLDER_LIMIT
 
@@ -164,8 +169,9 @@ def _usage(given: dict[str, Any]) -> dict[str, Any] | None:
         return None
     counts = {"prompt_tokens": sent, "completion_tokens": received, "total_tokens": sent + received}
     details = given.get("prompt_tokens_details")
-    cached = _count(details.get("cached_tokens")) if isinstance(details, dict) else 0
-    return counts | {"prompt_tokens_details": {"cached_tokens": cached}}
+    details = details if isinstance(details, dict) else {}
+    cached = {name: _count(details.get(name)) for name in ("cached_tokens", "cache_write_tokens")}
+    return counts | {"prompt_tokens_details": cached}
 
 
 def _count(value: object) -> int:

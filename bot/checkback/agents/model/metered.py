@@ -85,7 +85,7 @@ class MeteredModel(WrapperModel):
     ) -> ModelResponse:
         sent = _tokens_in(messages, model_request_parameters)
         most = self._output_allowance(sent, model_settings or {})
-        dollars = sent * self._pricing.input_rate + most * self._pricing.output_rate
+        dollars = sent * self._pricing.highest_input_rate + most * self._pricing.output_rate
         estimate = Usage(dollars, sent + most, 1)
         await self._meter.reserve(estimate)
         capped: ModelSettings = {**(model_settings or {}), "max_tokens": most}
@@ -104,7 +104,7 @@ class MeteredModel(WrapperModel):
         most = settings.get("max_tokens") or self._limits.max_output_tokens
         if not self._pricing.output_rate:
             return most
-        left = self._meter.dollars_left - sent * self._pricing.input_rate
+        left = self._meter.dollars_left - sent * self._pricing.highest_input_rate
         return min(most, max(int(left / self._pricing.output_rate) - 1, _SHORTEST_USEFUL_ANSWER))
 
     def _used(self, response: ModelResponse, sent: int) -> Usage:
@@ -112,7 +112,8 @@ class MeteredModel(WrapperModel):
         if not usage.total_tokens:  # some servers do not count
             received = len(repr(response.parts)) // _BYTES_A_TOKEN
             usage = RequestUsage(input_tokens=sent, output_tokens=received)
-        return Usage(self._pricing.dollars(usage), usage.total_tokens, 1)
+        cached = usage.cache_read_tokens, usage.cache_write_tokens
+        return Usage(self._pricing.dollars(usage), usage.total_tokens, 1, *cached)
 
 
 def _tokens_in(messages: list[ModelMessage], parameters: ModelRequestParameters) -> int:

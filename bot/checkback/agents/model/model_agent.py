@@ -14,6 +14,7 @@ from pydantic_core import to_json
 
 from checkback.agents.counting import counting_with
 from checkback.agents.model import conversation, own_approvals
+from checkback.agents.model.conversation.caching import Caching, takes_marks
 from checkback.agents.model.guarded import guarded, ping, ping_estimate
 from checkback.agents.model.media import WithoutRefusedMedia
 from checkback.agents.model.metered import MeteredModel
@@ -35,8 +36,6 @@ from checkback.core.outage import Fault, RequestGuard
 from checkback.core.turn import AgentFailed, Meter, Reply, Turn, Usage
 from checkback.settings import Settings
 
-# Other providers cache by themselves, and ignore these.
-_CACHING: Any = {"anthropic_cache_tool_definitions": True, "anthropic_cache_instructions": True}
 _METER_DECIDES = UsageLimits(request_limit=None)
 
 
@@ -51,6 +50,7 @@ class ModelAgent:
             raise settings.error("model", f"agent {agent.id!r} has no model. Set CHECKBACK_MODEL.")
         self.model = build_model(named, settings)
         self.pricing = Pricing(self.model, settings.prices)
+        self._caching = Caching() if takes_marks(self.model) else None
         self._deps = agent.deps
         declared = own_approvals.requiring_approval(agent.run)
         self.own_approval_tools = {*agent.approval_tools, *declared}
@@ -87,6 +87,7 @@ class ModelAgent:
         tools = TurnToolset(turn)
         metered = MeteredModel(self.model, self.pricing, self._settings, turn.meter)
         model = guarded(WithoutRefusedMedia(metered, turn.media), guard)
+        model = self._caching.marking(model, turn) if self._caching else model
         try:
             with counting_with(lambda model: self._sub_agents.metered(model, turn.meter)):
                 end = await self._run(model, await self._history(turn), tools)
@@ -99,7 +100,7 @@ class ModelAgent:
 
     async def _run(self, model: Model, history: list[ModelMessage], tools: TurnToolset) -> Finished:
         if not self._agent:
-            return await tool_loop.run(model, _CACHING, history, tools, self._habit)
+            return await tool_loop.run(model, history, tools, self._habit)
         result = await self._agent.run(
             message_history=history,
             model=model,
@@ -124,7 +125,8 @@ class ModelAgent:
 
     async def _history(self, turn: Turn) -> list[ModelMessage]:
         so_far = self._messages.get(turn.meter) if turn.correction else None
-        so_far = so_far or [*await self._system_prompts(), *conversation.opening(turn)]
+        marked = self._caching is not None
+        so_far = so_far or [*await self._system_prompts(), *conversation.opening(turn, marked)]
         return conversation.corrected(so_far, turn, turn.correction) if turn.correction else so_far
 
     async def _system_prompts(self) -> list[ModelMessage]:
@@ -142,7 +144,7 @@ def _pydantic_ai_agent(agent: Agent) -> pydantic_ai.Agent[Any, Any] | None:
     """
     if agent.run or isinstance(agent.model, str | FunctionModel | None):
         return cast("pydantic_ai.Agent[Any, Any] | None", agent.run)
-    return pydantic_ai.Agent(name=agent.id, retries=RETRIES, model_settings=_CACHING)
+    return pydantic_ai.Agent(name=agent.id, retries=RETRIES)
 
 
 def _failure(error: AgentRunError) -> AgentFailed:

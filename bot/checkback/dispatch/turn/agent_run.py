@@ -14,6 +14,7 @@ from checkback.core.turn import AgentFunction, Correction, Reply, Silence, ToolC
 from checkback.dispatch.turn.agent_tools import AgentTools
 from checkback.dispatch.turn.approved.in_advance import InAdvance
 from checkback.dispatch.turn.budget import Budget, TurnMeter
+from checkback.dispatch.turn.memory import reuse
 from checkback.dispatch.turn.memory.recall import Recall
 from checkback.dispatch.turn.promises import (
     claims_to_have_scheduled,
@@ -226,6 +227,7 @@ class AgentRun:
             reply_states_time=not time_is_shown,
             media=self.recall.shelf.media,
             running=self._builder.progress.running,
+            read_again_soon=reuse.is_likely(self._builder),
         )
 
     def _listed(self, item: FollowUp) -> str:

@@ -71,6 +71,7 @@ class TurnMeter:
             self._caps[account] = None if lately else self._thread_cap
         self._caps |= self._daily
         self.used = Amount()
+        self.cache_read_tokens = self.cache_write_tokens = 0
 
     @property
     def dollars_left(self) -> float:
@@ -98,6 +99,8 @@ class TurnMeter:
     async def settle(self, estimate: Usage, actual: Usage) -> None:
         difference = _amount(actual).plus(_amount(estimate).negated)
         self.used = self.used.plus(difference)
+        self.cache_read_tokens += actual.cache_read_tokens
+        self.cache_write_tokens += actual.cache_write_tokens
         charge = self._ledger.charge
         _, charged = await asyncio.gather(  # in one batch
             charge(Charge(difference, dict.fromkeys(self._caps), self._turn)),

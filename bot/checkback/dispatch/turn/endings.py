@@ -224,4 +224,6 @@ def _work_done(run: AgentRun) -> dict[str, Any]:
         "dollars": used.microdollars / 1e6,
         "tokens": used.tokens,
         "requests": used.requests,
+        "cache_read_tokens": run.meter.cache_read_tokens,
+        "cache_write_tokens": run.meter.cache_write_tokens,
     }

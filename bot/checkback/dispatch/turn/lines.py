@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import accumulate
 from typing import cast
 from zoneinfo import ZoneInfo
 
@@ -25,18 +26,27 @@ from checkback_scheduler import (
 MAX_HISTORY_CHARS = 40_000
 MAX_INPUT_CHARS = 80_000
 _MAX_OLD_LINE_CHARS = 8_000
+_CUT_STEPS = (20, 10, 4)  # in entries. The first is the step of the snapshot's window.
 _NUDGE_NOBODY = "tell the asker that, and nudge nobody"
 _URGENT = "urgent; keep that if you set it again"
 
 
 def in_sight(entries: Sequence[TranscriptEntry]) -> Sequence[TranscriptEntry]:
-    """The latest that fit."""
-    room = MAX_HISTORY_CHARS
-    for place in reversed(range(len(entries))):
-        room -= len(_as_history(entries[place])) + len(entries[place].data)
-        if room < 0:
-            return entries[place + 1 :]
-    return entries
+    """The latest that fit, or at least half of them.
+
+    A cut stays at a round number for several turns, so that a provider's cached prefix lasts.
+    """
+    sizes = (len(_as_history(entry)) + len(entry.data) for entry in reversed(entries))
+    from_here = list(accumulate(sizes))[::-1]
+    fitting = [place for place, size in enumerate(from_here) if size <= MAX_HISTORY_CHARS]
+    if len(fitting) == len(entries):
+        return entries
+    starts = [place for place in fitting if from_here[place] >= MAX_HISTORY_CHARS // 2]
+    for step in _CUT_STEPS:
+        for place in starts:
+            if entries[place].number % step == 1:
+                return entries[place:]
+    return entries[len(entries) - len(fitting) :]
 
 
 def history_lines(entries: Sequence[TranscriptEntry]) -> list[Line]:

@@ -23,7 +23,6 @@ from pydantic_ai.messages import (
     UserPromptPart,
 )
 from pydantic_ai.models import Model, ModelRequestParameters
-from pydantic_ai.settings import ModelSettings, merge_model_settings
 
 from checkback.agents.model.replies.habit import ReasoningHabit
 from checkback.agents.model.replies.screen import Finished, marked_if_cut_off, screened
@@ -31,17 +30,12 @@ from checkback.agents.model.toolset import RETRIES, TurnToolset
 
 
 async def run(
-    model: Model,
-    settings: ModelSettings,
-    messages: list[ModelMessage],
-    tools: TurnToolset,
-    habit: ReasoningHabit,
+    model: Model, messages: list[ModelMessage], tools: TurnToolset, habit: ReasoningHabit
 ) -> Finished:
     """The turn's meter bounds the number of requests."""
     messages, mistakes = list(messages), 0
-    merged = merge_model_settings(model.settings, settings)
     while not tools.silence:
-        response = await _ask(model, merged, messages, tools)
+        response = await _ask(model, messages, tools)
         try:
             response = screened(response, messages, tools.definitions, tools, habit)
             if not response.tool_calls:
@@ -58,9 +52,7 @@ async def run(
     return Finished(tools.silence, messages)
 
 
-async def _ask(
-    model: Model, settings: ModelSettings | None, messages: list[ModelMessage], tools: TurnToolset
-) -> ModelResponse:
+async def _ask(model: Model, messages: list[ModelMessage], tools: TurnToolset) -> ModelResponse:
     instructions = tools.turn.instructions
     parameters = ModelRequestParameters(
         function_tools=tools.definitions, instruction_parts=[InstructionPart(instructions)]
@@ -69,7 +61,7 @@ async def _ask(
         messages[-1] = replace(messages[-1], instructions=instructions)
     prepared = model.prepare_messages(list(messages), parameters)
     return await model_request(
-        model, prepared, model_settings=settings, model_request_parameters=parameters
+        model, prepared, model_settings=model.settings, model_request_parameters=parameters
     )
 
 

@@ -98,6 +98,9 @@ def _track_models() -> None:
         *(sa.Column(name, sa.BigInteger) for name in times),
     )
     op.add_column("checkback_turns", sa.Column("model", sa.Text))
+    for name in ("cache_read_tokens", "cache_write_tokens"):
+        count = sa.Column(name, sa.Integer, nullable=False, server_default="0")
+        op.add_column("checkback_turns", count)
 
 
 def _look_watches_up() -> None:
