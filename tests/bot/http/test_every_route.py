@@ -34,6 +34,7 @@ BODIES = {
 QUERIES = {
     "GET /chat/live": "?thread={thread}",
     "GET /api/follow-ups": "?thread={thread}&person=web:ada",
+    "POST /api/threads/{id}/files": "?name=notes.txt",
     "POST /chat/threads/{id}/read": "?position=1",
     "POST /chat/threads/{id}/follow-ups/{follow_up}": "?action=cancel",
 }

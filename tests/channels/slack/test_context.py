@@ -153,11 +153,12 @@ async def test_a_lost_channel_ends_the_thread_until_it_is_back(
 
 
 async def test_a_profile_has_the_zone_and_notices_deactivation(slack, channel):
-    assert await channel.profile(f"slack:{SAM}") == Profile("Sam Lee", "America/Toronto")
+    sam = Profile("Sam Lee", "America/Toronto", admin=False)
+    assert await channel.profile(f"slack:{SAM}") == sam
     slack.fail("users.info", Fault(status=500))
-    assert await channel.profile(f"slack:{SAM}") == Profile("Sam Lee", "America/Toronto")
+    assert await channel.profile(f"slack:{SAM}") == sam
     slack.users[SAM] |= {"deleted": True, "tz": "Nowhere/Land"}
-    assert await channel.profile(f"slack:{SAM}") == Profile("Sam Lee", None, active=False)
+    assert await channel.profile(f"slack:{SAM}") == Profile("Sam Lee", None, False, admin=False)
     assert await channel.profile("slack:U0NOBODY") == Profile()
 
 
