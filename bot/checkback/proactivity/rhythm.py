@@ -1,5 +1,6 @@
 """How often a repeat runs, in words. People are never shown a cron expression."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -11,6 +12,7 @@ from checkback.times import WEEKDAYS, first_zone, minutes_in_words
 from checkback_scheduler import FollowUp
 
 _MOST_CLOCKS_LISTED = 3
+_ORDINALS = {"1": "1st", "2": "2nd", "3": "3rd"}
 _WORKING_WEEK = [0, 1, 2, 3, 4]
 
 
@@ -43,7 +45,7 @@ def _of_cron(expression: str) -> Rhythm:
         return Rhythm(days, _listed([_clock(time) for time in times]))
     steps = {later - time for time, later in pairwise(times)}
     if not weekdays or len(steps) > 1:
-        words = cron.explain()
+        words = _explained(cron)
         return Rhythm(words[0].lower() + words[1:])
     [step] = steps
     parts = [f"every {minutes_in_words(step)}"]
@@ -73,7 +75,12 @@ def _weekdays(cron: CronSim) -> list[int]:
 def _other_days(expression: str) -> str:
     """Such as "on the first day of every month"."""
     days = " ".join(expression.split()[2:])
-    return _parse(f"0 0 {days}").explain().removeprefix("At 00:00 ")
+    return _explained(_parse(f"0 0 {days}")).removeprefix("At 00:00 ")
+
+
+def _explained(cron: CronSim) -> str:
+    """cronsim writes "31th"."""
+    return re.sub(r"\b([2-5])([123])th\b", lambda n: n[1] + _ORDINALS[n[2]], cron.explain())
 
 
 def _day_names(days: Sequence[int]) -> str:

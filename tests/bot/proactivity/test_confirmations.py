@@ -29,6 +29,7 @@ async def bed(start):
         ("0 9,17 * * *", "every day at 09:00 and 17:00"),
         ("0 9 1-31 * 1", "every day at 09:00"),
         ("0 9 15 * *", "on the 15th day of every month at 09:00"),
+        ("0 9 31 * *", "on the 31st day of every month at 09:00"),
         ("0 9 L * *", "on the last day of every month at 09:00"),
         ("0 9 * * 5#3", "on the third Friday of the month at 09:00"),
         ("0 12 30 3,9 *", "on the 30th day of March and September at 12:00"),
