@@ -16,6 +16,8 @@ class Actor:
     admin: bool = False
     guest: bool = False
     """A guest, or from another organisation: may act only on their own follow-ups."""
+    unverified: bool = False
+    """They count as a guest only because their platform could not be asked just now."""
 
 
 @dataclass(frozen=True)

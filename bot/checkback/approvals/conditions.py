@@ -9,7 +9,7 @@ from checkback_scheduler import Approval, FollowUp
 _MATCHED = ("appeared", "changed", "event")
 _LATEST = timedelta(days=1)
 _LAST_LOOK = timedelta(minutes=1)
-_THE_COMMAND = re.compile(r"\bapprove(\W+a\d\w+)?\W*$", re.I)
+_THE_COMMAND = re.compile(r"\bapproved?(\W+(a\d\w+|it|this|that|request|please|thanks))*\W*$", re.I)
 
 
 def has_come(approval: Approval, claimed: FollowUp, fired: FollowUp, now: datetime) -> bool:

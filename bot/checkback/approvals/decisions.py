@@ -10,7 +10,7 @@ from checkback.approvals.asking import EXPIRY
 from checkback.messaging.posts import post_notice
 from checkback.messaging.running_channels import RunningChannels
 from checkback.policy.store import PolicyStore
-from checkback.proactivity.requester import Requester
+from checkback.proactivity.requester import NOT_LOOKED_UP, Requester
 from checkback.text import one_line
 from checkback.watches.wording import is_waiting
 from checkback_channels.controls import Actor, ControlResult, Decide
@@ -62,6 +62,8 @@ class Decisions:
         """The caller posts the words. `called` is from `names_for`."""
         approvers = self.policy.current.approvers_in(edit.thread.destination)
         if not self.may_decide(actor, approval, edit.thread.destination):
+            if actor.unverified and not approvers:
+                return ControlResult(False, NOT_LOOKED_UP)
             await edit.log(actor.person, "refused", approval.id)
             return ControlResult(False, wording.who_can(approval, approvers, called))
         if not approval.is_undecided(edit.now):

@@ -20,6 +20,7 @@ _INVISIBLE = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
     "\U000e0100-\U000e01ef]"
 )
+_BRIEF_CHARS = 100
 _WHY_NOT: dict[str, str] = {
     Reason.STOPPED: "someone said stop",
     Reason.CANCELLED_BY_PERSON: "someone cancelled it, or its follow-up",
@@ -53,6 +54,14 @@ def call(approval: Approval) -> str:
 
 def name(approval: Approval) -> str:
     return f"`{approval.id}` ({protect_words(_name(approval.tool))})"
+
+
+def brief(approval: Approval) -> str:
+    """To tell requests apart. Arguments are shown whole or not at all."""
+    words = call(approval).replace("\n  ", " ", 1).replace("\n  ", ", ")
+    if len(words) > _BRIEF_CHARS or "`" in words:
+        return name(approval)
+    return f"`{approval.id}` (`{words}`)"
 
 
 def state(approval: Approval, now: datetime) -> str:

@@ -12,7 +12,9 @@ NO_QUIET_HOURS = ("off", "none", "clear")
 AUTOMATIC_ZONE = ("auto", "automatic", "default", "reset", "clear", "off")
 
 _ID = r"(?: (?P<id>f\d[a-z0-9]{2,12}))?"
-_REQUEST_ID = r"(?: (?P<id>a\d[a-z0-9]{2,12}))?"
+_YES = r"(?:(?:yes|ok|okay) )?(?:i )?"
+_NO = r"(?:no )?(?:i )?"
+_REQUEST = r"(?: it| this| that| request)?(?: #?(?P<id>a\d[a-z0-9]{2,12}))?(?: please| thanks)?"
 _EITHER_ID = r"(?: (?P<id>[af]\d[a-z0-9]{2,12}))?"
 _DURATION = r"(?:(?: for| by)? (?P<argument>[\dp].*))?"
 _SET = r"(?:please )?(?:(?:set|change) )?(?:my )?"
@@ -24,16 +26,23 @@ _FORMS = {
     "run_now": rf"run now{_ID}",
     "renew": rf"renew{_ID}",
     "keep": rf"keep{_ID}",
-    "adopt": rf"adopt{_ID}",
+    "adopt": rf"adopt(?: it| this)?{_ID}",
     "pause": rf"(?:please (?=pause .))?pause(?:(?: for| by)?{_ARGUMENT})?",
     "resume": "resume|unpause",
     "stop": "stop(?: (?P<argument>all))?",
     "quiet": rf"{_SET}quiet(?: hours)?(?:(?: to| are)?{_ARGUMENT})?",
     "timezone": rf"{_SET}time[ -]?zone(?:(?: to| is| =)?{_ARGUMENT})?",
-    "approve": rf"approve{_REQUEST_ID}",
-    "deny": rf"deny{_REQUEST_ID}",
+    "approve": rf"{_YES}approve{_REQUEST}",
+    "deny": rf"{_NO}deny{_REQUEST}",
     "help": "help",
 }
+# These may be a decision, or may not. A model that got them could only pretend to take it.
+_WHICH = r"(?: (?:#?\d+|#?[af]\d\w*|all|both|them|it|the|first|second|last|one|and|please))*"
+_NEARLY = {
+    "approve": rf"(?:please )?{_YES}(?:ap+ro+v+ed?|approv){_WHICH}",
+    "deny": rf"(?:please )?{_NO}(?:deny|denied|reject(?:ed)?|declined?){_WHICH}",
+}
+_NOT_AS_A_QUESTION = ("approve", "deny", "keep", "adopt")
 _LONGEST = 120
 # Marks around the words, and Markdown's within them. Those inside a time or a zone stay.
 _STRAY = re.compile(r"^[\W_]+|[\W_]+$|[`*,!?\"“”]|[:.;](?=\s)")
@@ -46,20 +55,24 @@ class Command:
     name: str
     id: str | None = None
     argument: str | None = None
+    unclear: bool = False
+    """It is only nearly a decision, and is answered with the words for one."""
 
 
 def parse_command(text: str) -> Command | None:
-    words = bare_words(text)
+    words, asking = bare_words(text), bool(re.search("[?\uff1f]", text))
     for name, form in _FORMS.items():
         if found := re.fullmatch(form, words):
-            if (
-                name in ("approve", "keep", "adopt") and "?" in text
-            ):  # someone is asking, and has not decided
+            if asking and name in _NOT_AS_A_QUESTION:
                 return None
-            command = Command(name, **found.groupdict())
+            parts = found.groupdict()
+            command = Command(name, parts.get("id"), parts.get("argument"))
             return (
                 command if not command.argument or _takes(name, command.argument, words) else None
             )
+    for name, form in _NEARLY.items():
+        if not asking and re.fullmatch(form, words):
+            return Command(name, unclear=True)
     return None
 
 

@@ -73,7 +73,8 @@ class Commands:
         active = await self._edit.active_follow_ups()
         listed = f"Pending here:\n{self._listing(active)}" if active else "Nothing is pending here."
         if requests := await self._edit.approvals.waiting():
-            lines = (f"- {wording.news(each, self._edit.now)}" for each in requests)
+            now = self._edit.now
+            lines = (f"- Request {wording.brief(a)}: {wording.state(a, now)}" for a in requests)
             listed = "\n".join([listed if active else "Pending here:", *lines])
         paused = self._edit.thread.is_paused(self._edit.now)
         return listed + ("\n\nThis thread is paused; `resume` ends that." if paused else "")

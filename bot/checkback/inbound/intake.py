@@ -53,7 +53,7 @@ class Intake:
         command = None if message.files else parse_command(message.text)
         if command and await self._is_meant(message, command):
             if message.overheard and command.name in _NEED_A_MENTION:
-                return await self._ask_for_a_mention(message)
+                return await self._ask_for_a_mention(message, command)
             return await self._obey(message, command)
         async with self._store.edit(message.thread, "shown") as edit:
             if not await _admit(edit, message):
@@ -88,18 +88,18 @@ class Intake:
             return bool(keeping.takers(command, here, self._store.clock.now()))
         return True
 
-    async def _ask_for_a_mention(self, message: Message) -> bool:
+    async def _ask_for_a_mention(self, message: Message, command: Command) -> bool:
         """Its id stays unused, since the platform may yet deliver it as addressed to the bot."""
         if not message.mention:
             return True
         async with self._store.edit(message.thread) as edit:
             if new := await edit.is_new([f"unaddressed/{edit.thread.channel}/{message.id}"]):
-                words = f"{message.mention} {bare_words(message.text)}"
+                typed = command.name if command.unclear else bare_words(message.text)
+                words = f"{message.mention} {typed}"
                 await self._answer(edit, message, f"Not done: that needs a mention. Say `{words}`.")
         return new
 
-    async def _decide(self, message: Message, command: Command) -> bool:
-        actor = await self._actor(message)
+    async def _decide(self, message: Message, command: Command, actor: Actor) -> bool:
         called = await self._decisions.names_for(message.thread, actor)
         async with self._store.edit(message.thread, "shown") as edit:
             if not await _admit(edit, message):
@@ -126,15 +126,19 @@ class Intake:
             await self._answer(edit, message, answer)
         return True
 
-    async def _actor(self, message: Message) -> Actor:
+    async def _actor(self, message: Message, command: Command) -> Actor:
         """Not every platform's message says whether its writer is a guest."""
-        profile = await self._profile(message)
-        name = message.name or profile.name
-        return Actor(message.person, name, message.admin, message.guest or profile.guest)
+        actor = Actor(message.person, message.name, message.admin, message.guest)
+        if not await deciding.needs_a_profile(self._store, message, command):
+            return actor
+        if (profile := await self._profile(message)) is None:
+            return replace(actor, guest=True, unverified=True)
+        return replace(actor, name=actor.name or profile.name, guest=actor.guest or profile.guest)
 
     async def _obey(self, message: Message, command: Command) -> bool:
+        actor = await self._actor(message, command)
         if command.name in deciding.DECISIONS:
-            return await self._decide(message, command)
+            return await self._decide(message, command, actor)
         if command.name in ("list", "stop") and command.argument:
             return await self._in_every_thread(message, command)
         person = await self._store.person(message.person)
@@ -143,7 +147,6 @@ class Intake:
             if not await _admit(edit, message):
                 return False
             zone = zone or edit.thread.timezone or self._default_zone
-            actor = Actor(message.person, message.name, message.admin, message.guest)
             requester = Requester.of(actor, self._admins, message.thread)
             commands = Commands(edit, requester, person, zone, self._policy.current)
             await self._answer(edit, message, await commands.run(command))
@@ -157,15 +160,15 @@ class Intake:
         """For commands that answer with a time."""
         if command.name not in ("snooze", "pause", "quiet", "timezone"):
             return None
-        return (await self._profile(message)).timezone
+        return (await self._profile(message) or Profile()).timezone
 
-    async def _profile(self, message: Message) -> Profile:
+    async def _profile(self, message: Message) -> Profile | None:
         """The platform is waiting, so it gets one second."""
         try:
             async with asyncio.timeout(1):
                 return await self._channels.of(message.thread).profile(message.person)
         except (Unavailable, TimeoutError):
-            return Profile()
+            return None
 
     async def _slow_down(self, edit: ThreadEdit, message: Message, most: int) -> None:
         if await edit.is_new([f"rate/{message.thread}/{message.person}/{edit.now:%Y%m%d%H%M}"]):

@@ -11,7 +11,7 @@ from checkback.policy.policy import Policy
 from checkback.proactivity import describe
 from checkback.proactivity.admission import find_place
 from checkback.proactivity.planning import check_delay, in_steps, step_towards
-from checkback.proactivity.requester import CODE, Requester
+from checkback.proactivity.requester import CODE, NOT_LOOKED_UP, Requester
 from checkback.times import MINUTE, Span, first_zone
 from checkback.watches.wording import is_waiting
 from checkback_channels.values import Destination
@@ -172,6 +172,8 @@ class Changes:
             named = self._policy.approvers_in(self._edit.thread.destination)
             tied = await approvals.waiting(follow_up=item.id)
             void = [each for each in tied if not (item.armed and requester.may_decide(each, named))]
+            if void and requester.unverified and not named:
+                raise CannotChange(NOT_LOOKED_UP)
             await approvals.withdraw(void, Reason.FOLLOW_UP_CHANGED, requester.id)
             holds = any(each.status == "approved" for each in tied if each not in void)
             await approvals.mark(item.id, holds)

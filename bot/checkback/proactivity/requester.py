@@ -8,6 +8,7 @@ from checkback_channels.controls import Actor
 from checkback_scheduler import Approval, FollowUp
 
 Role = Literal["code", "admin", "member", "guest"]
+NOT_LOOKED_UP = "Nothing changed: I could not look you up just now. Try again in a minute."
 
 
 @dataclass(frozen=True)
@@ -19,13 +20,15 @@ class Requester:
     role: Role
     thread: str | None = None
     """The thread that they act from, if any."""
+    unverified: bool = False
+    """As in `Actor`."""
 
     @classmethod
     def of(cls, actor: Actor, admins: Collection[str], thread: str | None = None) -> Self:
         """`admins` are those in the settings, besides those whom their platform vouches for."""
         if actor.admin or actor.person in admins:
             return cls(actor.person, "admin", thread)
-        return cls(actor.person, "guest" if actor.guest else "member", thread)
+        return cls(actor.person, "guest" if actor.guest else "member", thread, actor.unverified)
 
     @property
     def trusted(self) -> bool:

@@ -60,7 +60,7 @@ async def test_a_notification_has_no_asker_and_cannot_approve(bed, model, ops):
     assert (asked.person, ops.ran) == (None, [])
 
 
-@pytest.mark.parametrize("text", ["approve?", "approve the budget", "do not approve"])
+@pytest.mark.parametrize("text", ["approve?", "deny?", "approve the budget", "do not approve"])
 async def test_other_words_decide_nothing(bed, model, text):
     await request(bed, model)
     assert texts(await bed.say(text)) == ["OK."] and await fates(bed) == ["pending"]

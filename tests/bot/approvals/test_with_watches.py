@@ -9,7 +9,7 @@ from checkback import Bot, Check, Settings
 from checkback.testing import Testbed
 from checkback_channels.people import Reply
 from checkback_channels.values import Unavailable
-from tests.bot.approvals.ops import BOB, ROLL_BACK, fates, in_advance
+from tests.bot.approvals.ops import BOB, IN_ADVANCE, ROLL_BACK, fates, in_advance
 from tests.support.fake_model import call, schedule
 
 HIGH = "@.rate > 5"
@@ -115,12 +115,13 @@ async def test_quiet_hours_hold_the_follow_up_again_once_it_is_withdrawn(bed, mo
     assert post.created_at.hour == 7
 
 
-async def test_a_typed_approve_is_not_the_reply_that_it_waits_for(bed, model, ops):
+@pytest.mark.parametrize("text", ["approve", "Yes, approve it, thanks!"])
+async def test_a_typed_approve_is_not_the_reply_that_it_waits_for(bed, model, ops, text):
     async def as_a_platform_shows_it(*_):
-        return [Reply("1", BOB, "bob", "@checkback approve", datetime.now(UTC))]
+        return [Reply("1", BOB, "bob", f"@checkback {text}", datetime.now(UTC))]
 
     await approved(bed, model, False, reply_from="anyone")
-    await bed.say("approve", person=BOB, private=False, admin=True)
+    await bed.say(text, person=BOB, private=False, admin=True)
     bed.channel.read_replies = as_a_platform_shows_it
     await bed.advance(hours=1)
     assert ops.ran == [] and ("cancelled", "unused") in await fates(bed)
@@ -137,3 +138,12 @@ async def test_quiet_hours_hold_one_that_is_brought_back_after_its_call(bed, mod
     await bed.advance(hours=1)
     [answer] = await bed.say("snooze 1d")
     assert ops.ran == ["api"] and "Thu 2027-03-04 07:00" in answer.text
+
+
+async def test_quiet_hours_hold_it_again_once_the_requests_asker_is_forgotten(bed, model):
+    model.will(schedule(delay_minutes=60, key="night"), "Will do.", IN_ADVANCE, "Asked.")
+    await bed.say("Look in an hour.", private=False)
+    await bed.say("And roll back then.", person=BOB, private=False)
+    await bed.approve(person="web:root", admin=True)
+    await bed.bot.forget(BOB)
+    assert await bed.advance(hours=2) == [] and await bed.advance(days=1)

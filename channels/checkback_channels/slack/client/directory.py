@@ -103,7 +103,8 @@ class Directory:
             user = await self.users.fresh(user_id)
         except errors.SlackError:
             known = self.users.peek(user_id)
-            return Actor(ids.person_id(user_id), known.name if known else user_id, guest=True)
+            name = known.name if known else user_id
+            return Actor(ids.person_id(user_id), name, guest=True, unverified=True)
         return Actor(ids.person_id(user_id), user.name, user.admin, user.guest or user.external)
 
     async def names(self, mentioned: Iterable[str], seconds: float) -> dict[str, str]:

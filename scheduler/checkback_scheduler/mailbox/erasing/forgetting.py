@@ -58,9 +58,9 @@ async def _withdraw_approvals(connection: AsyncConnection, found: Traces, now: d
     c = tables.approvals.c
     theirs = c.follow_up.in_(sa.select(follow_ups.c.id).where(found.rows[follow_ups]))
     unfinished = one_of(c.thread, found.threads) & c.finished_at.is_(None)
-    for each in await APPROVALS.where(
-        connection, unfinished, theirs | (c.decided_by == found.person)
-    ):
+    # One that is about to be deleted may have lifted the quiet hours of someone else's follow-up.
+    ending = theirs | (c.decided_by == found.person) | found.rows[tables.approvals]
+    for each in await APPROVALS.where(connection, unfinished, ending):
         await ThreadApprovals(connection, each.thread, now).withdraw([each], Reason.FORGOTTEN)
 
 

@@ -194,9 +194,11 @@ def _quotations(person: str, shared: list[TurnRecord]) -> dict[sa.Table, Conditi
 
 
 def _lists_theirs(table: sa.Table, person: str) -> Condition:
-    """A notice such as the answer to `list` quotes each follow-up beside its id."""
-    return sa.exists().where(
-        follow_ups.c.person == person,
-        follow_ups.c.thread == table.c.thread,
-        table.c.text.contains(follow_ups.c.id),
+    """A notice such as the answer to `list` quotes each follow-up and request beside its id."""
+    quoting = (
+        sa.exists().where(
+            c.person == person, c.thread == table.c.thread, table.c.text.contains(c.id)
+        )
+        for c in (follow_ups.c, tables.approvals.c)
     )
+    return sa.or_(*quoting)

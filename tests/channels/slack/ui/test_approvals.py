@@ -10,6 +10,7 @@ from checkback.testing import Testbed
 from tests.channels.slack.conftest import POLICY
 from tests.channels.slack.support import channel_for, serving, shown, texts
 from tests.support.channels import webhook_app
+from tests.support.fake_slack import Fault
 from tests.support.fake_slack_people import labels
 from tests.support.fake_slack_workspace import ADMIN, DANA, GUEST, SAM
 
@@ -85,3 +86,14 @@ async def test_an_expired_request_loses_its_buttons(slack, bed):
     _, request = await asked(slack, bed)
     await bed.advance(days=1)
     assert labels(request) == [] and "Expired" in shown(request)
+
+
+async def test_a_click_that_slack_cannot_vouch_for_is_asked_for_again(slack, bed, ran):
+    _, request = await asked(slack, bed)
+    slack.choose_fault = lambda method, _: Fault(status=503) if method == "users.info" else None
+    await slack.click(request, "Approve")
+    assert "could not look you up" in slack.whispers[0]["text"]
+    await bed.bot.policy.update({"approvers": {"slack:*": [f"slack:{DANA}"]}})
+    await slack.click(request, "Approve")
+    await bed.settle()
+    assert len(ran) == 1
