@@ -7,9 +7,10 @@ from datetime import timedelta
 from functools import partial
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from checkback.approvals import wording
+from checkback.approvals.arguments import JsonText, as_json, object_in, same_call
 from checkback.core.context import ToolContext
 from checkback.core.tool import (
     REQUEST_APPROVAL,
@@ -25,7 +26,7 @@ from checkback.text import one_line, suggest
 from checkback.watches.wording import is_waiting
 from checkback_channels.protocol import Channel
 from checkback_channels.values import ApprovalCard
-from checkback_scheduler import Approval, FollowUp, storable
+from checkback_scheduler import Approval, FollowUp
 
 EXPIRY = timedelta(days=1)
 MAX_OPEN = 5
@@ -34,12 +35,6 @@ _ASKED = (
     "Nothing has run. The thread is shown this exact call under your reply, so do not repeat it. "
     "Say briefly that it waits for approval."
 )
-
-JsonText = Annotated[
-    str,
-    BeforeValidator(lambda given: json.dumps(given) if isinstance(given, dict) else given),
-    Field(description="Its exact arguments, as a JSON object."),
-]
 
 
 @dataclass(frozen=True)
@@ -109,17 +104,17 @@ class StagedRequests:
 
     def briefing(self) -> str:
         others = [each for each in self.waiting if each not in self._setting.in_advance]
-        lines = [f"- {a.id}, {self._standing(a)}: {one_line(_as_json(a), 200)}" for a in others]
+        lines = [f"- {a.id}, {self._standing(a)}: {one_line(as_json(a), 200)}" for a in others]
         for each in self._setting.in_advance:
             holds = "approved in advance for this turn; if it is needed, make exactly this call"
             state = holds if each.waiting else wording.state(each, self._planner.now)
-            lines.append(f"- {each.id}, {state}: {_as_json(each)}")
+            lines.append(f"- {each.id}, {state}: {as_json(each)}")
         return "\n".join(["Requests for approval:", *lines]) if lines else ""
 
     async def _call(self, real: Tool, context: ToolContext, given: Mapping[str, Any]) -> str:
         wanted = self._new(real, given, context)
         for approved in self._unused:
-            if _same_call(approved, wanted):
+            if same_call(approved, wanted):
                 self._unused.remove(approved)
                 return await self._use(approved, real)
         return json.dumps(await self._ask(wanted, "You get a later turn with the outcome."))
@@ -149,7 +144,7 @@ class StagedRequests:
             why = "only a person can ask for it" if tool in self._tools else suggest(tool, usable)
             raise ToolError(f"{tool} cannot be approved in advance: {why}")
         tied = self._tied(follow_up.strip())
-        new = self._new(usable[tool], _object_in(arguments), context)
+        new = self._new(usable[tool], object_in(arguments), context)
         due_at = tied.slot_at if tied.watch is None else tied.due_at
         new = replace(new, follow_up=tied.id, due_at=due_at)
         return await self._ask(new, "If it is approved, make that call in the follow-up's turn.")
@@ -198,7 +193,7 @@ class StagedRequests:
             each for each in self.waiting if each.status == "approved" or now < each.expires_at
         ]
         for same in alive:
-            if same.follow_up == new.follow_up and _same_call(same, new):
+            if same.follow_up == new.follow_up and same_call(same, new):
                 await self._show_if_lost(same)
                 note = f"That call was asked for already, and is {self._standing(same)}."
                 return {"status": "exists", "id": same.id, "note": f"Nothing has run. {note}"}
@@ -240,23 +235,3 @@ class StagedRequests:
 
 def _refusal(why: str) -> ToolError:
     return ToolError(f"Nothing has run, and nobody was asked. {why}")
-
-
-def _same_call(one: Approval, other: Approval) -> bool:
-    """As text, since Python takes true for 1."""
-    first, second = (json.dumps(each.arguments, sort_keys=True) for each in (one, other))
-    return one.tool == other.tool and first == second
-
-
-def _as_json(approval: Approval) -> str:
-    return storable(f"{approval.tool} {json.dumps(approval.arguments, ensure_ascii=False)}")
-
-
-def _object_in(text: str) -> Mapping[str, Any]:
-    try:
-        arguments = json.loads(text)
-    except (ValueError, RecursionError):
-        arguments = None
-    if not isinstance(arguments, dict):
-        raise ToolError('arguments must be a JSON object, such as {"service": "api"}.')
-    return arguments

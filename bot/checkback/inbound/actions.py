@@ -9,10 +9,11 @@ from checkback.inbound.keeping import KEEPING
 from checkback.messaging.acknowledgements import Acknowledgements
 from checkback.messaging.posts import post_notice
 from checkback.messaging.running_channels import RunningChannels
+from checkback.policy.horizon import RAN_OUT
 from checkback.policy.policy import Policy
 from checkback.policy.store import PolicyError, PolicyStore, ticked_agents
 from checkback.proactivity import describe, muting
-from checkback.proactivity.changes import RAN_OUT, CannotChange
+from checkback.proactivity.changes import CannotChange
 from checkback.proactivity.requester import Requester
 from checkback.routines.changes import RoutineChanges
 from checkback.settings import Settings

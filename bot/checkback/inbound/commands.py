@@ -7,10 +7,11 @@ from checkback.approvals import wording
 from checkback.inbound.command_words import AUTOMATIC_ZONE, NO_QUIET_HOURS, Command
 from checkback.inbound.keeping import takers
 from checkback.inbound.pause_words import pause_end
+from checkback.policy.horizon import RAN_OUT
 from checkback.policy.policy import Policy
 from checkback.policy.quiet import parse_quiet_hours, refuse_unclear_hours
 from checkback.proactivity import describe, muting
-from checkback.proactivity.changes import RAN_OUT, CannotChange
+from checkback.proactivity.changes import CannotChange
 from checkback.proactivity.requester import Requester
 from checkback.routines.changes import RoutineChanges
 from checkback.text import counted

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from checkback.inbound.command_words import Command
-from checkback.proactivity.changes import RAN_OUT
+from checkback.policy.horizon import RAN_OUT
 from checkback_scheduler import FollowUp
 
 KEEPING = ("keep", "adopt")

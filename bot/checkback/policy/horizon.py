@@ -9,10 +9,12 @@ from datetime import datetime, timedelta
 from itertools import islice
 
 from checkback.times import MINUTE, Span, first_zone
-from checkback_scheduler import FollowUp, remaining_slots
+from checkback_scheduler import FollowUp, Reason, remaining_slots
 
 WINDOW = timedelta(days=30)
 """What the caps count in a thread with a standing repeat."""
+RAN_OUT = (Reason.RAN_OUT, Reason.THREAD_CAP, Reason.KEY_TAKEN, Reason.NO_ROOM)
+"""The reasons for a repeat's end that `renew` can undo."""
 _RUNS_COMPARED = 60
 
 

@@ -10,8 +10,9 @@ from datetime import datetime, timedelta
 from checkback.policy.policy import Policy
 from checkback.proactivity import describe
 from checkback.proactivity.admission import find_place
+from checkback.proactivity.muting import called_off_by
 from checkback.proactivity.planning import check_delay, in_steps, step_towards
-from checkback.proactivity.requester import CODE, NOT_LOOKED_UP, Requester
+from checkback.proactivity.requester import NOT_LOOKED_UP, Requester
 from checkback.times import MINUTE, Span, first_zone
 from checkback.watches.wording import is_waiting
 from checkback_channels.values import Destination
@@ -24,9 +25,6 @@ from checkback_scheduler import (
     progress,
     remaining_slots,
 )
-
-RAN_OUT = (Reason.RAN_OUT, Reason.THREAD_CAP, Reason.KEY_TAKEN, Reason.NO_ROOM)
-"""The reasons for a repeat's end that `renew` can undo."""
 
 REVIVABLE: tuple[Status, ...] = ("blocked", "failed")
 """It ended though nobody wanted that, so an admin may bring it back."""
@@ -224,27 +222,6 @@ class Changes:
 
     async def _log(self, action: str, item: FollowUp, **detail: str) -> None:
         await self._edit.log(self._requester.id, action, item.id, **detail)
-
-
-async def called_off_by(edit: ThreadEdit, item: FollowUp) -> Reason | None:
-    """Whether a `stop` or a cancel came after it had been blocked or had failed."""
-    reason = None
-    for entry in await edit.logged(item.id, item.thread):
-        if entry.action == "call_off":
-            by_code = entry.actor == CODE.id
-            reason = Reason.CANCELLED_BY_CODE if by_code else Reason.CANCELLED_BY_PERSON
-        elif entry.action == "stop" and _was_meant(item, entry.created_at):
-            reason = Reason.STOPPED
-        elif entry.action in ("renew", "keep", "snooze"):
-            reason = None
-    return reason
-
-
-def _was_meant(item: FollowUp, stop_at: datetime) -> bool:
-    """Whether a stop covers it. One that code set goes on through a stop, unless it had ended."""
-    if item.set_by == "agent":
-        return item.created_at < stop_at
-    return item.finished_at is not None and item.finished_at <= stop_at
 
 
 async def cancel_key(

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from datetime import datetime
 
+from checkback.policy.horizon import RAN_OUT
 from checkback.proactivity import describe
-from checkback.proactivity.changes import RAN_OUT
+from checkback.proactivity.requester import CODE
 from checkback_scheduler import FollowUp, InboxItem, Reason, Thread, ThreadEdit
 
 
@@ -42,6 +43,27 @@ async def resume(edit: ThreadEdit) -> str:
     await edit.drop_waiting("pause_end", Reason.RESUMED)
     edit.change(paused_at=None, paused_until=None, stopped=False)
     return missed
+
+
+async def called_off_by(edit: ThreadEdit, item: FollowUp) -> Reason | None:
+    """Whether a `stop` or a cancel came after it had been blocked or had failed."""
+    reason = None
+    for entry in await edit.logged(item.id, item.thread):
+        if entry.action == "call_off":
+            by_code = entry.actor == CODE.id
+            reason = Reason.CANCELLED_BY_CODE if by_code else Reason.CANCELLED_BY_PERSON
+        elif entry.action == "stop" and _was_meant(item, entry.created_at):
+            reason = Reason.STOPPED
+        elif entry.action in ("renew", "keep", "snooze"):
+            reason = None
+    return reason
+
+
+def _was_meant(item: FollowUp, stop_at: datetime) -> bool:
+    """Whether a stop covers it. One that code set goes on through a stop, unless it had ended."""
+    if item.set_by == "agent":
+        return item.created_at < stop_at
+    return item.finished_at is not None and item.finished_at <= stop_at
 
 
 def came_due_while_paused(thread: Thread, follow_ups: list[FollowUp]) -> str:

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from checkback.messaging.running_channels import RunningChannels
 from checkback.policy.policy import Policy
-from checkback.proactivity.changes import REVIVABLE, CannotChange, Changes, NoPlace, called_off_by
+from checkback.proactivity.changes import REVIVABLE, CannotChange, Changes, NoPlace
+from checkback.proactivity.muting import called_off_by
 from checkback.proactivity.requester import Requester
 from checkback_channels.values import Unavailable
 from checkback_scheduler import FollowUp, Reason, Store, ThreadEdit, progress

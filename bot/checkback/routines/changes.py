@@ -4,7 +4,8 @@ from dataclasses import replace
 from datetime import timedelta
 
 from checkback.policy import gate, horizon
-from checkback.proactivity.changes import RAN_OUT, CannotChange, Changes
+from checkback.policy.horizon import RAN_OUT
+from checkback.proactivity.changes import CannotChange, Changes
 from checkback.times import first_zone, local
 from checkback_channels.values import Destination, is_direct
 from checkback_scheduler import FollowUp, Reason, Thread, progress, remaining_slots
