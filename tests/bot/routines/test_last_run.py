@@ -1,5 +1,6 @@
 """What a repeat's turn sees of its last run."""
 
+import pydantic_ai
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
@@ -39,6 +40,22 @@ async def test_it_outlasts_the_history_and_silent_or_failed_runs(bed, model):
     assert (
         "INC-100" not in prompt and "\n[Tue 2027-03-02 12:00 UTC · message from boss" not in prompt
     )
+
+
+async def test_an_existing_agents_own_tools_count_unless_they_fail(start, model):
+    answers = ["INC-7"]
+
+    def incidents() -> str:
+        return answers.pop()
+
+    bed = await start(Agent(run=pydantic_ai.Agent(tools=[incidents])))
+    await routine(bed, model)
+    model.will(LOOK, silent(), LOOK, silent())
+    await bed.advance(days=2)
+    assert model.requests[-1].last.startswith("Error: ")
+    await talk_until_the_history_is_cut(bed)
+    await bed.advance(days=1)
+    assert "> incidents: INC-7" in model.requests[-1].prompt
 
 
 async def test_what_the_history_still_shows_is_not_said_twice(bed, model):

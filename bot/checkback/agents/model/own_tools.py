@@ -50,25 +50,27 @@ class ContainOwnTools(AbstractCapability[Any]):
         self._turn.running(name)
         try:
             result = await self._run(name, handler, args)
+        except ToolError as error:
+            self._note(call, str(error), ok=False)
+            return f"Error: {error}"
         finally:
             self._turn.running("")
         value = result.return_value if isinstance(result, ToolReturn) else result
-        text = value if isinstance(value, str) else _as_text(value)
-        self._turn.own_calls.append(
-            ToolCall(name, call.args_as_dict(), shorten(text, MAX_RESULT_CHARS))
-        )
+        self._note(call, value if isinstance(value, str) else _as_text(value), ok=True)
         return result
 
     async def _run(self, name: str, handler: Any, args: Any) -> Any:
         try:
             with Agent.using_thread_executor(THREADS):
                 return await contained(f"tool {name}", lambda: handler(args), self._timer.seconds)
-        except _NOT_FAULTS:
+        except (ToolError, *_NOT_FAULTS):
             raise
-        except ToolError as error:
-            return f"Error: {error}"
         except Exception as error:
-            return f"Error: {report_failure(name, error, self._turn.thread)}"
+            raise ToolError(report_failure(name, error, self._turn.thread)) from None
+
+    def _note(self, call: ToolCallPart, text: str, ok: bool) -> None:
+        result = shorten(text, MAX_RESULT_CHARS)
+        self._turn.own_calls.append(ToolCall(call.tool_name, call.args_as_dict(), result, ok))
 
 
 def _as_text(value: object) -> str:

@@ -177,8 +177,9 @@ def _checks(run: AgentRun) -> list[ToolCall]:
 
 def _remember(builder: ResultBuilder, run: AgentRun, said: str = "", noted: str = "") -> None:
     """Not in a muted thread: what it found there is still new to the people."""
+    looks = [*run.turn.own_calls, *_checks(run)]
     builder.open = [
-        last_run.remembering(item, builder.id, builder.now, _checks(run), said, noted)
+        last_run.remembering(item, builder.id, builder.now, looks, said, noted)
         if isinstance(item, FollowUp) and item.repeats
         else item
         for item in builder.open
