@@ -142,8 +142,7 @@ class Changes:
         return await change(item, max(end, start + MINUTE), "snooze")
 
     async def _move(self, item: FollowUp, at: datetime) -> FollowUp:
-        if item.adopt_by:
-            raise CannotChange(f"Its asker has been deactivated. Say `adopt {item.id}` first.")
+        self._check_owner(item)
         if not item.armed:
             await self._check_place(item)
         item = await self._void_approvals(item)
@@ -202,6 +201,10 @@ class Changes:
             raise CannotChange(str(error)) from None
         asked_at = now if requester.is_waiting_for(item) else item.asked_at
         return replace(item, asked_at=asked_at, asked_for=None)
+
+    def _check_owner(self, item: FollowUp) -> None:
+        if item.adopt_by:
+            raise CannotChange(f"Its asker has been deactivated. Say `adopt {item.id}` first.")
 
     async def _check_place(self, item: FollowUp) -> None:
         armed = [other for other in await self._edit.active_follow_ups() if other.armed]

@@ -32,7 +32,7 @@ class RoutineChanges(Changes):
         if repeat.until is None:
             if repeat.armed:
                 raise CannotChange(f"{self._name(repeat)} is standing, so it needs no renewing.")
-            return await self.revive(repeat, action="renew")
+            return await self._go_on(repeat, "renew")
         now, days = self._edit.now, self._policy.max_repeat_days
         own = repeat.own_until if horizon.ends_it(repeat, days) else None
         endless = replace(repeat, until=None, own_until=own if own and own > now else None)
@@ -59,8 +59,10 @@ class RoutineChanges(Changes):
         if not (repeat.armed or any(remaining_slots(kept, self._edit.now))):
             kept = replace(kept, until=None, own_until=None)
         # An approver need not be one who may change it otherwise.
-        as_approver = replace(self._requester, role="admin")
-        return await RoutineChanges(self._edit, as_approver, self._policy)._go_on(kept, "keep")
+        keeper = (
+            self._requester if self._requester.trusted else replace(self._requester, role="admin")
+        )
+        return await RoutineChanges(self._edit, keeper, self._policy)._go_on(kept, "keep")
 
     async def adopt(self, repeat: FollowUp) -> FollowUp:
         """The requester takes over one whose asker was deactivated, if they could have set it."""
@@ -75,7 +77,9 @@ class RoutineChanges(Changes):
         if refusal := refusal if self._policy.allows_destination(here) else gate.BLOCKED:
             why, ends = gate.explain(refusal, agent, here), local(by, first_zone(repeat.timezone))
             raise CannotChange(f"{why} It can be adopted until {ends}.")
-        return await self.give(repeat, requester.id, "adopt")
+        theirs = await self.give(repeat, requester.id, "adopt")
+        self._note_attention()
+        return theirs
 
     async def give(self, item: FollowUp, to: str, action: str) -> FollowUp:
         """It keeps its zone. What its old owner agreed to, at night or by approval, does not hold.
@@ -106,5 +110,18 @@ class RoutineChanges(Changes):
     async def _go_on(self, repeat: FollowUp, action: str) -> FollowUp:
         repeat = replace(repeat, warned=False)
         if repeat.armed:
-            return await self._save(repeat, action)
-        return await self.revive(repeat, action=action)
+            self._check_owner(repeat)
+            saved = await self._save(repeat, action)
+        else:
+            saved = await self.revive(repeat, action=action)
+        self._note_attention()
+        return saved
+
+    def _note_attention(self) -> None:
+        """A click starts the thread's caps anew, as the typed word does. A program's call does not.
+
+        Either way, a cap that ends it again is told of again.
+        """
+        self._edit.change(last_notice=None)
+        if self._requester.role != "code":
+            self._edit.change(person_wrote_at=self._edit.now, unprompted_turns=0)

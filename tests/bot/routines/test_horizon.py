@@ -5,7 +5,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from checkback.testing import Testbed
-from tests.bot.routines.steps import DAILY, fresh, notices, routine, say
+from checkback_channels.controls import Actor, ChangeFollowUp
+from tests.bot.routines.steps import BOSS, DAILY, fresh, notices, routine, say
 from tests.support.fake_model import silent
 
 MONTHLY = {"cron": "0 9 1 * *"}
@@ -45,6 +46,27 @@ async def test_renew_stops_at_the_end_that_was_asked_for(start, model):
     await say(bed, "renew")
     posts = await bed.advance(days=9)
     assert days(posts) == ["06 Mar", "07 Mar"] and len(notices(posts)) == 1
+
+
+@pytest.mark.parametrize("cap", [{"max_turns_per_thread": 3}, {"max_tokens_per_thread": 12_000}])
+@pytest.mark.parametrize("button", ["renew", "keep"])
+async def test_a_click_starts_the_threads_caps_anew(start, model, cap, button):
+    bed = await start(policy=cap)
+    item = await routine(bed, model)
+    assert "reached its cap" in (await bed.advance(days=20))[-1].text
+    click = ChangeFollowUp(button, item.id, item.thread)
+    assert (await bed.bot.runtime.actions.perform(Actor(BOSS, admin=True), click)).changed
+    assert len(days(await bed.advance(days=2))) == 2
+
+
+@pytest.mark.parametrize("change", ["renew", "keep"])
+async def test_code_does_not_and_the_thread_is_told_again(start, model, change):
+    bed = await start(policy={"max_turns_per_thread": 3})
+    item = await routine(bed, model)
+    await bed.advance(days=5)
+    await getattr(bed.bot.follow_ups, change)(item.id)
+    [told] = await bed.advance(days=2)
+    assert "reached its cap" in told.text
 
 
 async def test_a_run_that_quiet_hours_merge_counts_as_one(start, model):

@@ -15,7 +15,8 @@ async def test_it_is_held_for_a_week_with_one_notice(bed, model, gone):
     [notice] = await bed.advance(days=3)
     assert f"`adopt {item.id}` by Tue 2027-03-09 13:00" in notice.text and not notice.askers
     await bed.bot.policy.update({"max_delay_days": 20})
-    assert "first" in await say(bed, "run now", BOB)
+    for command in ("run now", "renew", "keep"):
+        assert f"`adopt {item.id}` first" in await say(bed, command, BOSS)
     assert "held until someone says `adopt`" in await say(bed, "list", BOB)
     assert await bed.advance(days=4) == []
     assert await state(bed, item) == ("held", "asker_deactivated")
