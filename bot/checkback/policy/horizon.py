@@ -41,14 +41,15 @@ def ends_it(repeat: FollowUp, days: int) -> bool:
 def succeeding(new: FollowUp, old: FollowUp) -> FollowUp:
     """An agent moves a repeat by setting it anew, and that must not make it a stranger.
 
-    It stays standing unless it now runs more often than was agreed to.
+    It stays standing unless it now does more than was agreed to.
     """
     if new.own_until and old.until and abs(new.own_until - old.until) < MINUTE:
         # It was copied, and nobody asked for it. So a later hour must not cost a second run.
         new = replace(new, own_until=old.own_until)
         new = replace(new, until=until(new, new.until or old.until, days=0))
     ends_later = old.own_until and not (new.own_until and new.own_until <= old.own_until)
-    if old.standing and not ends_later and _pace(new) >= _pace(old) * 0.95:
+    wakes_a_model = old.post_as_is and not new.post_as_is
+    if old.standing and not (ends_later or wakes_a_model) and _pace(new) >= _pace(old) * 0.95:
         new = replace(new, standing=True, until=new.own_until)
     return replace(new, last_run=old.last_run)
 

@@ -4,7 +4,7 @@ import pytest
 
 from checkback.testing import Testbed
 from tests.bot.routines.steps import ADA, BOB, BOSS, DAILY, fresh, notices, routine, say
-from tests.support.fake_model import Fail, call, schedule
+from tests.support.fake_model import Fail, call, schedule, silent
 
 
 @pytest.mark.parametrize(
@@ -129,6 +129,26 @@ async def test_an_agent_can_move_it_but_not_widen_it(bed, model, instruction, cr
     assert ("was standing" in await say(bed, "Change it.")) != stays
     [new] = await bed.bot.follow_ups.list(status="pending")
     assert (new.until is None) == stays
+
+
+@pytest.mark.parametrize("plain", [True, False])
+async def test_a_plain_reminder_does_not_become_a_standing_turn_of_a_model(bed, model, plain):
+    item = await routine(bed, model, "Report.", **DAILY, post_as_is=True)
+    await say(bed, "keep", BOSS)
+    anew = schedule("Report.", **DAILY, post_as_is=plain)
+    model.will(call("cancel_follow_up", id=item.id), anew, "Changed.")
+    assert ("was standing" in await say(bed, "Change it.")) != plain
+
+
+@pytest.mark.parametrize("keep", [True, False])
+async def test_an_agent_cannot_end_one_in_silence(bed, model, keep):
+    item = await routine(bed, model)
+    if keep:
+        await say(bed, "keep", BOSS)
+    model.will(call("cancel_follow_up", id=item.id), silent())
+    told = notices(await bed.advance(days=2))
+    assert [item.id in text and "I have cancelled it" in text for text in told] == [True] * keep
+    assert (await fresh(bed, item)).status == "cancelled"
 
 
 @pytest.mark.parametrize("keep", [True, False])

@@ -187,15 +187,16 @@ def _remember(builder: ResultBuilder, run: AgentRun, said: str = "", noted: str 
 
 
 def _tell_of_lost_standing(builder: ResultBuilder, run: AgentRun) -> None:
-    """An agent that changes a standing repeat cannot make the new one standing."""
+    """An agent cannot make a repeat standing, so it must not end one unnoticed."""
     repeats = [item for item in run.staged.added if item.repeats]
-    lost = [item for item in run.staged.cancelled if item.standing]
-    if lost and repeats and not any(item.standing for item in repeats):
-        builder.notice(
-            f"{label(*lost)} was standing, and `{repeats[0].id}` is not. With "
-            f"`keep {repeats[0].id}`, an admin or an approver makes it so.",
-            builder.open,
-        )
+    moved = {item.instruction for item in repeats if item.standing}
+    lost = [f for f in run.staged.cancelled if f.standing and f.instruction not in moved]
+    new = next((item.id for item in repeats if not item.standing), None)
+    if lost and new:
+        how = f"With `keep {new}`, an admin or an approver makes it so."
+        builder.notice(f"{label(*lost)} was standing, and `{new}` is not. {how}", builder.open)
+    elif lost and not run.turn.human_initiated:
+        builder.notice(f"{label(*lost)} was standing, and I have cancelled it.", lost)
 
 
 def _ask_for_approval(builder: ResultBuilder, run: AgentRun) -> bool:
