@@ -16,20 +16,23 @@ _YES = r"(?:(?:yes|ok|okay) )?(?:i )?"
 _NO = r"(?:no )?(?:i )?"
 _REQUEST = r"(?: it| this| that| request)?(?: #?(?P<id>a\d[a-z0-9]{2,12}))?(?: please| thanks)?"
 _EITHER_ID = r"(?: (?P<id>[af]\d[a-z0-9]{2,12}))?"
+# An agent sees only its own thread, and could only pretend to do these.
+_ALL = r"(?: (?P<argument>all)(?: please)?)?"
+_PLEASE_ALL = r"(?:please (?=\w+ all))?"
 _DURATION = r"(?:(?: for| by)? (?P<argument>[\dp].*))?"
 _SET = r"(?:please )?(?:(?:set|change) )?(?:my )?"
 _ARGUMENT = r" (?P<argument>.+?)(?: please)?"
 _FORMS = {
-    "list": "list(?: (?P<argument>all))?",
+    "list": rf"{_PLEASE_ALL}list{_ALL}",
     "cancel": rf"cancel(?: (?P<argument>all)|{_EITHER_ID})",
     "snooze": rf"snooze{_ID}{_DURATION}",
     "run_now": rf"run now{_ID}",
     "renew": rf"renew{_ID}",
-    "keep": rf"keep{_ID}",
-    "adopt": rf"adopt(?: it| this)?{_ID}",
+    "keep": rf"(?:please )?keep{_ID}(?: please)?",
+    "adopt": rf"(?:please )?(?:i )?adopt(?: it| this)?{_ID}(?: please)?",
     "pause": rf"(?:please (?=pause .))?pause(?:(?: for| by)?{_ARGUMENT})?",
     "resume": "resume|unpause",
-    "stop": "stop(?: (?P<argument>all))?",
+    "stop": rf"{_PLEASE_ALL}stop{_ALL}",
     "quiet": rf"{_SET}quiet(?: hours)?(?:(?: to| are)?{_ARGUMENT})?",
     "timezone": rf"{_SET}time[ -]?zone(?:(?: to| is| =)?{_ARGUMENT})?",
     "approve": rf"{_YES}approve{_REQUEST}",

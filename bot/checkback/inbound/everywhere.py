@@ -29,7 +29,9 @@ async def list_all(
     if not lines:
         return "You have nothing pending in any thread."
     more = [f"These are the first {_MOST_LISTED}."] * (len(found) > _MOST_LISTED)
-    return "\n".join(["Yours, in every thread:", *lines, *more])
+    if any(row.thread.id != message.thread for row in found):
+        more.append("To change or cancel one, say so in its own thread.")
+    return "\n\n".join(["\n".join(["Yours, in every thread:", *lines]), *more])
 
 
 async def stop_all(store: Store, policy: Policy, requester: Requester) -> str:

@@ -112,7 +112,7 @@ async def test_list_all_shows_only_mine_and_only_in_private(bed, model):
     await ask(bed, model, "Not hers.", thread="web:bobs", person=BOB, delay_minutes=5)
     [listed] = await bed.say("List all.", thread="web:dm", person=ADA)
     assert "Private one. (here)" in listed.text and "Shared one. (in web)" in listed.text
-    assert "Not hers" not in listed.text
+    assert "Not hers" not in listed.text and "in its own thread" in listed.text
     [visit] = await bed.say("list all", thread="web:bobs", person=ADA, admin=True)
     for refusal in (await say(bed, "list all"), visit.text):
         assert "only in a private thread" in refusal and "one." not in refusal
@@ -133,3 +133,14 @@ async def test_stop_all_cancels_what_i_asked_agents_for(start, model):
     assert statuses == ["cancelled", "cancelled", "pending", "pending"]
     later = await routine(bed, model)
     assert not await bed.bot.runtime.intake.receive(message) and (await fresh(bed, later)).active
+
+
+@pytest.mark.parametrize("politely", ["Please {}.", "{}, please"])
+async def test_these_commands_may_be_said_politely(bed, model, gone, politely):
+    await routine(bed, model)
+    assert "Kept" in await say(bed, politely.format("keep"), BOSS)
+    gone.add(ADA)
+    await bed.advance(days=1)
+    for command, answer in [("adopt", "yours"), ("list all", "private"), ("stop all", "cancelled")]:
+        assert answer in await say(bed, politely.format(command), BOB)
+    assert await say(bed, politely.format("stop"), BOB) == "OK."
