@@ -13,7 +13,9 @@ from checkback_channels.slack.ids import Place
 from checkback_channels.slack.outbound.insisting import Insisting
 
 _METHOD = "agents.sessions.setStatus"
-_NO_AGENT = ("feature_disabled", "not_authorized", "missing_scope", "unknown_method")
+_NO_AGENT = ("feature_disabled", "missing_scope", "unknown_method")
+_NO_MEMBER = "not_authorized"
+_EVERYWHERE = ""
 _ASK_AGAIN_AFTER = 600
 _SET_AGAIN_AFTER = 60
 
@@ -24,7 +26,7 @@ class Status:
     def __init__(self, api: Api) -> None:
         self._api = api
         self._insisting = Insisting(api)
-        self._refused_until = 0.0
+        self._refused_until: Recent[float] = Recent()
         self._set_until: Recent[float] = Recent()
         self._retries: Recent[asyncio.Task[None] | None] = Recent()
 
@@ -39,12 +41,13 @@ class Status:
             await self._api.post(_METHOD, **_status(place, "processing"))
             self._set_until[place.thread] = time.monotonic() + _SET_AGAIN_AFTER
         except errors.SlackError as error:
-            if error.code in _NO_AGENT:
-                self._refused_until = time.monotonic() + _ASK_AGAIN_AFTER
+            if error.code in (*_NO_AGENT, _NO_MEMBER):
+                where = place.channel if error.code == _NO_MEMBER else _EVERYWHERE
+                self._refused_until[where] = time.monotonic() + _ASK_AGAIN_AFTER
 
     async def clear(self, place: Place) -> None:
-        self._set_until.pop(place.thread, None)
-        if self._is_offered(place):
+        was_set = self._set_until.pop(place.thread, None) is not None
+        if was_set or self._is_offered(place):
             retry = await self._insisting.call(_METHOD, _status(place, "active"))
             self._retries[place.thread] = retry
 
@@ -52,7 +55,8 @@ class Status:
         await self._insisting.close()
 
     def _is_offered(self, place: Place) -> bool:
-        return place.root is not None and time.monotonic() >= self._refused_until
+        until = max(self._refused_until.get(where, 0) for where in (_EVERYWHERE, place.channel))
+        return place.root is not None and time.monotonic() >= until
 
 
 def _status(place: Place, status: str) -> dict[str, str | None]:

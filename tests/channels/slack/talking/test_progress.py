@@ -9,7 +9,7 @@ from checkback.testing import Testbed
 from tests.channels.slack.support import channel_for, serving, texts
 from tests.support.channels import webhook_app
 from tests.support.fake_slack import rate_limit
-from tests.support.fake_slack_workspace import CHANNEL, DANA, GUEST, OUTSIDER
+from tests.support.fake_slack_workspace import CHANNEL, DANA, GUEST, OUTSIDER, SHARED
 
 STATUS = "agents.sessions.setStatus"
 HANGING_APP = """
@@ -135,3 +135,24 @@ async def test_it_is_cleared_after_a_crash(slack, processes, tmp_path, then):
         await slack.mention("stop", DANA, thread_ts=root["ts"])
     await slack.until(lambda: slack.posts and not slack.reactions)
     assert list(slack.statuses.values()) == ["active"]
+
+
+@pytest.mark.parametrize("refusal", ["not_authorized", "feature_disabled"])
+async def test_a_refusal_in_another_thread_leaves_no_status_up(slack, bed, let_go, refusal):
+    root = await long_turn(slack, bed)
+    slack.fail(STATUS, refusal)
+    await long_turn(slack, bed)
+    let_go.set()
+    await bed.settle()
+    assert slack.statuses[CHANNEL, root["ts"]] == "active"
+
+
+async def test_a_channel_that_it_is_no_member_of_costs_no_other_its_status(slack, bed, let_go):
+    slack.fail(STATUS, "not_authorized")
+    await long_turn(slack, bed)
+    let_go.set()
+    await bed.settle()
+    let_go.clear()
+    root = await slack.mention("think", channel=SHARED)
+    await bed.worker.run_once()
+    await slack.until(lambda: slack.statuses.get((SHARED, root["ts"])) == "processing")
