@@ -60,7 +60,9 @@ def silent(
     if history and history[-1].source == "silence" and not result.entries:
         result.replaces_entry, times = history[-1].number, history[-1].times + 1
     checks = _checks(run)
-    finding = shorten(checks[-1].result, _FINDING_CHARS) if checks else ""
+    # Every later turn reads this, so a person's turn leaves its results to the digest alone.
+    shared = [] if run.turn.human_initiated else checks
+    finding = shorten(shared[-1].result, _FINDING_CHARS) if shared else ""
     reason = shorten(silence.reason, _FINDING_CHARS)
     result.entries.append(
         TranscriptEntry("silence", reason, builder.now, run.turn.person, data=finding, times=times)

@@ -6,7 +6,7 @@ import pydantic_ai
 import pytest
 import sqlalchemy as sa
 
-from checkback import Agent, tool
+from checkback import Agent, Silence, tool
 from tests.support.fake_model import call, schedule, silent
 from tests.support.files import long_log
 from tests.support.steps import ask
@@ -80,6 +80,24 @@ async def test_what_a_people_only_tool_returned_stays_out_of_unprompted_turns(st
         assert "91,000" not in str(request) and "E1000" in digest(request)
     await bed.say("What does she earn?")
     assert "91,000" in digest(model.requests[-1])
+
+
+async def test_a_people_only_result_stays_out_though_its_turn_ended_in_silence(start, agent):
+    woken = []
+
+    async def run(turn):
+        if turn.human_initiated:
+            await turn.call("salary", {})
+            await turn.call("schedule_follow_up", {"instruction": "Look.", "delay_minutes": 5})
+            return Silence()
+        woken.append(f"{turn.history} {turn.briefing}")
+        return "Looked."
+
+    bed = await start(Agent(run=run, tools=agent.tools))
+    await bed.say("Look")
+    await bed.advance(minutes=5)
+    [seen] = woken
+    assert "91,000" not in seen
 
 
 async def test_a_result_cannot_forge_an_input(start, model):
