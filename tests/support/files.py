@@ -19,8 +19,8 @@ def png(side=4, filler=b""):
     return b"\x89PNG\r\n\x1a\n" + b"".join(chunk(*each) for each in chunks)
 
 
-def pdf(*pages, password=None):
-    """A page whose text is empty stands for a scan."""
+def pdf(*pages, password=None, pictures=()):
+    """A page whose text is empty stands for a scan. `pictures` has the pages that have one."""
 
     def names(**entries):
         return DictionaryObject(
@@ -31,10 +31,12 @@ def pdf(*pages, password=None):
         )
 
     writer = PdfWriter()
-    for text in pages:
+    for number, text in enumerate(pages, start=1):
         page, stream = writer.add_blank_page(300, 100), ContentStream(None, None)
         font = names(Type="/Font", Subtype="/Type1", BaseFont="/Helvetica")
         page[NameObject("/Resources")] = names(Font=names(F1=font))
+        if number in pictures:
+            page["/Resources"].update(names(XObject=names(Im1=names(Subtype="/Image"))))
         stream.set_data(f"BT /F1 12 Tf 10 50 Td ({text}) Tj ET".encode())
         page.replace_contents(stream)
     if password:

@@ -8,6 +8,7 @@ import logging
 import re
 import time
 from dataclasses import dataclass
+from typing import Any
 
 from checkback.fetch.visible_text import decode
 from checkback_scheduler import storable
@@ -29,6 +30,8 @@ _NEVER_READABLE = re.compile(r"video/(?!mp2t)|audio/|font/|.*(zip|x-tar|officedo
 _CONTROL = re.compile("\0+|[\x01-\x06\x0e-\x1a\x1c-\x1f]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _SAMPLE_CHARS = 8000
+_STAMP_CHARS = 80  # a scanner adds its name or a page number as text
+_MOST_PAGES_NAMED = 10
 
 # Its warnings about a damaged file quote that file.
 logging.getLogger("pypdf").setLevel(logging.CRITICAL)
@@ -45,10 +48,9 @@ class Contents:
     """What the text lacks, in words that follow the file's name."""
 
 
-def refuse_by_type(media_type: str) -> None:
+def is_never_readable(media_type: str) -> bool:
     """Spares a download that could be of no use."""
-    if _NEVER_READABLE.match(media_type):
-        raise LookupError(WRONG_TYPE)
+    return bool(_NEVER_READABLE.match(media_type))
 
 
 def read(raw: bytes) -> Contents:
@@ -60,36 +62,67 @@ def read(raw: bytes) -> Contents:
             return Contents(media=raw, media_type=media_type)
     if raw[:1024].lstrip().startswith(b"%PDF-"):
         return _read_pdf(raw)
-    text = decode(raw, None)
+    text = decode(raw, "utf-8" if _is_mostly_utf_8(raw) else None)
     sample = text[:_SAMPLE_CHARS]
     if len(_CONTROL.findall(sample)) > len(sample) / 50 or (text and not text.strip("\0")):
         raise LookupError(WRONG_TYPE)
-    return Contents(storable(_COLOUR_CODE.sub("", text.replace("\0", ""))))
+    text = text.replace("\0", "").replace("\r\n", "\n")
+    return Contents(storable(_COLOUR_CODE.sub("", text)))
+
+
+def _is_mostly_utf_8(raw: bytes) -> bool:
+    """A browser's guess goes wrong on a log that is cut in a character, or that quotes a page."""
+    valid = raw.decode(errors="ignore").encode()
+    invalid, beyond_ascii = len(raw) - len(valid), len(valid.translate(None, bytes(range(128))))
+    return beyond_ascii >= 4 * invalid
 
 
 def _read_pdf(raw: bytes) -> Contents:
-    """As text, which every model reads. Only one that has none is sent as it is."""
+    """As text, which every model reads. Only a scan is sent as it is."""
     import pypdf  # slow to load, and most turns have no PDF
 
-    deadline, texts = time.monotonic() + PDF_SECONDS, []
+    deadline = time.monotonic() + PDF_SECONDS
+    texts: dict[int, str] = {}
+    scanned: list[int] = []
     try:
         pages = pypdf.PdfReader(io.BytesIO(raw)).pages
         count = len(pages)
-        for page in pages[:MAX_PDF_PAGES]:
-            texts.append(page.extract_text())
+        for number, page in enumerate(pages[:MAX_PDF_PAGES], start=1):
+            texts[number] = page.extract_text().strip()
+            if len(texts[number]) < _STAMP_CHARS and _has_a_picture(page):
+                scanned.append(number)
             if time.monotonic() > deadline:
                 break
     except (pypdf.errors.FileNotDecryptedError, pypdf.errors.DependencyError):
         raise LookupError("the PDF is encrypted") from None
     except Exception:  # a damaged file can fail anywhere in the library
         raise LookupError("the PDF is damaged") from None
-    if not any(map(str.strip, texts)):
-        if count > MAX_SCANNED_PAGES:
-            raise LookupError(f"a PDF with no text can have {MAX_SCANNED_PAGES} pages at most")
+    is_a_scan = all(number in scanned or not text for number, text in texts.items())
+    if is_a_scan and count <= MAX_SCANNED_PAGES:
         return Contents(media=raw, media_type=PDF)
+    if not any(texts.values()):
+        raise LookupError(f"a PDF with no text can have {MAX_SCANNED_PAGES} pages at most")
     text = "\n".join(
-        f"(page {number})\n{text.strip() or '(no text: a picture, or blank)'}"
-        for number, text in enumerate(texts, start=1)
+        f"(page {number})\n{text or '(no text: a picture, or blank)'}"
+        for number, text in texts.items()
     )
-    left_out = f"only the first {len(texts)} of its {count} pages were read"
-    return Contents(storable(text), left_out=left_out if len(texts) < count else "")
+    return Contents(storable(text), left_out=_left_out(len(texts), count, scanned))
+
+
+def _has_a_picture(page: Any) -> bool:
+    """Without decoding it, as `page.images` may."""
+    try:
+        drawn = page["/Resources"]["/XObject"]
+        return any(drawn[name]["/Subtype"] == "/Image" for name in drawn)
+    except (KeyError, TypeError):
+        return False
+
+
+def _left_out(read: int, count: int, scanned: list[int]) -> str:
+    notes = [f"only the first {read} of its {count} pages were read"] if read < count else []
+    if len(scanned) > _MOST_PAGES_NAMED:
+        notes.append(f"I could not read the pictures on {len(scanned)} of its pages")
+    elif scanned:
+        pages = "page" if len(scanned) == 1 else "pages"
+        notes.append(f"I could not read the pictures on {pages} {', '.join(map(str, scanned))}")
+    return "; ".join(notes)

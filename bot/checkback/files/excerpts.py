@@ -5,6 +5,7 @@ from collections.abc import Iterable
 MAX_CHARS = 16_000
 _START_CHARS = 5_000  # a log's trouble is more often at its end
 _LINE_CHARS = 1_000
+_OVERLAP_CHARS = 200
 
 
 def ends(text: str) -> str:
@@ -23,17 +24,30 @@ def stretch(text: str, first: int) -> str:
 
 
 def matching(text: str, wanted: str, first: int) -> str:
-    numbered = list(enumerate(_lines(text), start=1))[first - 1 :]
-    found = [f"{n}: {line}" for n, line in numbered if wanted.casefold() in line.casefold()]
+    """The lines with that phrase or, if there are none, with all of its words."""
+    numbered = list(enumerate(_lines(text, _OVERLAP_CHARS), start=1))[first - 1 :]
+    phrase = wanted.casefold()
+    found = _having(numbered, [phrase]) or _having(numbered, phrase.replace('"', " ").split())
     shown = _fitting(found, MAX_CHARS)
     more = f", and the first {len(shown)} follow" if len(shown) < len(found) else ""
     return "\n".join([f"(Lines that match: {len(found)}{more}.)", *shown])
 
 
-def _lines(text: str) -> list[str]:
+def _having(numbered: list[tuple[int, str]], words: list[str]) -> list[str]:
+    def has_all(text: str) -> bool:
+        folded = text.casefold()
+        return all(word in folded for word in words)
+
+    # What lies wholly in the overlap is found in the next piece.
+    return [
+        f"{n}: {line}" for n, line in numbered if has_all(line) and not has_all(line[_LINE_CHARS:])
+    ]
+
+
+def _lines(text: str, overlap: int = 0) -> list[str]:
     """A very long line counts as several, so that all of a one-line file can be reached."""
     return [
-        line[at : at + _LINE_CHARS]
+        line[at : at + _LINE_CHARS + overlap]
         for line in text.splitlines()
         for at in range(0, len(line) or 1, _LINE_CHARS)
     ]

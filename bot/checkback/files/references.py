@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 
 from checkback.core.turn import Attachment
+from checkback.files.contents import WRONG_TYPE, is_never_readable
 from checkback.text import one_line
 from checkback_channels.files import File
 from checkback_scheduler import Json, storable
@@ -26,7 +27,7 @@ def references(files: Sequence[File], read_at_once: bool = True) -> list[Json] |
             "source": file.source,
             "media_type": file.media_type,
             "size": file.size,
-            "unreadable": file.unreadable or _past_a_limit(file, place if read_at_once else 0),
+            "unreadable": file.unreadable or _why_refused(file, place if read_at_once else 0),
         }
         for place, file in enumerate(files[:_MOST_NAMED])
     ] or None
@@ -43,5 +44,7 @@ def unopened(references: Sequence[Json] | None) -> list[Attachment]:
     ]
 
 
-def _past_a_limit(file: File, place: int) -> str:
+def _why_refused(file: File, place: int) -> str:
+    if is_never_readable(file.media_type):
+        return WRONG_TYPE
     return _TOO_MANY if place >= MAX_FILES else TOO_LARGE if (file.size or 0) > MAX_BYTES else ""

@@ -123,7 +123,6 @@ class Shelf:
         file = file_of(self._known[id])
         if file.unreadable or not self._has_a_reader:
             raise LookupError(file.unreadable or _NO_MODEL)
-        contents.refuse_by_type(file.media_type)
         # A channel need not subclass the protocol, and then has no default.
         fetch = getattr(type(self._channel), "fetch_file", Channel.fetch_file)
         try:

@@ -18,6 +18,8 @@ from checkback.text import shorten, storable_fields, suggest
 from checkback_channels.values import Lookup, Unavailable
 from checkback_scheduler import DatabaseUnavailable, storable
 
+_NOT_KEPT = "(not kept; call it again to read it)"
+
 
 def own_tools(agent: Agent, built_in: Mapping[str, Tool]) -> list[Tool]:
     """Raises ValueError for a name that means no tool."""
@@ -83,7 +85,7 @@ class Toolbox:
             result, ok = report_failure(name, error, self._context.thread), False
         call = ToolCall(name, arguments, storable(shorten(result, MAX_RESULT_CHARS)), ok)
         hidden = ok and found and not found.result_is_kept
-        self.calls.append(replace(call, result="(read, and not kept)") if hidden else call)
+        self.calls.append(replace(call, result=_NOT_KEPT) if hidden else call)
         return call
 
     async def _run(self, name: str, found: Tool | None, arguments: Mapping[str, Any]) -> str:

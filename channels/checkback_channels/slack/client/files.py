@@ -17,7 +17,9 @@ _CHUNK = 64 * 1024
 
 
 def files_in(message: Json) -> list[File]:
-    return [_file(each) for each in message.get("files") or ()]
+    """With those of a message that it forwards."""
+    forwarded = [each for each in message.get("attachments") or () if each.get("is_msg_unfurl")]
+    return [_file(each) for source in (message, *forwarded) for each in source.get("files") or ()]
 
 
 def _file(described: Json) -> File:

@@ -98,3 +98,20 @@ async def test_the_token_goes_to_no_other_host_and_follows_no_redirect(slack, at
 )
 def test_the_real_file_host_is_one_origin(url, allowed):
     assert _is_file_host(URL(url), URL("https://slack.com/api/")) is allowed
+
+
+async def test_a_forwarded_messages_file_is_read(slack, bed, turns):
+    files = [slack.upload("app.log", b"ERROR disk full")]
+    forwarded = {"is_msg_unfurl": True, "author_name": "Sam", "text": "Look", "files": files}
+    await slack.mention("why?", attachments=[forwarded])
+    await bed.settle()
+    [line] = turns[0].inputs
+    assert [file.text for file in line.files] == ["ERROR disk full"]
+
+
+async def test_a_later_turn_is_not_offered_a_file_of_the_wrong_type(slack, bed, turns):
+    root = slack.write("Look", SAM, files=[slack.upload("dump.zip", b"PK", "application/zip")])
+    await slack.mention("why?", thread_ts=root["ts"])
+    await bed.settle()
+    assert "I read only text" in turns[0].history[0].files[0].unreadable
+    assert "read_attachment" not in turns[0].tools
