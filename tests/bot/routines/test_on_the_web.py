@@ -83,3 +83,13 @@ async def test_the_console_keeps_lists_and_hands_over(database_url):
         assert (await desk.bot.follow_ups.get(item.id)).person == "team:bob"
         for page in (await desk.story(item), await desk.open("/admin/log")):
             assert "standing" in page.text and "over" in page.text and " to bob" in page.text
+
+
+async def test_the_console_lists_what_waits_for_a_new_owner():
+    async with Desk() as desk:
+        await desk.bed.say(DAILY, thread=PUBLIC, person=ADA, private=False)
+        [item] = await desk.bot.follow_ups.list()
+        desk.team.deactivated.add(ADA)
+        await desk.bed.advance(days=1)
+        assert "ada has been deactivated" in (await desk.open("/admin/routines")).text
+        assert f"adopt {item.id} first" in (await desk.submit(await desk.story(item), "/keep")).text

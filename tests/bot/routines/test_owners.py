@@ -76,6 +76,18 @@ async def test_a_one_off_and_a_private_repeat_end_as_before(bed, model, gone):
     assert {await state(bed, f) for f in (one_off, private)} == {("failed", "asker_deactivated")}
 
 
+async def test_a_thread_hears_that_an_approved_call_ended_with_its_asker(start, model):
+    ops = Ops()
+    bed = await start(ops.agent, policy={"approvers": {"web": [BOB]}})
+    model.will(schedule(delay_minutes=60, key="night"), IN_ADVANCE, "I have asked.")
+    await say(bed, "Roll back tonight.")
+    await bed.approve(person=BOB)
+    bed.channel.deactivated.add(ADA)
+    [told] = await bed.advance(days=1)
+    assert "did not run" in told.text and not told.askers
+    assert ops.ran == [] and await fates(bed) == [("cancelled", "unused")]
+
+
 async def test_a_paused_thread_hears_of_it_when_it_resumes(bed, model, gone):
     item = await routine(bed, model)
     await say(bed, "pause")

@@ -65,6 +65,12 @@ def _without_asker(builder: ResultBuilder, theirs: list[FollowUp]) -> None:
             new += [] if item.adopt_by else [item]
         else:
             builder.end([replace(item, adopt_by=None)], "failed", Reason.ASKER_DEACTIVATED)
+            if shared and item.approved:  # its approver is counting on the call
+                text = (
+                    f"{label(item)} has ended: the person who asked has been deactivated. "
+                    "The call that was approved for it did not run."
+                )
+                builder.notice(text, [replace(item, person=None)])
     # One that code set is told of too, or nobody could know that it needs an owner.
     if new and context.policy.notices and not context.muted:
         ends = local(now + HELD_FOR_ADOPTION, first_zone(new[0].timezone))
