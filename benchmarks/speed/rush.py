@@ -110,8 +110,15 @@ class Rush:
 def rush(bench: Bench) -> str:
     rows = []
     for kind in DATABASES:
-        run = Rush(bench.scaled(2000), Provider(MODEL_SECONDS), kind, with_others=True)
-        asyncio.run(run.run(bench))
+        alone, run = (
+            asyncio.run(
+                Rush(bench.scaled(2000), Provider(MODEL_SECONDS), kind, with_others=others).run(
+                    bench
+                )
+            )
+            for others in (False, True)
+        )
+        rows.append(["turns a second", kind, *report.over(alone.per_second, 40)])
         rows += [[name, kind, *judged] for name, judged in _figures(run).items()]
     title = f"{run.count:,} follow-ups due at once, with a {MODEL_SECONDS}-second model"
     return report.table(title, _HEADER, rows)
@@ -126,7 +133,7 @@ def _figures(run: Rush) -> dict[str, list[str]]:
     (few, small), most = next(each for each in run.memory if each[0] >= 20), max(run.memory)[0]
     each = (max(megabytes for _, megabytes in run.memory) - small) / max(most - few, 1)
     return {
-        "turns a second": report.over(run.per_second, 40),
+        "the same, beside four people's turns a second": report.over(run.per_second, 40),
         "memory for each waiting turn": report.under(each * 1000, 500, " kB"),
         "a webhook's answer, p99": report.under(percentile_99(run.acknowledged_ms), 250, " ms"),
         "a plain reminder, the latest": report.under(max(reminders) - run.others_due, 1, " s late"),

@@ -64,6 +64,7 @@ class Stopwatch:
 
     def start(self) -> None:
         gc.freeze()  # as `checkback serve` does, and so for every contender
+        gc.set_threshold(20_000)
         self._start = self._read()
 
     def job_started(self, due: float = 0) -> None:

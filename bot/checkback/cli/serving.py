@@ -118,6 +118,7 @@ async def _run(bot: Bot, host: str, port: int, webhook_port: int | None = None) 
             listening = _listening(bot, hooks, host, webhook_port, "--webhook-port")
             where += f" and takes webhooks at {await servers.enter_async_context(listening)}"
         gc.freeze()  # or every full collection walks all that was imported, and stalls the loop
+        gc.set_threshold(20_000)  # at the default, collecting is 7% of a rush's CPU
         print(f"Checkback is ready at {where}", flush=True)
         logs.started()
         await stopping.wait()

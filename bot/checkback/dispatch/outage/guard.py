@@ -14,6 +14,7 @@ from checkback_scheduler import Claim, ModelState, Store
 _SHORT_PAUSE_SECONDS = 10  # a longer `Retry-After` is an outage: people should be told
 _ONLY_429S_FOR = timedelta(seconds=3)
 _ONE_INPUT_REFUSED_FOR = timedelta(minutes=1)
+_ONE_INPUT_REFUSED_TIMES = 4  # behind a backlog, two refusals by chance can be minutes apart
 _SHORTEST_WAIT = timedelta(seconds=1)
 _LONGEST_WAIT = timedelta(seconds=8)
 _RESENDS = 3
@@ -134,19 +135,21 @@ class TurnGuard:
 
     async def _judge(self, fault: Fault, state: ModelState) -> Blame:
         now = self._store.clock.now()
-        failing_since, failed_before_a_pass = await self._history(state, now)
+        failing_since, times, failed_before_a_pass = await self._history(state, now)
+        keeps_failing = (
+            now - failing_since >= _ONE_INPUT_REFUSED_FOR and times >= _ONE_INPUT_REFUSED_TIMES
+        )
         asks_to_wait = fault.kind == "rate_limit" and fault.retry_after
         if asks_to_wait and await self._among_successes(fault):
             if self._tell and not _is_brief(fault):
                 await self._tell()
             at = now + timedelta(seconds=fault.retry_after)
-            keeps_failing = now - failing_since >= _ONE_INPUT_REFUSED_FOR
             return InputsFault(at) if keeps_failing else Later(at, fault.cause)
         if _is_brief(fault):
             state = self._health.last_seen if asks_to_wait else await self._health.limited(fault)
             alone = not self._health.throttle.in_flight
             nothing_passes = alone and now - (state.limited_at or now) >= _ONLY_429S_FOR
-            if not nothing_passes and now - failing_since < _ONE_INPUT_REFUSED_FOR:
+            if not (nothing_passes or keeps_failing):
                 wait = min(max(now - failing_since, _SHORTEST_WAIT), _LONGEST_WAIT)
                 return Later(now + (timedelta(seconds=fault.retry_after) or wait), fault.cause)
         # `Retry-After` forbids a probe, unless the last one suggests that only this input gets it.
@@ -156,20 +159,22 @@ class TurnGuard:
         state = await self._health.probe_now(state, fault.cause)
         if state.down:
             return Down(state.cause)
-        await self._remember(now, state.passes - 1, state.failures)
+        await self._remember(now, state.passes - 1, state.failures, times)
         return InputsFault(now + timedelta(seconds=fault.retry_after))
 
-    async def _history(self, state: ModelState, now: datetime) -> tuple[datetime, bool]:
-        """Since when this input fails, and whether every probe since then has passed."""
+    async def _history(self, state: ModelState, now: datetime) -> tuple[datetime, int, bool]:
+        """Since when this input fails, how often, and whether every probe since then has passed."""
         note = await self._store.seen_keys.get(self._key)
         # Its own `Retry-After` may have begun an outage, which is one failure.
         if note is None or state.failures > note["failures"] + 1:
-            await self._remember(now, state.passes, state.failures)
-            return now, False
-        return datetime.fromisoformat(note["since"]), state.passes > note["passes"]
+            await self._remember(now, state.passes, state.failures, 1)
+            return now, 1, False
+        since, times = datetime.fromisoformat(note["since"]), note["times"] + 1
+        await self._remember(since, note["passes"], note["failures"], times)
+        return since, times, state.passes > note["passes"]
 
-    async def _remember(self, since: datetime, passes: int, failures: int) -> None:
-        note = {"since": since.isoformat(), "passes": passes, "failures": failures}
+    async def _remember(self, since: datetime, passes: int, failures: int, times: int) -> None:
+        note = {"since": since.isoformat(), "passes": passes, "failures": failures, "times": times}
         await self._store.seen_keys.put(self._key, note, since)
 
     @property

@@ -1,7 +1,8 @@
 """Sending fewer requests while a model answers some of them with 429.
 
 A provider may limit the requests in flight or those in a second, and does not say which. So a 429
-lowers both to what has just been accepted, and both then rise until the next one.
+lowers the pace to what has just been accepted. Once a pace fails to explain a 429, they lower the
+requests in flight too. Both rise until the next one.
 """
 
 import asyncio
@@ -14,7 +15,8 @@ from contextlib import asynccontextmanager, suppress
 _GROWTH_AN_ANSWER = 0.25
 _LONGEST_WAIT_SECONDS = 60  # then the request goes anyway, before its turn's time runs out
 _SLOWEST_PACE = 5
-_MARGIN = 0.9
+_MARGIN = 0.95
+_NEAR_THE_PEAK = 0.8
 _SECONDS_TO_DOUBLE = 15
 _SECONDS_TO_FORGET = 45
 _CATCH_UP_SECONDS = 0.1
@@ -26,6 +28,7 @@ class Pace:
     def __init__(self) -> None:
         self._accepted: deque[float] = deque()
         self._rate = math.inf
+        self._peak = 0
         self._lowered_at = self._next_at = -math.inf
 
     def seconds_to_wait(self, now: float) -> float:
@@ -38,13 +41,19 @@ class Pace:
             rate = self._rate * 2 ** ((age / _SECONDS_TO_DOUBLE) ** 2)
             self._next_at = max(self._next_at, now - _CATCH_UP_SECONDS) + 1 / rate
 
-    def refused(self, now: float) -> None:
+    def refused(self, now: float) -> bool:
+        """Whether a limit on the rate explains it: not if a far higher one was accepted."""
         self._forget_before(now - 1)
         if self._accepted:
             self._accepted.pop()
-        if len(self._accepted) >= _SLOWEST_PACE:  # fewer say nothing of a rate
-            self._rate, self._lowered_at = len(self._accepted) * _MARGIN, now
-            self._next_at = max(self._next_at, now + 1 / self._rate)
+        if (accepted := len(self._accepted)) < _SLOWEST_PACE:  # so few say nothing of a rate
+            return False
+        recent = now - self._lowered_at < _SECONDS_TO_FORGET
+        self._peak = max(accepted, self._peak if recent else 0)
+        self._rate, self._lowered_at = accepted * _MARGIN, now
+        # Requests that had no pace came in a burst, which fills the provider's whole second.
+        self._next_at = max(self._next_at, now + (1 / self._rate if recent else 1))
+        return accepted >= self._peak * _NEAR_THE_PEAK
 
     def _forget_before(self, start: float) -> None:
         while self._accepted and self._accepted[0] < start:
@@ -80,7 +89,8 @@ class Throttle:
 
     def refused(self) -> None:
         """Call inside the slot. A request that was alone says nothing of how many may fly."""
-        self._pace.refused(time.monotonic())
+        if self._pace.refused(time.monotonic()) and self._limit == math.inf:
+            return
         if others := self.in_flight - 1:
             self._limit = min(self._limit, others)
 

@@ -1,6 +1,7 @@
 """Faults that are no outage: one input's own, and 429s among successes."""
 
 import asyncio
+from datetime import timedelta
 
 import pytest
 
@@ -61,6 +62,17 @@ async def test_429s_among_successes_only_lower_the_requests_in_flight(start, mod
     assert 0 < refused < 40
     assert real_requests(model) == model.requests
     assert await is_down(bed) == []
+
+
+async def test_two_429s_that_a_backlog_puts_minutes_apart_use_no_attempt(bed, model):
+    await due_in_threads(bed, 1)
+    model.will(TOO_MANY)
+    await bed.advance(minutes=5)
+    model.will("Hello.", TOO_MANY, "Done.")
+    bed.clock.advance(timedelta(minutes=2))
+    assert texts(await bed.say("Hello", thread="web:other")) == ["Hello."]
+    assert texts(await bed.advance(seconds=8)) == ["Done."]
+    assert real_requests(model) == model.requests
 
 
 @pytest.mark.parametrize("wait", [5, 30])

@@ -39,3 +39,14 @@ def test_a_stray_429_in_a_quiet_hour_sets_no_pace_and_an_old_one_is_forgotten():
 def test_only_the_default_number_of_slots_may_rise():
     assert Settings(worker={"people_slots": 5}).worker.options.most_unprompted_slots > 20
     assert Settings(worker={"unprompted_slots": 20}).worker.options.most_unprompted_slots == 0
+
+
+def test_a_429_after_a_burst_is_put_down_to_the_rate_but_not_one_at_half_that_rate():
+    pace = Pace()
+    for _ in range(21):
+        pace.sent(0)
+    assert pace.refused(0.25)
+    assert pace.seconds_to_wait(0.25) == 1
+    for _ in range(11):
+        pace.sent(2)
+    assert not pace.refused(2)
