@@ -62,19 +62,12 @@ def read(raw: bytes) -> Contents:
             return Contents(media=raw, media_type=media_type)
     if raw[:1024].lstrip().startswith(b"%PDF-"):
         return _read_pdf(raw)
-    text = decode(raw, "utf-8" if _is_mostly_utf_8(raw) else None)
+    text = decode(raw, None)
     sample = text[:_SAMPLE_CHARS]
     if len(_CONTROL.findall(sample)) > len(sample) / 50 or (text and not text.strip("\0")):
         raise LookupError(WRONG_TYPE)
     text = text.replace("\0", "").replace("\r\n", "\n")
     return Contents(storable(_COLOUR_CODE.sub("", text)))
-
-
-def _is_mostly_utf_8(raw: bytes) -> bool:
-    """A browser's guess goes wrong on a log that is cut in a character, or that quotes a page."""
-    valid = raw.decode(errors="ignore").encode()
-    invalid, beyond_ascii = len(raw) - len(valid), len(valid.translate(None, bytes(range(128))))
-    return beyond_ascii >= 4 * invalid
 
 
 def _read_pdf(raw: bytes) -> Contents:

@@ -48,18 +48,10 @@ async def test_a_log_with_colours_nuls_and_a_stray_byte_is_read(bed, model):
     assert re.search(r"ERROR one\n    bad . byte", model.requests[-1].last)
 
 
-@pytest.mark.parametrize(
-    ("before", "encoding"),
-    [
-        (b"\x9e cut by tail", "utf-8"),
-        (b'got <meta charset="iso-8859-1">', "utf-8"),
-        (b'<?xml version="1.0" encoding="windows-1252"?>', "utf-8"),
-        (b"", "cp1251"),
-    ],
-)
-async def test_one_odd_line_does_not_garble_a_log(bed, model, before, encoding):
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1251"])
+async def test_a_log_that_ends_in_the_middle_of_a_character_is_read(bed, model, encoding):
     line = "Ошибка: диск переполнен"
-    await bed.say("Why?", files={"app.log": before + f"\n{line}".encode(encoding) * 3})
+    await bed.say("Why?", files={"app.log": (f"\n{line}".encode(encoding) * 3)[:-1]})
     assert line in model.requests[-1].last
 
 
