@@ -16,6 +16,8 @@ from checkback_scheduler.store import Store
 
 INSTRUCTION = "Check whether the deploy has finished, and tell the thread."
 _ROWS_AT_ONCE = 500
+_FIRST_TURN = "0"
+"""It set the follow-ups, so each wake has to find it at the far end of the history."""
 
 
 async def add_follow_ups(
@@ -99,7 +101,8 @@ async def expect(store: Store, ids: Sequence[str], status: str) -> None:
 
 def _follow_up(thread: str, now: datetime, due: float) -> FollowUp:
     at = datetime.fromtimestamp(due, UTC)
-    return FollowUp(thread, INSTRUCTION, now, at, at, at, agent="generalist", person="web:dana")
+    asked = {"agent": "generalist", "person": "web:dana", "asked_in": _FIRST_TURN}
+    return FollowUp(thread, INSTRUCTION, now, at, at, at, **asked)
 
 
 def _earlier_messages(ids: Sequence[str], count: int, now: datetime) -> sa.Insert:
@@ -110,6 +113,7 @@ def _earlier_messages(ids: Sequence[str], count: int, now: datetime) -> sa.Inser
     }
     source = sa.case((each.c.n % 2 == 0, "person"), else_="agent")
     row |= {"thread": tables.threads.c.id, "number": each.c.n + 1, "source": source}
+    row["turn"] = sa.cast(each.c.n // 2, sa.Text)
     query = sa.select(*row.values()).join_from(tables.threads, each, tables.threads.c.id.in_(ids))
     return tables.transcript.insert().from_select(list(row), query)
 

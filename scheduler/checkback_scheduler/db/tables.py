@@ -206,7 +206,10 @@ transcript = _table(
     _optional(Text, "person turn"),
     _optional(Document, "files calls"),
 )
+ASKS = "source IN ('person', 'notification', 'approval')"
+"""The entries that can be the request behind a follow-up."""
 _index(transcript, "created_at")
+_index(transcript, "thread turn number", ASKS)
 
 turns = _table(
     "turns",

@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from checkback_scheduler.db.database import Database
 from checkback_scheduler.db.rows import TRANSCRIPT
-from checkback_scheduler.db.tables import transcript
+from checkback_scheduler.db.tables import ASKS, transcript
 from checkback_scheduler.model.values import FollowUp, TranscriptEntry
 
 _MOST_REQUESTS = 5
@@ -17,7 +17,7 @@ async def behind(
     """The entries just before the request, and the request's own. Both may have been erased."""
     c = transcript.c
     here = TRANSCRIPT.select.where(c.thread == follow_up.thread).order_by(c.number.desc())
-    asking = here.where(c.source.in_(["person", "notification", "approval"]))
+    asking = here.where(sa.text(ASKS))
     if follow_up.asked_in:
         query = asking.where(c.turn == follow_up.asked_in).limit(_MOST_REQUESTS)
     else:  # the first format did not note the turn, so it is the asker's last word before then

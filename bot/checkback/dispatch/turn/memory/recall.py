@@ -39,7 +39,7 @@ class Recall:
         self._people_only |= {each.name for each in tools if each.people_only}
         recent = [*context.snapshot.history, *remarks]
         shown = lines.in_sight(recent)
-        asked = await requests.out_of_sight(self._store, builder.open_follow_ups, shown)
+        asked = await requests.out_of_sight(self._store, builder, shown)
         self.history = lines.history_lines([*asked, *shown])
 
         withheld = None if context.claim.human_initiated else self._people_only

@@ -23,14 +23,14 @@ def marked(builder: ResultBuilder, added: Sequence[FollowUp]) -> list[FollowUp]:
 
 
 async def out_of_sight(
-    store: Store, due: Sequence[FollowUp], in_sight: Sequence[TranscriptEntry]
+    store: Store, builder: ResultBuilder, in_sight: Sequence[TranscriptEntry]
 ) -> list[TranscriptEntry]:
     """Each request with the few entries that led up to it, such as a question that it answered."""
     oldest = next((entry.number for entry in in_sight if entry.number), None)
-    if oldest == 1:
+    if oldest == 1 or not builder.context.claim.thread.last_entry:
         return []
     found: dict[int, TranscriptEntry] = {}
-    for item in filter(by_agent, due):
+    for item in filter(by_agent, builder.open_follow_ups):
         lead_up, asked = await requests.behind(store.database, item)
         for entry in lead_up:
             found.setdefault(entry.number, replace(entry, text=shorten(entry.text, _LEAD_UP_CHARS)))

@@ -142,6 +142,7 @@ def _keep_files_and_findings() -> None:
         op.add_column(f"checkback_{table}", sa.Column("files", sa.Text))
     op.add_column("checkback_transcript", sa.Column("calls", sa.Text))
     op.add_column("checkback_follow_ups", sa.Column("asked_in", sa.Text))
+    _index("transcript", "thread turn number", "source IN ('person', 'notification', 'approval')")
     op.create_table(
         "checkback_uploads",
         sa.Column("id", sa.Text, primary_key=True),
