@@ -4,6 +4,7 @@ import asyncio
 import shutil
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
+from urllib.parse import quote
 
 import pytest
 import sqlalchemy as sa
@@ -75,13 +76,31 @@ async def ask(url, query="SELECT 1"):
         "postgresql://app.ref:p@ss:w#rd@{at}/postgres?ssl=true&schema=public",
         " psql 'postgresql://{user}@{at}/postgres?sslmode=require&'\r\n",
         "jdbc:postgresql://{at}/postgres?user=app.ref&password=p%40ss:w%23rd",
+        "jdbc:postgresql://{at}/postgres?user=app.ref&password=p@ss:w#rd&channelBinding=prefer",
+        "jdbc:postgresql://{user}@{at}/postgres?ApplicationName=bot@ops&connectTimeout=10",
+        'DATABASE_URL="postgresql://{user}@{at}/postgres"',
+        "psql -d 'postgresql://{user}@{at}/postgres'",
+        "postgresql://{user}@{escaped_sockets}:{port}/postgres",
         "postgresql://{user}@/postgres?host={sockets}&port={port}",
         "postgresql+pg8000://{user}@/postgres?unix_sock={sockets}/.s.PGSQL.{port}",
     ],
 )
 async def test_a_url_works_as_pasted_and_without_remark(hosted, url):
     parts = vars(hosted) | {"user": "app.ref:p%40ss%3Aw%23rd", "at": f"127.0.0.1:{hosted.port}"}
+    parts["escaped_sockets"] = quote(str(hosted.sockets), safe="")
     assert await ask(url.format(**parts), "SELECT current_user") == ("app.ref", [])
+
+
+@pytest.mark.parametrize("password", ["p?a@ss", "p/a@ss", "p@a/ss", "p@a?ss", "12/a@b", "a%ccb"])
+@pytest.mark.parametrize("user", ["ada", "ada@project.iam"])
+def test_no_piece_of_a_password_is_taken_for_the_host(user, password):
+    database = Database(f"postgresql://{user}:{password}@127.0.0.1:5432/bot?sslmode=require")
+    assert (database.url.username, database.url.password) == (user, password)
+    assert checkup.location(database).endswith(":***@127.0.0.1:5432/bot")
+
+
+def test_a_databases_name_may_hold_an_at_sign():
+    assert Database("postgresql://ada:secret@127.0.0.1/bot@ops").url.database == "bot@ops"
 
 
 async def test_the_server_gets_the_name_and_the_options(postgresql):
@@ -107,6 +126,8 @@ async def test_a_silent_server_is_given_up_after_connect_timeout():
         ("sslmode=on", "sslmode=on .* verify-full"),
         ("channel_binding=yes", "channel_binding=yes"),
         ("connect_timeout=10s", "connect_timeout=10s"),
+        ("port=abc", "the port"),
+        ("port=99999", "the port"),
         ("sslrootcert=missing.pem", "sslrootcert .* missing.pem"),
         ("channel_binding=require&sslmode=disable", "channel_binding=require .* sslmode=disable"),
         ("channel_binding=require&host=/run/postgresql", "channel_binding=require .* socket"),

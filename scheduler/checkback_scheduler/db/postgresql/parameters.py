@@ -20,7 +20,15 @@ NO_CHANNEL_BINDING = (
     "with the server's certificate and name verified"
 )
 
-_ALIASES = {"dbname": "database", "ssl": "sslmode", "unix_sock": "host"}
+_ALIASES = {
+    "dbname": "database",
+    "ssl": "sslmode",
+    "unix_sock": "host",
+    # As JDBC spells them.
+    "ApplicationName": "application_name",
+    "channelBinding": "channel_binding",
+    "connectTimeout": "connect_timeout",
+}
 _FOR_THE_DRIVER = {
     *("host", "port", "user", "password", "database", "passfile", "service", "servicefile"),
     *("target_session_attrs", "krbsrvname", "gsslib", "direct_tls", "dsn"),
@@ -76,6 +84,7 @@ def read(url: sa.URL) -> Parameters:
     if given.get("sslmode") == "true":  # `ssl=true`, which libpq reads so too
         given["sslmode"] = "require"
     given = {name: _checked(name, value) for name, value in given.items()}
+    _check_ports(given.get("port", str(url.port or "")))
     url = url.set(query={name: value for name, value in query.items() if name in _FOR_THE_DRIVER})
     binding = given.get("channel_binding") == "require"
     name = given.get("fallback_application_name", "checkback")
@@ -99,6 +108,12 @@ def _checked(name: str, value: str) -> str:
     if (choice := value.lower().replace("_", "-")) not in _CHOICES[name]:
         raise _refusal(f"{name}={value}", f"It can be: {', '.join(_CHOICES[name])}.")
     return choice
+
+
+def _check_ports(ports: str) -> None:
+    """Not quoted: in a URL that has lost its host, this is the password."""
+    if not all(port.isdecimal() and int(port) < 2**16 for port in ports.split(",") if port):
+        raise _refusal("the port", "Give a number up to 65535.")
 
 
 def _connect_seconds(text: str) -> float | None:
