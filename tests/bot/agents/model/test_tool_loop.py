@@ -60,6 +60,16 @@ async def test_a_model_that_only_calls_what_is_not_there_is_given_up_on(make_bot
     assert len(asked) == 4
 
 
+async def test_a_model_that_guesses_several_tools_may_still_answer(make_bot):
+    guesses = ["search", "browse", "lookup", "find", "query"]
+
+    def answer(*_):
+        return ModelResponse([ToolCallPart(guesses.pop(), "{}") if guesses else TextPart("No.")])
+
+    async with Testbed(make_bot(answer, [])) as bed:
+        assert texts(await bed.say("Can you search?")) == ["No."]
+
+
 class AnswersInTheBackground(WrapperModel):
     async def request(self, messages, *others):
         response = await super().request(messages, *others)

@@ -4,6 +4,7 @@ Such an agent uses nothing of `pydantic_ai.Agent` but this loop, and that class'
 were half of a turn's CPU. Messages, providers and their repairs are still pydantic-ai's.
 """
 
+from collections import Counter
 from dataclasses import replace
 
 from pydantic_ai import ModelRetry
@@ -33,7 +34,8 @@ async def run(
     model: Model, messages: list[ModelMessage], tools: TurnToolset, habit: ReasoningHabit
 ) -> Finished:
     """The turn's meter bounds the number of requests."""
-    messages, mistakes = list(messages), 0
+    messages = list(messages)
+    mistakes: Counter[str | None] = Counter()  # in a row, by tool. None is the answer.
     while not tools.silence:
         response = await _ask(model, messages, tools)
         try:
@@ -44,9 +46,9 @@ async def run(
             parts, mistaken = await _results(response.tool_calls, tools)
         except ModelRetry as retry:
             feedback = RetryFeedbackPart(retry.message, retry=RetryInfo(cause="model_retry"))
-            parts, mistaken = [feedback], True
-        mistakes = mistakes + 1 if mistaken else 0
-        if mistakes > RETRIES:
+            parts, mistaken = [feedback], {None}
+        mistakes = Counter({name: mistakes[name] + 1 for name in mistaken})
+        if max(mistakes.values(), default=0) > RETRIES:
             raise UnexpectedModelBehavior("the model keeps making calls that cannot be made")
         messages += [response, ModelRequest(parts)]
     return Finished(tools.silence, messages)
@@ -67,16 +69,16 @@ async def _ask(model: Model, messages: list[ModelMessage], tools: TurnToolset) -
 
 async def _results(
     calls: list[ToolCallPart], tools: TurnToolset
-) -> tuple[list[ModelRequestPart], bool]:
-    """In their order, with pictures after them all. Also whether any could not be made."""
+) -> tuple[list[ModelRequestPart], set[str | None]]:
+    """In their order, with pictures after them all. Also the tools that were miscalled."""
     results: list[ModelRequestPart] = []
     pictures: list[ModelRequestPart] = []
-    mistaken = False
+    mistaken: set[str | None] = set()
     for call in calls:
         name, id = call.tool_name, call.tool_call_id
         if mistake := _mistake_in(call, tools):
             results.append(ToolReturnPart(name, mistake, id, outcome="retried"))
-            mistaken = True
+            mistaken.add(name)
         elif isinstance(result := await tools.answer(name, call.args_as_dict()), ToolReturn):
             results.append(ToolReturnPart(name, result.return_value, id))
             pictures.append(UserPromptPart(result.content or ""))
