@@ -28,8 +28,8 @@ class Pace:
     def __init__(self) -> None:
         self._accepted: deque[float] = deque()
         self._rate = math.inf
-        self._peak = 0
-        self._lowered_at = self._next_at = -math.inf
+        self._peak = self._last_count = 0
+        self._lowered_at = self._next_at = self._volley_at = -math.inf
 
     def seconds_to_wait(self, now: float) -> float:
         return self._next_at - now
@@ -49,7 +49,11 @@ class Pace:
         if (accepted := len(self._accepted)) < _SLOWEST_PACE:  # so few say nothing of a rate
             return False
         recent = now - self._lowered_at < _SECONDS_TO_FORGET
-        self._peak = max(accepted, self._peak if recent else 0)
+        # Until a volley's last 429 is in, the count includes requests that are about to get one.
+        if now - self._volley_at >= 1:
+            self._volley_at = now
+            self._peak = max(self._peak, self._last_count) if recent else 0
+        self._last_count = accepted
         self._rate, self._lowered_at = accepted * _MARGIN, now
         # Requests that had no pace came in a burst, which fills the provider's whole second.
         self._next_at = max(self._next_at, now + (1 / self._rate if recent else 1))

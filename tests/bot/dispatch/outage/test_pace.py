@@ -50,3 +50,13 @@ def test_a_429_after_a_burst_is_put_down_to_the_rate_but_not_one_at_half_that_ra
     for _ in range(11):
         pace.sent(2)
     assert not pace.refused(2)
+
+
+def test_the_429s_of_one_burst_are_all_put_down_to_the_rate():
+    pace = Pace()
+    for _ in range(50):
+        pace.sent(0)
+    assert all(pace.refused(number / 100) for number in range(30))
+    for _ in range(20):
+        pace.sent(3)
+    assert pace.refused(3)
