@@ -9,7 +9,12 @@ from checkback_scheduler.db import copying
 from checkback_scheduler.db.columns import storable
 from checkback_scheduler.db.database import POOL_SIZE, Database
 from checkback_scheduler.db.errors import DatabaseRefused, DatabaseUnavailable
-from checkback_scheduler.db.migrations import FINISH_THE_COPY, REVISIONS, UNFINISHED_COPY
+from checkback_scheduler.db.migrations import (
+    FINISH_THE_COPY,
+    LET_IT_CREATE,
+    REVISIONS,
+    UNFINISHED_COPY,
+)
 from checkback_scheduler.db.signals import Signals, wait_for
 from checkback_scheduler.mailbox import events, outbox, upkeep
 from checkback_scheduler.mailbox.claims import MAX_ATTEMPTS, Claim, Input
@@ -67,6 +72,7 @@ __all__ = [
     "BURST",
     "FINAL",
     "FINISH_THE_COPY",
+    "LET_IT_CREATE",
     "MAX_ATTEMPTS",
     "POOL_SIZE",
     "REVISIONS",

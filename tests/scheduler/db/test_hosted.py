@@ -103,6 +103,14 @@ def test_a_databases_name_may_hold_an_at_sign():
     assert Database("postgresql://ada:secret@127.0.0.1/bot@ops").url.database == "bot@ops"
 
 
+async def test_a_user_who_may_not_make_tables_is_told_what_to_grant(hosted):
+    url = hosted.new_database()
+    hosted.run("psql", url, "-c", "REVOKE CREATE ON SCHEMA public FROM PUBLIC")
+    with pytest.raises(DatabaseRefused, match=r"permission denied .* grant it CREATE"):
+        async with opened(url.replace("postgres@", "app.ref:p@ss:w#rd@")):
+            pass
+
+
 async def test_the_server_gets_the_name_and_the_options(postgresql):
     url = f"{postgresql.new_database()}?application_name=ops%20bot&options=-c%20work_mem%3D7MB"
     both = "SELECT current_setting('application_name') || current_setting('work_mem')"

@@ -8,6 +8,7 @@ from typing import Literal
 from checkback.cli.doctor.finding import Finding, fault, ok, warning
 from checkback_scheduler import (
     FINISH_THE_COPY,
+    LET_IT_CREATE,
     REVISIONS,
     UNFINISHED_COPY,
     Database,
@@ -61,8 +62,8 @@ async def _look(store: Store, dev: bool, where: str) -> Stored:
     if revision is None:
         if database.is_sqlite or await checkup.may_create_tables(database):
             return Stored(ok(_SUBJECT, f"{where} is new; the first start sets it up"), "empty")
-        fix = "Make that user the database's owner, or grant it CREATE on the schema."
-        return Stored(fault(_SUBJECT, f"the user may not create tables in {where}", fix), "empty")
+        detail = f"the user may not create tables in {where}"
+        return Stored(fault(_SUBJECT, detail, LET_IT_CREATE), "empty")
     if revision == UNFINISHED_COPY:
         return Stored(fault(_SUBJECT, f"{where} holds an unfinished copy", FINISH_THE_COPY))
     if revision not in REVISIONS:

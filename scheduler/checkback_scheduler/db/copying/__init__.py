@@ -56,7 +56,7 @@ async def copy_database(file: Path, target: Database, progress: Progress) -> Cop
         try:
             await _mark(target)
         except sa.exc.DBAPIError as error:
-            raise DatabaseRefused(f"cannot use the target ({error.orig}). Check its URL.") from None
+            raise migrations.refusal("the target", error) from None
         async with target.write() as connection:
             await _take_empty(connection)
             await connection.exec_driver_sql(f"DELETE FROM {VERSION_TABLE}")

@@ -15,6 +15,8 @@ FINISH_THE_COPY = (
     "Run `checkback copy-database` to its end or, to start with nothing, "
     f"drop the table {VERSION_TABLE}."
 )
+LET_IT_CREATE = "Make the URL's user the database's owner, or grant it CREATE on the schema."
+_NOT_ALLOWED = "42501"
 _FOLDER = Path(__file__).parent
 _ADVISORY_LOCK = 0x636865636B  # "check"
 REVISIONS = sorted(path.name[:4] for path in (_FOLDER / "versions").glob("[0-9]*.py"))
@@ -26,12 +28,21 @@ async def migrate(database: Database) -> None:
             if await _is_current(connection):
                 return
     except sa.exc.DBAPIError as error:  # a wrong name or password, or another kind of file
-        raise DatabaseRefused(f"cannot use the database ({error.orig}). Check its URL.") from None
-    async with database.write() as connection:
-        if not database.is_sqlite:  # replicas that start together take turns
-            await lock_schema(connection)
-        if not await _is_current(connection):
-            await connection.run_sync(upgrade)
+        raise refusal("the database", error) from None
+    try:
+        async with database.write() as connection:
+            if not database.is_sqlite:  # replicas that start together take turns
+                await lock_schema(connection)
+            if not await _is_current(connection):
+                await connection.run_sync(upgrade)
+    except sa.exc.ProgrammingError as error:  # as for a user who may not make tables
+        raise refusal("the database", error) from None
+
+
+def refusal(what: str, error: sa.exc.DBAPIError) -> DatabaseRefused:
+    denied = getattr(error.orig, "sqlstate", None) == _NOT_ALLOWED and "schema" in str(error.orig)
+    fix = LET_IT_CREATE if denied else "Check its URL."
+    return DatabaseRefused(f"cannot use {what} ({error.orig}). {fix}")
 
 
 async def lock_schema(connection: AsyncConnection, *, wait: bool = True) -> bool:
