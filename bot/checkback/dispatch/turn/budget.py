@@ -99,8 +99,9 @@ class TurnMeter:
     async def settle(self, estimate: Usage, actual: Usage) -> None:
         difference = _amount(actual).plus(_amount(estimate).negated)
         self.used = self.used.plus(difference)
-        self.cache_read_tokens += actual.cache_read_tokens
-        self.cache_write_tokens += actual.cache_write_tokens
+        # An application may pass an object of its own, with only the first three figures.
+        self.cache_read_tokens += getattr(actual, "cache_read_tokens", 0)
+        self.cache_write_tokens += getattr(actual, "cache_write_tokens", 0)
         charge = self._ledger.charge
         _, charged = await asyncio.gather(  # in one batch
             charge(Charge(difference, dict.fromkeys(self._caps), self._turn)),
