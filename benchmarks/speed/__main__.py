@@ -56,6 +56,9 @@ PARTS = {
     "simulator": script("simulator", "--rounds", "5"),
     "console": script("console"),
 }
+# The share of its size at which a part also runs on a release, which may be ten times slower.
+ON_A_RELEASE = {"rush": 0.1, "limited": 0.1, "fairness": 0.1, "replicas": 0.2}
+ON_A_RELEASE |= {"pages": 1, "caching": 0.2}
 
 
 def machine() -> str:
@@ -79,7 +82,9 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"some of: {', '.join(PARTS)} (default: all)")
     parser.add_argument("--scale", type=float, default=1, help="0.1 makes the work a tenth")
-    parser.add_argument("--release", metavar="COMMIT", help="serve it, in rush to caching")
+    parser.add_argument(
+        "--release", metavar="COMMIT", help=f"also run on it: {', '.join(ON_A_RELEASE)}"
+    )
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.parts if name not in PARTS]:
         parser.error(f"there is no part {unknown[0]!r}; choose from {', '.join(PARTS)}")
@@ -95,12 +100,13 @@ def main() -> None:
     print(machine(), flush=True)
     with tempfile.TemporaryDirectory() as folder, Cluster(durable=True) as cluster:
         bench = Bench(Path(folder), cluster, arguments.scale)
-        if arguments.release:
-            bench.serve_release(arguments.release)
         for name in arguments.parts or PARTS:
             start = time.perf_counter()
             try:
                 print(PARTS[name](bench), flush=True)
+                if arguments.release and name in ON_A_RELEASE:
+                    older = bench.on_release(arguments.release, ON_A_RELEASE[name])
+                    print(f"With {arguments.release}:\n\n{PARTS[name](older)}", flush=True)
             except (subprocess.SubprocessError, RuntimeError) as error:
                 failed.append(f"{name} failed: {error}")
             print(f"{name} took {time.perf_counter() - start:.0f} s", file=sys.stderr)

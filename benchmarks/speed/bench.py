@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 from collections import defaultdict
 from dataclasses import asdict
 from pathlib import Path
@@ -64,13 +65,15 @@ class Bench:
         self._numbers = itertools.count()
         self._server_pid = int((cluster.folder / "data/postmaster.pid").read_text().split()[0])
 
-    def serve_release(self, commit: str) -> None:
-        """From now on, servers run that commit's source with today's libraries."""
+    def on_release(self, commit: str, share: float) -> "Bench":
+        """For a share of the work. Its servers run that commit with today's libraries."""
+        other = Bench(Path(tempfile.mkdtemp(dir=self.folder)), self._cluster, self._scale * share)
         folders = ["bot", "channels", "scheduler"]
         packed = subprocess.check_output(["git", "archive", commit, *folders], cwd=ROOT)
-        subprocess.run(["tar", "-x"], input=packed, cwd=self.folder, check=True)
-        path = [*(str(self.folder / name) for name in folders), self.environment["PYTHONPATH"]]
-        self.environment["PYTHONPATH"] = os.pathsep.join(path)
+        subprocess.run(["tar", "-x"], input=packed, cwd=other.folder, check=True)
+        path = [*(str(other.folder / name) for name in folders), self.environment["PYTHONPATH"]]
+        other.environment["PYTHONPATH"] = os.pathsep.join(path)
+        return other
 
     def scaled(self, count: int) -> int:
         return max(round(count * self._scale), 4)
