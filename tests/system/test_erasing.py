@@ -22,7 +22,7 @@ from tests.bot.http.console.agents import USED
 from tests.bot.http.site import ADMIN_TOKEN, SECRET, signed
 from tests.channels.slack.support import channel_for, thread_of
 from tests.support.fake_slack import FakeSlack
-from tests.support.fake_slack_workspace import DANA, SAM
+from tests.support.fake_slack.workspace import DANA, SAM
 from tests.support.process import eventually
 
 MARK, ZONE = "zqx", "Pacific/Chatham"

@@ -8,7 +8,7 @@ from checkback_channels.slack.client import limits
 from tests.channels.slack.support import LISTED_ADMIN, channel_for, serving
 from tests.support.channels import RecordingHost, started, webhook_app
 from tests.support.fake_slack import FakeSlack
-from tests.support.fake_slack_workspace import CHANNEL
+from tests.support.fake_slack.workspace import CHANNEL
 
 POLICY = {"allowed_destinations": ["slack:dm", f"slack:{CHANNEL}"]}
 

@@ -10,7 +10,7 @@ from aiohttp import web
 
 from checkback_channels.slack.channel import SlackChannel
 from checkback_channels.values import FollowUpCard, Post
-from tests.support.fake_slack_rules import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET
+from tests.support.fake_slack.rules import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET
 
 LISTED_ADMIN = "U0LISTED"
 DUE = datetime(2027, 3, 2, 17, tzinfo=UTC)

@@ -13,8 +13,8 @@ from checkback_channels.values import Unknown
 from tests.channels.slack.support import card_in, post_to, serving, thread_of
 from tests.support.channels import started
 from tests.support.fake_slack import Fault
-from tests.support.fake_slack_rules import BOT_TOKEN, SIGNING_SECRET
-from tests.support.fake_slack_workspace import BOT_ID, BOT_USER, CHANNEL, DANA, DM
+from tests.support.fake_slack.rules import BOT_TOKEN, SIGNING_SECRET
+from tests.support.fake_slack.workspace import BOT_ID, BOT_USER, CHANNEL, DANA, DM
 
 
 class TheirApp:

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from slack_bolt.adapter.socket_mode import SocketModeHandler
 
-from tests.support.fake_slack_rules import APP_TOKEN
-from tests.support.fake_slack_workspace import ADMIN, DANA
+from tests.support.fake_slack.rules import APP_TOKEN
+from tests.support.fake_slack.workspace import ADMIN, DANA
 from tests.support.shared import ROOT
 
 

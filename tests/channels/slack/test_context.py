@@ -6,7 +6,7 @@ from checkback_channels.slack.inbound import context
 from checkback_channels.values import Destination, Profile, Unavailable
 from tests.channels.slack.support import post_to, thread_of
 from tests.support.fake_slack import Fault, rate_limit
-from tests.support.fake_slack_workspace import (
+from tests.support.fake_slack.workspace import (
     CHANNEL,
     DANA,
     DM,

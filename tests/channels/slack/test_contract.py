@@ -1,7 +1,7 @@
 import pytest
 
 from checkback.testing import ChannelContract, ChannelRig
-from tests.support.fake_slack_workspace import CHANNEL
+from tests.support.fake_slack.workspace import CHANNEL
 
 
 class TestSlack(ChannelContract):

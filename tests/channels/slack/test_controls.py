@@ -6,8 +6,8 @@ from checkback_channels.controls import ChangePolicy, ControlResult
 from checkback_channels.slack.inbound import requests
 from tests.channels.slack.support import card_in, post_to, shown, thread_of
 from tests.support.fake_slack import Fault
-from tests.support.fake_slack_people import labels
-from tests.support.fake_slack_workspace import (
+from tests.support.fake_slack.people import labels
+from tests.support.fake_slack.workspace import (
     ADMIN,
     CHANNEL,
     DANA,

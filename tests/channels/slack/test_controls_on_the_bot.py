@@ -6,8 +6,8 @@ from datetime import timedelta
 import pytest
 
 from tests.channels.slack.support import LISTED_ADMIN, only_follow_up, shown, texts
-from tests.support.fake_slack_people import labels
-from tests.support.fake_slack_workspace import (
+from tests.support.fake_slack.people import labels
+from tests.support.fake_slack.workspace import (
     ADMIN,
     DANA,
     DM,

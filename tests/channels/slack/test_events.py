@@ -9,8 +9,8 @@ from checkback_channels.controls import Rules
 from checkback_channels.slack.inbound import events
 from tests.channels.slack.support import thread_of
 from tests.support.fake_slack import Fault, rate_limit
-from tests.support.fake_slack_rules import signed
-from tests.support.fake_slack_workspace import (
+from tests.support.fake_slack.rules import signed
+from tests.support.fake_slack.workspace import (
     BOT_USER,
     CHANNEL,
     DANA,

@@ -9,8 +9,8 @@ from checkback_channels.controls import Rules
 from checkback_channels.slack.outbound.split import MOST, split
 from checkback_channels.slack.ui.compose import compose
 from tests.channels.slack.support import card_in, pings, post_to, shown
-from tests.support import fake_slack_rules
-from tests.support.fake_slack_workspace import CHANNEL, DANA, SAM
+from tests.support.fake_slack import rules
+from tests.support.fake_slack.workspace import CHANNEL, DANA, SAM
 
 ROOT = {"channel": CHANNEL, "ts": "1.000001"}
 STATE = {"people": {DANA: "Dana", SAM: "Sam Lee"}}
@@ -19,7 +19,7 @@ quick = settings(max_examples=100, derandomize=True, deadline=None, database=Non
 
 def composed(text, **fields):
     arguments = compose(post_to(ROOT, text, **fields), ["S0ONCALL"])
-    fake_slack_rules.check("chat.postMessage", arguments)
+    rules.check("chat.postMessage", arguments)
     return arguments
 
 

@@ -8,8 +8,8 @@ import yaml
 from checkback_channels.slack.channel import SlackChannel
 from checkback_channels.slack.manifest import AGENT_EVENT, manifest_yaml
 from tests.channels.slack.support import card_in, channel_for, post_to, thread_of
-from tests.support import fake_slack_rules as rules
-from tests.support.fake_slack_workspace import BOT_USER, CHANNEL, DANA, DM, GROUP_DM, PRIVATE
+from tests.support.fake_slack import rules
+from tests.support.fake_slack.workspace import BOT_USER, CHANNEL, DANA, DM, GROUP_DM, PRIVATE
 from tests.support.shared import ROOT, shared_data
 
 SOURCE = "".join(p.read_text() for p in (ROOT / "channels/checkback_channels/slack").rglob("*.py"))

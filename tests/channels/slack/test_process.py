@@ -5,7 +5,7 @@ import json
 import yaml
 
 from tests.support.fake_slack import Fault
-from tests.support.fake_slack_workspace import ADMIN, BOT_USER, CHANNEL, DANA
+from tests.support.fake_slack.workspace import ADMIN, BOT_USER, CHANNEL, DANA
 from tests.support.process import eventually
 from tests.support.shared import shared_data
 

@@ -10,8 +10,8 @@ from checkback_channels.values import Absent, Delivered, Refused, RetryLater, Un
 from tests.channels.slack.support import channel_for, post_to
 from tests.support.channels import started
 from tests.support.fake_slack import Fault, rate_limit
-from tests.support.fake_slack_rules import BOT_TOKEN
-from tests.support.fake_slack_workspace import CHANNEL, DM, PRIVATE
+from tests.support.fake_slack.rules import BOT_TOKEN
+from tests.support.fake_slack.workspace import CHANNEL, DM, PRIVATE
 
 POST = "chat.postMessage"
 

@@ -8,7 +8,7 @@ from checkback_channels.slack.inbound import socket_mode
 from tests.channels.slack.support import channel_for
 from tests.support.channels import started
 from tests.support.fake_slack import Fault
-from tests.support.fake_slack_rules import BOT_TOKEN
+from tests.support.fake_slack.rules import BOT_TOKEN
 from tests.support.process import eventually
 
 

@@ -18,8 +18,8 @@ from tests.channels.slack.support import (
 )
 from tests.support.channels import webhook_app
 from tests.support.fake_slack import Fault, rate_limit
-from tests.support.fake_slack_rules import BOT_TOKEN
-from tests.support.fake_slack_workspace import (
+from tests.support.fake_slack.rules import BOT_TOKEN
+from tests.support.fake_slack.workspace import (
     ADMIN,
     CHANNEL,
     DANA,

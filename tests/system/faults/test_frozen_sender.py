@@ -5,7 +5,7 @@ from checkback_channels.slack.channel import SlackChannel
 from checkback_channels.values import Message
 from tests.scheduler.rig import Pause, Rig
 from tests.support.fake_slack import FakeSlack
-from tests.support.fake_slack_rules import BOT_TOKEN, SIGNING_SECRET
+from tests.support.fake_slack.rules import BOT_TOKEN, SIGNING_SECRET
 
 
 async def greet(turn):

@@ -9,7 +9,7 @@ from tests.bot.watches.support import Bed
 from tests.channels.slack.support import channel_for, serving
 from tests.support.channels import webhook_app
 from tests.support.fake_slack import FakeSlack, Fault
-from tests.support.fake_slack_workspace import CHANNEL, DANA, GUEST, OUTSIDER, SAM
+from tests.support.fake_slack.workspace import CHANNEL, DANA, GUEST, OUTSIDER, SAM
 
 
 @pytest.fixture

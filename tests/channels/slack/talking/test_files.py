@@ -7,7 +7,7 @@ from yarl import URL
 
 from checkback_channels.slack.client.files import _is_file_host
 from tests.channels.slack.support import texts
-from tests.support.fake_slack_workspace import SAM
+from tests.support.fake_slack.workspace import SAM
 
 
 @pytest.fixture

@@ -15,8 +15,8 @@ from tests.channels.slack.conftest import POLICY
 from tests.channels.slack.support import channel_for, only_follow_up, serving, texts
 from tests.support.channels import webhook_app
 from tests.support.fake_slack import rate_limit
-from tests.support.fake_slack_rules import BOT_TOKEN, SIGNING_SECRET
-from tests.support.fake_slack_workspace import ADMIN, BOT_USER, DANA, SAM, SHARED
+from tests.support.fake_slack.rules import BOT_TOKEN, SIGNING_SECRET
+from tests.support.fake_slack.workspace import ADMIN, BOT_USER, DANA, SAM, SHARED
 from tests.support.process import eventually
 
 

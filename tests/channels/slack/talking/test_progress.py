@@ -9,7 +9,7 @@ from checkback.testing import Testbed
 from tests.channels.slack.support import channel_for, serving, texts
 from tests.support.channels import webhook_app
 from tests.support.fake_slack import rate_limit
-from tests.support.fake_slack_workspace import CHANNEL, DANA, GUEST, OUTSIDER, SHARED
+from tests.support.fake_slack.workspace import CHANNEL, DANA, GUEST, OUTSIDER, SHARED
 
 STATUS = "agents.sessions.setStatus"
 HANGING_APP = """

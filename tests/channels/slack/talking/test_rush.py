@@ -9,7 +9,7 @@ from checkback_channels.values import Unavailable
 from tests.bot.watches.support import Bed
 from tests.channels.slack.support import channel_for, serving, thread_of
 from tests.support.channels import webhook_app
-from tests.support.fake_slack_workspace import CHANNEL
+from tests.support.fake_slack.workspace import CHANNEL
 
 ALLOWED = {"allowed_destinations": [f"slack:{CHANNEL}"]}
 

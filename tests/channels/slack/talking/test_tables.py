@@ -3,7 +3,7 @@
 import pytest
 
 from tests.channels.slack.support import thread_of
-from tests.support.fake_slack_workspace import SAM
+from tests.support.fake_slack.workspace import SAM
 
 
 def raw(text):

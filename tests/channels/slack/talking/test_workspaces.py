@@ -12,7 +12,7 @@ from checkback_channels.values import Delivered, RetryLater
 from tests.channels.slack.support import channel_for, post_to, serving, texts
 from tests.support.channels import webhook_app
 from tests.support.fake_slack import rate_limit
-from tests.support.fake_slack_workspace import CHANNEL, PRIVATE, SHARED, TEAM
+from tests.support.fake_slack.workspace import CHANNEL, PRIVATE, SHARED, TEAM
 
 ORGANISATION = "E0ACME"
 

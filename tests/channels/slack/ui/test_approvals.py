@@ -11,8 +11,8 @@ from tests.channels.slack.conftest import POLICY
 from tests.channels.slack.support import channel_for, serving, shown, texts
 from tests.support.channels import webhook_app
 from tests.support.fake_slack import Fault
-from tests.support.fake_slack_people import labels
-from tests.support.fake_slack_workspace import ADMIN, DANA, GUEST, SAM
+from tests.support.fake_slack.people import labels
+from tests.support.fake_slack.workspace import ADMIN, DANA, GUEST, SAM
 
 ODD = "*api* <!channel> @here <@U0SAM> &amp; :x: `a` \u202e https://example.com"
 

@@ -11,8 +11,8 @@ from checkback_channels.controls import Actor, ChangeFollowUp
 from checkback_channels.slack.ui import blocks
 from checkback_scheduler.reports import names
 from tests.channels.slack.support import only_follow_up, shown, texts
-from tests.support.fake_slack_people import elements, labels
-from tests.support.fake_slack_workspace import CHANNEL
+from tests.support.fake_slack.people import elements, labels
+from tests.support.fake_slack.workspace import CHANNEL
 
 
 @pytest.mark.parametrize("how", ["cancel", "stop", "code"])

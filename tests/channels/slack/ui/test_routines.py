@@ -7,8 +7,8 @@ from checkback.testing import Testbed
 from tests.channels.slack.conftest import POLICY
 from tests.channels.slack.support import channel_for, serving, shown, texts
 from tests.support.channels import webhook_app
-from tests.support.fake_slack_people import labels
-from tests.support.fake_slack_workspace import ADMIN, DANA, GUEST, SAM
+from tests.support.fake_slack.people import labels
+from tests.support.fake_slack.workspace import ADMIN, DANA, GUEST, SAM
 
 DAILY = "remind me every 24 hours to list the incidents"
 USUAL = ["Cancel", "Snooze 1 hour", "Run now"]

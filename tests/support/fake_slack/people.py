@@ -3,7 +3,7 @@
 import copy
 import uuid
 
-from tests.support.fake_slack_workspace import BOT_USER, CHANNEL, DANA, DM, TEAM
+from tests.support.fake_slack.workspace import BOT_USER, CHANNEL, DANA, DM, TEAM
 
 
 def elements(surface):

@@ -21,10 +21,10 @@ from dataclasses import dataclass
 import aiohttp
 from aiohttp import web
 
-from tests.support import fake_slack_rules as rules
-from tests.support.fake_slack_people import People
-from tests.support.fake_slack_rules import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET, Refusal
-from tests.support.fake_slack_workspace import Workspace
+from tests.support.fake_slack import rules
+from tests.support.fake_slack.people import People
+from tests.support.fake_slack.rules import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET, Refusal
+from tests.support.fake_slack.workspace import Workspace
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 from decimal import Decimal
 
-from tests.support.fake_slack_rules import Refusal
+from tests.support.fake_slack.rules import Refusal
 
 # The ids of the recorded payloads, so that those replay as they are.
 TEAM, BOT_USER, BOT_ID = "T00FAKE00AA", "U00FAKEBOT01", "B00FAKEBOT01"
