@@ -56,6 +56,8 @@ PARTS = {
     "simulator": script("simulator", "--rounds", "5"),
     "console": script("console"),
 }
+# `growth` takes most of an hour, so it runs only when named.
+USUAL_PARTS = [name for name in PARTS if name != "growth"]
 # The share of its size at which a part also runs on a release, which may be ten times slower.
 ON_A_RELEASE = {"rush": 0.1, "limited": 0.1, "fairness": 0.1, "replicas": 0.2}
 ON_A_RELEASE |= {"pages": 1, "caching": 0.2}
@@ -80,7 +82,8 @@ def processor() -> str:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"some of: {', '.join(PARTS)} (default: all)")
+    choices = f"some of: {', '.join(PARTS)} (default: all but growth)"
+    parser.add_argument("parts", nargs="*", help=choices)
     parser.add_argument("--scale", type=float, default=1, help="0.1 makes the work a tenth")
     parser.add_argument(
         "--release", metavar="COMMIT", help=f"also run on it: {', '.join(ON_A_RELEASE)}"
@@ -100,7 +103,7 @@ def main() -> None:
     print(machine(), flush=True)
     with tempfile.TemporaryDirectory() as folder, Cluster(durable=True) as cluster:
         bench = Bench(Path(folder), cluster, arguments.scale)
-        for name in arguments.parts or PARTS:
+        for name in arguments.parts or USUAL_PARTS:
             start = time.perf_counter()
             try:
                 print(PARTS[name](bench), flush=True)

@@ -14,6 +14,8 @@ from benchmarks.speed.provider import Provider
 from tests.support.fake_slack import FakeSlack
 
 MODEL_SECONDS = 3
+_ALLOWED_A_SECOND = 20
+_SLOTS = 10
 _LEAD_SECONDS = 20
 _MENTIONS_A_SECOND = 4
 _OTHER_TEAM = "other team's deal"
@@ -81,7 +83,7 @@ class Rush:
     async def _watch(self, servers: list[serving.Started], slack: FakeSlack) -> None:
         process, mentions = servers[0].process, []
         readers = [asyncio.create_task(self._read(server.output)) for server in servers]
-        cpu = sum(process.cpu_times()[:2])
+        cpu = _cpu_seconds(servers)
         expected = self.count + (company.REMINDERS + 1) * self.with_others
         while len(self.posted_at) < expected:
             if any(reader.done() for reader in readers):
@@ -90,7 +92,7 @@ class Rush:
             if self.with_others:
                 mentions.append(asyncio.create_task(self._mention(slack, len(mentions))))
             await asyncio.sleep(1 / _MENTIONS_A_SECOND)
-        self.cpu_seconds = sum(process.cpu_times()[:2]) - cpu
+        self.cpu_seconds = _cpu_seconds(servers) - cpu
         self.acknowledged_ms = await asyncio.gather(*mentions)
         while not all(self.provider.asked_at[words] for words in self.mentioned_at):
             await asyncio.sleep(0.1)
@@ -105,6 +107,10 @@ class Rush:
         words = f"Is deploy {number} done?"
         self.provider.asked_at[words], self.mentioned_at[words] = 0, time.time()
         return await serving.mention(slack, number, words)
+
+
+def _cpu_seconds(servers: list[serving.Started]) -> float:
+    return sum(sum(server.process.cpu_times()[:2]) for server in servers)
 
 
 def rush(bench: Bench) -> str:
@@ -142,7 +148,7 @@ def _figures(run: Rush) -> dict[str, list[str]]:
 
 
 def limited(bench: Bench) -> str:
-    allowed = 20
+    allowed = _ALLOWED_A_SECOND
     run = asyncio.run(Rush(bench.scaled(2000), Provider(MODEL_SECONDS, allowed)).run(bench))
     refused = run.provider.refused / (run.provider.refused + len(run.provider.accepted))
     rows = [
@@ -161,7 +167,7 @@ def fairness(bench: Bench) -> str:
 
 
 def replicas(bench: Bench) -> str:
-    slots, rates = 10, []
+    slots, rates = _SLOTS, []
     for count in (1, 4):
         run = Rush(bench.scaled(100) * count, Provider(MODEL_SECONDS), POSTGRESQL, count, slots)
         rates.append(asyncio.run(run.run(bench)).per_second)
@@ -172,11 +178,19 @@ def replicas(bench: Bench) -> str:
 
 def growth(bench: Bench) -> str:
     rows = []
-    for count in (2_000, 20_000):
-        run = asyncio.run(Rush(bench.scaled(count), Provider(0), lift_caps=True).run(bench))
-        cpu, memory = 1000 * run.cpu_seconds / run.count, max(mb for _, mb in run.memory)
-        rows.append(
-            [f"{run.count:,}", f"{run.per_second:.0f}", f"{cpu:.1f} ms", f"{memory:.0f} MB"]
-        )
-    header = ["Due at once", "Turns a second", "CPU a turn", "Peak memory"]
-    return report.table("Ten times the rush, with a model that answers at once", header, rows)
+    for times in (1, 10):
+        loads = {
+            "rush": Rush(2000, Provider(0)),
+            "limited": Rush(2000, Provider(0, _ALLOWED_A_SECOND)),
+            "fairness": Rush(5000, Provider(0), with_others=True),
+            "replicas": Rush(400, Provider(0), POSTGRESQL, replicas=4, slots=_SLOTS),
+        }
+        for name, run in loads.items():
+            run.count, run.lift_caps = bench.scaled(run.count * times), True
+            asyncio.run(run.run(bench))
+            cpu, memory = 1000 * run.cpu_seconds / run.count, max(mb for _, mb in run.memory)
+            figures = f"{run.per_second:.1f}", f"{cpu:.1f} ms", f"{memory:.0f} MB"
+            rows.append([name, f"{run.count:,}", *figures])
+    header = ["Load", "Due at once", "Turns a second", "CPU a turn", "Peak memory of a process"]
+    rows.sort(key=lambda row: row[0])
+    return report.table("Ten times each load, with a model that answers at once", header, rows)
