@@ -10,6 +10,7 @@ import psutil
 
 from benchmarks.speed import report, serving
 from benchmarks.speed.bench import DATABASES, Bench
+from benchmarks.speed.workload import cpu_seconds
 from tests.bot.http.site import SECRET, signed
 
 _TABS = 200
@@ -68,9 +69,9 @@ async def _measure(bench: Bench, kind: str, tabs: int) -> list[str]:
 
 
 async def _cpu_seconds(process: psutil.Process, during: Any) -> float:
-    before = sum(process.cpu_times()[:2])
+    before = cpu_seconds(process.pid)
     await during
-    return sum(process.cpu_times()[:2]) - before
+    return cpu_seconds(process.pid) - before
 
 
 async def _talk(people: list["_Person"]) -> None:

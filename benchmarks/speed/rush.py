@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from benchmarks.speed import company, report, serving
 from benchmarks.speed.bench import DATABASES, POSTGRESQL, SQLITE, Bench, percentile_99
 from benchmarks.speed.provider import Provider
+from benchmarks.speed.workload import cpu_seconds
 from tests.support.fake_slack import FakeSlack
 
 MODEL_SECONDS = 3
@@ -110,7 +111,7 @@ class Rush:
 
 
 def _cpu_seconds(servers: list[serving.Started]) -> float:
-    return sum(sum(server.process.cpu_times()[:2]) for server in servers)
+    return sum(cpu_seconds(server.process.pid) for server in servers)
 
 
 def rush(bench: Bench) -> str:
@@ -148,14 +149,16 @@ def _figures(run: Rush) -> dict[str, list[str]]:
 
 
 def limited(bench: Bench) -> str:
-    allowed = _ALLOWED_A_SECOND
-    run = asyncio.run(Rush(bench.scaled(2000), Provider(MODEL_SECONDS, allowed)).run(bench))
+    run = Rush(bench.scaled(2000), Provider(MODEL_SECONDS, _ALLOWED_A_SECOND))
+    asyncio.run(run.run(bench))
+    used = run.per_second / _ALLOWED_A_SECOND
     refused = run.provider.refused / (run.provider.refused + len(run.provider.accepted))
     rows = [
-        ["of its rate is used", SQLITE, *report.over(100 * run.per_second / allowed, 80, "%")],
+        ["of its rate is used", SQLITE, *report.over(100 * used, 80, "%")],
         ["of requests are refused", SQLITE, *report.under(100 * refused, 5, "%")],
     ]
-    return report.table(f"The same, with a provider that allows {allowed} a second", _HEADER, rows)
+    title = f"The same, with a provider that allows {_ALLOWED_A_SECOND} a second"
+    return report.table(title, _HEADER, rows)
 
 
 def fairness(bench: Bench) -> str:
@@ -167,13 +170,13 @@ def fairness(bench: Bench) -> str:
 
 
 def replicas(bench: Bench) -> str:
-    slots, rates = _SLOTS, []
+    rates = []
     for count in (1, 4):
-        run = Rush(bench.scaled(100) * count, Provider(MODEL_SECONDS), POSTGRESQL, count, slots)
+        run = Rush(bench.scaled(100) * count, Provider(MODEL_SECONDS), POSTGRESQL, count, _SLOTS)
         rates.append(asyncio.run(run.run(bench)).per_second)
     figure = f"{rates[1]:.1f} turns a second, and {rates[0]:.1f} with one"
     row = [figure, POSTGRESQL, *report.at_least(rates[1] / rates[0], 3.5)]
-    return report.table(f"Four processes with {slots} slots each", _HEADER, [row])
+    return report.table(f"Four processes with {_SLOTS} slots each", _HEADER, [row])
 
 
 def growth(bench: Bench) -> str:
