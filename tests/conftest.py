@@ -121,7 +121,7 @@ async def whatsapp():
 
 @pytest.fixture
 async def processes(tmp_path):
-    async with Processes(tmp_path) as started:
+    async with Processes(tmp_path, forked=True) as started:
         yield started
 
 

@@ -112,7 +112,7 @@ async def run(plan, folder):
     (ledger := folder / "runs.txt").touch()
     async with AsyncExitStack() as stack:
         cluster = stack.enter_context(Cluster(True)) if plan.database == "postgresql" else None
-        processes = await stack.enter_async_context(Processes(folder))
+        processes = await stack.enter_async_context(Processes(folder, plan.forked))
         http = await stack.enter_async_context(aiohttp.ClientSession())
         environment = {
             "CHECKBACK_DATABASE_URL": cluster.new_database() if cluster else "sqlite:///chaos.db",

@@ -30,6 +30,8 @@ class Plan:
     """Short runs cannot wait a real minute for a follow-up. Leases and timeouts stay real."""
     outages: tuple[tuple[str, float], ...] = ()
     """Of the model, one after the other: a kind from `script.OUTAGES`, and seconds on the clock."""
+    forked: bool = False
+    """Replicas start with their imports done."""
     sabotage: str = ""
     seed: int = 1
 

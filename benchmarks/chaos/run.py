@@ -52,7 +52,7 @@ async def run(plan, folder):
         linear = await FakeLinear().start()
         stack.push_async_callback(linear.stop)
         model = await stack.enter_async_context(FakeModel())
-        processes = await stack.enter_async_context(Processes(folder))
+        processes = await stack.enter_async_context(Processes(folder, plan.forked))
         platforms = Platforms(slack, linear, Random(f"{plan.seed} platforms"), plan.trouble)
         script = model.otherwise = Script(Random(f"{plan.seed} model"), plan.trouble)
         url = cluster.new_database() if cluster else "sqlite:///chaos.db"

@@ -7,8 +7,11 @@ import os
 import re
 import signal
 import sys
+from contextlib import nullcontext
 
 import aiohttp
+
+from tests.support.forking import can_fork, fork
 
 ADMIN_TOKEN = "admin-token-for-tests"
 
@@ -68,10 +71,13 @@ class Server:
 
 
 class Processes:
-    """Runs commands in one folder. Upper-case keywords are environment variables."""
+    """Runs commands in one folder. Upper-case keywords are environment variables.
 
-    def __init__(self, folder):
-        self.folder = folder
+    Unless `forked`, each starts a new interpreter, as a user's does.
+    """
+
+    def __init__(self, folder, forked=False):
+        self.folder, self.forked = folder, forked
         self._servers = []
         self._numbers = itertools.count()
 
@@ -85,8 +91,7 @@ class Processes:
     async def start(self, command="dev", *arguments, port=0, **environment):
         log = self.folder / f"process-{next(self._numbers)}.log"
         environment = {"CHECKBACK_ADMIN_TOKEN": ADMIN_TOKEN, **environment}
-        with log.open("w") as errors:
-            process = await self._spawn([command, *arguments, "--port", port], environment, errors)
+        process = await self._spawn([command, *arguments, "--port", port], environment, log)
         line = (await process.stdout.readline()).decode()
         assert "ready" in line, log.read_text()
         self._servers.append(Server(process, re.search(r"http://[^\s/]+", line)[0], log))
@@ -94,7 +99,7 @@ class Processes:
 
     async def run(self, *arguments, input="", **environment):
         """A command's exit code, and all that it printed."""
-        process = await self._spawn(arguments, environment, asyncio.subprocess.STDOUT)
+        process = await self._spawn(arguments, environment)
         try:
             output, _ = await asyncio.wait_for(process.communicate(input.encode()), 120)
         finally:
@@ -102,12 +107,16 @@ class Processes:
                 process.kill()
         return process.returncode, output.decode()
 
-    async def _spawn(self, arguments, environment, errors):
-        return await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "checkback", *map(str, arguments)),
-            cwd=self.folder,
-            env=os.environ | environment,
-            stdin=asyncio.subprocess.PIPE,
-            stdout=asyncio.subprocess.PIPE,
-            stderr=errors,
-        )
+    async def _spawn(self, arguments, environment, log=None):
+        arguments, environment = list(map(str, arguments)), os.environ | environment
+        if self.forked and can_fork(environment):
+            return await fork(arguments, self.folder, environment, log)
+        with log.open("w") if log else nullcontext(asyncio.subprocess.STDOUT) as errors:
+            return await asyncio.create_subprocess_exec(
+                *(sys.executable, "-m", "checkback", *arguments),
+                cwd=self.folder,
+                env=environment,
+                stdin=asyncio.subprocess.PIPE,
+                stdout=asyncio.subprocess.PIPE,
+                stderr=errors,
+            )

@@ -75,7 +75,7 @@ async def run(plan, folder):
         cluster = stack.enter_context(Cluster(True)) if plan.database == "postgresql" else None
         whatsapp = await stack.enter_async_context(FakeWhatsApp())
         model = await stack.enter_async_context(FakeModel())
-        processes = await stack.enter_async_context(Processes(folder))
+        processes = await stack.enter_async_context(Processes(folder, plan.forked))
         since = time.time()
         whatsapp.now = lambda: datetime.fromtimestamp(
             since + (time.time() - since) * plan.clock_speed, UTC

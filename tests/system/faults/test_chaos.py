@@ -29,6 +29,7 @@ async def test_a_short_run_loses_nothing_and_posts_nothing_twice(tmp_path, way):
         lease_seconds=2,
         clock_speed=20,
         rest_seconds=0.3,
+        forked=True,
         **way,
     )
     outcome = await run(plan, tmp_path)
@@ -70,7 +71,13 @@ def test_an_apology_is_counted_and_a_notice_of_delay_is_not():
 
 
 async def test_a_short_run_makes_no_call_twice_and_none_unapproved(tmp_path):
-    short = {"threads": 15, "talk_seconds": 6, "lease_seconds": 2, "clock_speed": 10}
+    short = {
+        "threads": 15,
+        "talk_seconds": 6,
+        "lease_seconds": 2,
+        "clock_speed": 10,
+        "forked": True,
+    }
     plan = Plan("short", "sqlite", replicas=1, faults=("SIGKILL",), rest_seconds=4, **short)
     outcome = await approving.run(plan, tmp_path)
     assert outcome.complaints == [] and outcome.runs and outcome.suffered["SIGKILL"]

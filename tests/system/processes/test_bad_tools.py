@@ -44,6 +44,7 @@ existing = Bot([Agent(run=pydantic_ai.Agent(model, tools=[hangs]))])
 
 @pytest.mark.parametrize("app", ["app:bot", "app:existing"])
 async def test_hung_tools_do_not_keep_the_process_from_ending(processes, app):
+    processes.forked = False  # the interpreter's own exit is under test
     (processes.folder / "app.py").write_text(APP)
     (processes.folder / "checkback.toml").write_text("tool_timeout_seconds = 0.2")
     server = await processes.start("dev", app)

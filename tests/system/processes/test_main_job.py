@@ -22,6 +22,7 @@ async def deploy():
 async def test_the_answer_comes_back_in_the_thread_across_a_restart(
     processes, model, deploy, database_url
 ):
+    processes.forked = database_url.startswith("postgresql")  # once as a user starts it
     environment = {**model.environment, "CHECKBACK_DATABASE_URL": database_url}
     model.will(schedule(f"Check {deploy}", delay_minutes=2), "I will look in two minutes.")
     server = await processes.start(**environment)
