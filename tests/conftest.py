@@ -10,6 +10,7 @@ from checkback_scheduler.testing import empty_database
 from tests.support.browser import chromium_server, connected
 from tests.support.fake_linear import FakeLinear
 from tests.support.fake_model import FakeModel
+from tests.support.fake_slack import FakeSlack
 from tests.support.fake_whatsapp import FakeWhatsApp
 from tests.support.postgresql import Cluster, Pooler
 from tests.support.process import Processes
@@ -102,6 +103,13 @@ def migrated(postgresql):
 async def model():
     async with FakeModel() as server:
         yield server
+
+
+@pytest.fixture
+async def slack():
+    async with FakeSlack() as fake:
+        yield fake
+    assert fake.violations == []
 
 
 @pytest.fixture

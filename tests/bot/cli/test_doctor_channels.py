@@ -1,20 +1,11 @@
 """What `doctor` says of routes, and of the scopes and events that an install works without."""
 
-import pytest
-
 from checkback import Bot, Settings
 from checkback.testing import Testbed
 from tests.channels.slack.support import channel_for, serving
 from tests.support.channels import webhook_app
-from tests.support.fake_slack import FakeSlack
 
 URL = "sqlite:///checkback.db"
-
-
-@pytest.fixture
-async def slack():
-    async with FakeSlack() as fake:
-        yield fake
 
 
 def lines(result, level, subject):

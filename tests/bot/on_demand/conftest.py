@@ -7,19 +7,11 @@ from tests.bot.cli.conftest import checkback  # noqa: F401
 from tests.bot.http.site import Site
 from tests.bot.on_demand.support import agent
 from tests.support.fake_google import FakeGoogle
-from tests.support.fake_slack import FakeSlack
 
 
 @pytest.fixture
 async def google():
     async with FakeGoogle() as fake:
-        yield fake
-    assert fake.violations == []
-
-
-@pytest.fixture
-async def slack():
-    async with FakeSlack() as fake:
         yield fake
     assert fake.violations == []
 

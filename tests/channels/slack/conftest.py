@@ -8,7 +8,6 @@ from checkback_channels.slack.client import limits
 from checkback_channels.slack.inbound import requests
 from tests.channels.slack.support import LISTED_ADMIN, channel_for, serving
 from tests.support.channels import RecordingHost, started, webhook_app
-from tests.support.fake_slack import FakeSlack
 from tests.support.fake_slack.workspace import CHANNEL
 
 POLICY = {"allowed_destinations": ["slack:dm", f"slack:{CHANNEL}"]}
@@ -24,13 +23,6 @@ def unpaced(monkeypatch):
 def unhurried(monkeypatch):
     """Past its deadline a click or a command is answered later, which only its own tests await."""
     monkeypatch.setattr(requests, "SECONDS_TO_ANSWER", 60)
-
-
-@pytest.fixture
-async def slack():
-    async with FakeSlack() as fake:
-        yield fake
-    assert fake.violations == []
 
 
 @pytest.fixture

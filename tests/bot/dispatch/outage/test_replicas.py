@@ -4,6 +4,7 @@ import asyncio
 from datetime import timedelta
 
 from checkback import Agent
+from checkback.dispatch.outage import health
 from tests.support.fake_model import Fail
 from tests.support.outages import DOWN, WILL_ANSWER, due_in_threads, is_down, real_requests
 from tests.support.steps import texts
@@ -19,8 +20,11 @@ async def test_a_replica_obeys_the_retry_after_that_another_got(start, model, da
     assert texts(await other.advance(seconds=1)) == ["OK.", "OK."]
 
 
-async def test_replicas_send_one_probe_at_a_time(start, model, database_url):
-    beds = [await start(database_url=database_url) for _ in range(2)]
+async def test_replicas_send_one_probe_at_a_time(start, model, database_url, monkeypatch):
+    # Leases run on real time. One that lapsed on a starved machine would add a probe.
+    monkeypatch.setattr(health, "_LEASE_MARGIN_SECONDS", 600)
+    patient = {"worker": {"lease_seconds": 600}}
+    beds = [await start(database_url=database_url, settings=patient) for _ in range(2)]
     await due_in_threads(beds[0], 30)
     probing, at_once = 0, []
 
