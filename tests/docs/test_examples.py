@@ -1,4 +1,4 @@
-"""Runs the examples in docs/library.md, docs/testing.md and docs/simulator.md."""
+"""Runs the pages' examples in Python, and the simulator's."""
 
 import re
 
@@ -11,8 +11,8 @@ from tests.support.shared import ROOT
 
 FIRST, AGENTS, SUB_AGENTS, TOOLS, OUTSIDE, HOSTED = blocks("library.md", "python")
 
-# That page's examples are tests themselves, which pytest collects from here.
-exec("\n".join(blocks("testing.md", "python")))
+# These pages' examples are tests themselves, which pytest collects from here.
+exec("\n".join(blocks("testing.md", "python") + blocks("channels.md", "python")))
 
 
 def run(code):
