@@ -1,8 +1,24 @@
 """Reading the examples and tables of a page in docs/."""
 
+import ast
+import inspect
 import re
 
 from tests.support.shared import ROOT
+
+PAGES = [
+    ROOT / "README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("examples/**/*.md")),
+]
+
+
+async def run_awaiting(code, **names):
+    """Run an example that may have `await` at its top level, and give its names."""
+    result = eval(compile(code, "example", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), names)
+    if inspect.isawaitable(result):
+        await result
+    return names
 
 
 def blocks(page, language):

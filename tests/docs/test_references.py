@@ -8,20 +8,17 @@ import pytest
 import typer.main
 from pydantic import BaseModel
 
+import checkback
 from checkback import Bot, Policy, Settings
 from checkback.cli import app
 from checkback.http.app import ENDPOINTS
 from checkback.inbound.command_words import _FORMS
 from checkback.settings import ENVIRONMENT, AgentSettings, RouteSettings
 from checkback.testing import Testbed
-from tests.docs.pages import quoted, rows
+from checkback_channels.slack.manifest import SCOPES
+from checkback_channels.whatsapp import errors
+from tests.docs.pages import PAGES, quoted, rows
 from tests.support.shared import ROOT
-
-PAGES = [
-    ROOT / "README.md",
-    *sorted(ROOT.glob("docs/*.md")),
-    *sorted(ROOT.glob("examples/**/*.md")),
-]
 
 
 def defaults(model, prefix=""):
@@ -119,3 +116,44 @@ def test_the_architecture_names_real_files_and_the_layers_that_are_held():
     contracts = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]
     layers = [layer for c in contracts["contracts"] if "containers" in c for layer in c["layers"]]
     assert [layer for layer in layers if layer.replace(" | ", "  ") not in page] == ["__main__"]
+
+
+def test_the_library_names_all_that_is_exported():
+    page = (ROOT / "docs/library.md").read_text()
+    names = [name for name in checkback.__all__ if not name.startswith("MAX_")]
+    assert [name for name in names if not re.search(rf"[`\s]{name}[`(,]", page)] == []
+
+
+def test_the_apis_errors():
+    listed = {code for row in rows("api.md", "Status").values() for code in quoted(row["Codes"])}
+    source = "".join(path.read_text() for path in (ROOT / "bot/checkback/http").rglob("*.py"))
+    raised = set(re.findall(r'\(\s*[45]\d\d,\s+"([a-z_]+)"', source))
+    assert raised - listed == {"nothing_due"}  # which only a page's button gets
+
+
+async def test_the_metrics(testbed):
+    scraped = (await (await testbed()).bot.runtime.metrics.scrape()).decode()
+    names = set(re.findall(r"# TYPE (checkback_\w+)", scraped))
+    page = (ROOT / "docs/monitoring.md").read_text()
+    assert set(re.findall(r"checkback_\w+", page)) - {"checkback_channels"} == names
+
+
+def test_slacks_scopes():
+    cells = [row["Scope"] for row in rows("slack.md", "Scope").values()]
+    assert {scope for cell in cells for scope in quoted(cell)} == set(SCOPES)
+
+
+def test_what_each_of_metas_codes_does():
+    listed = {}
+    for cell, row in rows("whatsapp.md", "Meta's code").items():
+        for first, last in re.findall(r"\b(\d+)(?:\u2013(\d+))?\b", cell):
+            listed |= dict.fromkeys(range(int(first), int(last or first) + 1), row["The post"])
+    says = {
+        errors.NotDone: "Waits, and is tried",
+        errors.AccountBroken: "Waits, and admins",
+        errors.Unavailable: "Is in doubt",
+    }
+    del listed[errors.WINDOW_CLOSED]
+    for code in (*range(1000), *range(80_000, 80_010), *range(130_000, 136_000)):
+        kind = type(errors.classify({"code": code}, 400))
+        assert listed.get(code, "Fails").startswith(says.get(kind, "Fails")), code
