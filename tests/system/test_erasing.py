@@ -102,6 +102,7 @@ class World:
                 "tomorrow": ("schedule_follow_up", {"delay_minutes": 1440}),
                 "watch": ("watch", {"check": "build", "argument": line.text, "contains": "done"}),
                 "await": ("watch", {"event": "shipped"}),
+                "nudge": ("watch", {"reply_from": "Dana"}),
             }.items():
                 if word in line.text:
                     call = await turn.call(tool, {"instruction": f"Do: {line.text}", **arguments})
@@ -230,6 +231,15 @@ async def test_forgetting_leaves_only_their_id_and_nothing_fires_or_comes_back(w
     await slack.dm("I am back")
     await world.bed.settle()
     assert f"Dana {MARK}" in world.turns[-1].briefing
+
+
+async def test_their_name_does_not_stay_in_the_call_that_waited_for_their_reply(world):
+    await world.slack.mention("nudge her if she does not answer", SAM)
+    await world.bed.settle()
+    assert "follow_ups.watch" in await marked_columns(world.store)
+
+    await world.bot.forget(f"slack:{DANA}")
+    assert await marked_columns(world.store) == set()
 
 
 async def test_pruning_leaves_only_preferences(world):

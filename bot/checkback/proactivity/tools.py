@@ -14,6 +14,7 @@ from checkback.proactivity.planning import Planner, Request
 from checkback.proactivity.staging import StagedFollowUps, TurnFollowUps
 from checkback.proactivity.urgency import Urgent
 from checkback.times import local
+from checkback.watches.wording import without_names
 from checkback_scheduler import FollowUp
 
 _WHAT_TO_DO = {
@@ -121,7 +122,7 @@ def report(result: AddResult, staged: StagedFollowUps) -> dict[str, Any]:
     if follow_up.repeats:
         told["ends"] = describe.ending(follow_up, planner.policy, planner.turns_used)
     elif follow_up.watch is not None:
-        told["waits"] = describe.card(in_their_zone, planner.policy).summary
+        told["waits"] = describe.card(without_names(in_their_zone), planner.policy).summary
     if note := _note(follow_up, staged):
         told["note"] = note
     last_run = follow_up.until if follow_up.repeats else follow_up.expected_at

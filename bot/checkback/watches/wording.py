@@ -1,5 +1,6 @@
 """A watch in words: what it waits for, and why it woke."""
 
+from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -39,8 +40,14 @@ def activity(follow_up: FollowUp, short: bool = False) -> str:
 def awaited(watch: Watch) -> str:
     if watch.reply_from == "anyone":
         return "anyone else"
-    names = (_code(entry["name"] or id, 40) for id, entry in watch.people.items())
+    names = (_code(entry.get("name") or id, 40) for id, entry in watch.people.items())
     return next(names, "someone who was forgotten")
+
+
+def without_names(follow_up: FollowUp) -> FollowUp:
+    """People then go by their ids. For stored words, in which forgetting cannot find a name."""
+    watch = Watch.of(follow_up)
+    return replace(follow_up, watch=replace(watch, people={id: {} for id in watch.people}).stored)
 
 
 def quiet_note(follow_up: FollowUp) -> str:

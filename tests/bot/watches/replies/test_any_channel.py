@@ -16,7 +16,7 @@ async def test_it_wakes_when_the_named_person_writes_and_for_nobody_else(each_da
     bed = each_database
     await bed.say("An earlier word.", person=DANA)
     told = await bed.watch(reply_from="Dana", until="3h")
-    assert told["waits"].startswith("waiting for a reply from `dana`, until")
+    assert told["waits"].startswith("waiting for a reply from `web:dana`, until")
     for person in (SAM, ASKER):
         await bed.say("Any news?", person=person)
     assert await bed.wait(minutes=30) == [] and not bed.agent.wakes
