@@ -129,12 +129,7 @@ def give_up(builder: ResultBuilder, reason: Reason, why: str, repeats_go_on: boo
     """A final failure: one notice, with no internals."""
     inputs, follow_ups = list(builder.open), builder.open_follow_ups
     if builder.context.claim.human_initiated:
-        builder.result.entries += [
-            TranscriptEntry(
-                "person", item.text, item.created_at, item.person, item.name, files=item.files
-            )
-            for item in builder.context.claim.inbox
-        ]
+        builder.keep_unanswered(builder.context.claim.inbox)
         builder.notice(f"Sorry, I could not answer: {why}. Please try again.", inputs)
     else:
         builder.result.counts_as_unprompted = True

@@ -15,7 +15,6 @@ from checkback_scheduler import (
     ModelState,
     Reason,
     Store,
-    TranscriptEntry,
     progress,
 )
 
@@ -86,10 +85,7 @@ def _told_key(item: Input) -> str:
 
 def _hold_messages(builder: ResultBuilder, reason: Reason, told: set[str | None]) -> None:
     if expired := _expired(builder):
-        builder.result.entries += [
-            TranscriptEntry("person", item.text, item.created_at, item.person, item.name)
-            for item in expired
-        ]
+        builder.keep_unanswered(expired)
         builder.notice(_ASK_AGAIN, expired)
         builder.end(expired, "failed", reason)
     if untold := [item for item in builder.open if item.person not in told]:

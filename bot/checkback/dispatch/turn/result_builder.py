@@ -134,6 +134,13 @@ class ResultBuilder:
         ]
         self.result.entries.append(TranscriptEntry(role, text, self.now, person, turn=self.id))
 
+    def keep_unanswered(self, messages: Sequence[InboxItem]) -> None:
+        """Messages that get no answer still join the history, with their files."""
+        self.result.entries += [
+            TranscriptEntry("person", m.text, m.created_at, m.person, m.name, files=m.files)
+            for m in messages
+        ]
+
     def notice(
         self, text: str, behind: Sequence[Input], once: str | None = None, **last_part: Any
     ) -> bool:

@@ -4,7 +4,7 @@ import pytest
 
 from checkback import Agent, Bot, Settings
 from checkback.testing import Testbed
-from tests.support.fake_model import Fail
+from tests.support.fake_model import Fail, call
 from tests.support.outages import DOWN, WILL_ANSWER, real_requests
 from tests.support.steps import ask, state, texts
 
@@ -42,6 +42,17 @@ async def test_after_an_hour_the_bot_says_to_ask_again(bed, model):
     model.otherwise = "An answer."
     assert texts(await bed.advance(minutes=5)) == ["An answer."]
     assert "Old question" not in model.requests[-1].last
+
+
+async def test_the_file_of_a_message_that_was_given_up_can_still_be_read(bed, model):
+    model.otherwise = DOWN
+    await bed.say("What went wrong?", files={"api.log": b"pool exhausted"})
+    await bed.advance(hours=1)
+    model.otherwise = "An answer."
+    await bed.advance(minutes=5)
+    model.will(call("read_attachment", file="api.log"))
+    await bed.say("Please look again.")
+    assert "pool exhausted" in model.requests[-1].last
 
 
 async def test_a_model_that_is_back_in_the_hours_last_second_answers(bed, model):
