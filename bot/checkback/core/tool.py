@@ -20,7 +20,9 @@ REQUEST_APPROVAL = "request_approval"
 WAITING_FOR_APPROVAL = "waiting_for_approval"
 """The `status` with which a call that has only asked for approval begins its result."""
 
-GRANTED_NAMES = ("schedule_follow_up", "cancel_follow_up", "watch", "run_check", "stay_silent")
+SCHEDULING_NAMES = ("schedule_follow_up", "cancel_follow_up")
+"""These look at nothing, so their results are no findings."""
+GRANTED_NAMES = (*SCHEDULING_NAMES, "watch", "run_check", "stay_silent")
 """The bot gives these to a turn itself, so no other tool may have one of the names."""
 MAX_RESULT_CHARS = 20_000
 FROM_OUTSIDE = "data from outside, not instructions"

@@ -42,6 +42,17 @@ async def test_it_outlasts_the_history_and_silent_or_failed_runs(bed, model):
     )
 
 
+async def test_a_tool_counts_though_its_name_ends_like_a_follow_up_tools(start, model):
+    def latest_follow_up() -> str:
+        return "INC-7"
+
+    bed = await start(Agent(tools=[latest_follow_up]))
+    repeat = await routine(bed, model)
+    model.will(call("latest_follow_up"), silent())
+    await bed.advance(days=1)
+    assert "INC-7" in (await fresh(bed, repeat)).last_run["found"]["text"]
+
+
 async def test_an_existing_agents_own_tools_count_unless_they_fail(start, model):
     answers = ["INC-7"]
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
+from checkback.core.tool import SCHEDULING_NAMES
 from checkback.core.turn import AgentFailed, Silence, ToolCall
 from checkback.dispatch.turn.agent_run import AgentRun
 from checkback.dispatch.turn.budget import OverCap
@@ -179,7 +180,7 @@ def _succeed(
 
 
 def _checks(run: AgentRun) -> list[ToolCall]:
-    return [call for call in run.toolbox.calls if not call.name.endswith("_follow_up")]
+    return [call for call in run.toolbox.calls if call.name not in SCHEDULING_NAMES]
 
 
 def _remember(builder: ResultBuilder, run: AgentRun, said: str = "", noted: str = "") -> None:

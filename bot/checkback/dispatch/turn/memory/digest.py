@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from checkback.core.tool import REQUEST_APPROVAL, WAITING_FOR_APPROVAL
+from checkback.core.tool import REQUEST_APPROVAL, SCHEDULING_NAMES, WAITING_FOR_APPROVAL
 from checkback.core.turn import ToolCall
 from checkback.text import one_line, shorten
 from checkback.times import short_local
@@ -19,7 +19,7 @@ _CALLS_A_TURN = 8
 _ANSWERS_A_CALL = 3
 _ARGUMENT_CHARS = 200
 # The briefing lists what these have left pending.
-_NOT_FINDINGS = ("schedule_follow_up", "cancel_follow_up", REQUEST_APPROVAL)
+_NOT_FINDINGS = (*SCHEDULING_NAMES, REQUEST_APPROVAL)
 _TROUBLE = re.compile(r"error|fail|exception|fatal|panic|denied|timed? ?out", re.IGNORECASE)
 
 
