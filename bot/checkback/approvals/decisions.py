@@ -11,11 +11,10 @@ from checkback.messaging.posts import post_notice
 from checkback.messaging.reach import is_open_to_anyone
 from checkback.messaging.running_channels import RunningChannels
 from checkback.policy.store import PolicyStore
+from checkback.proactivity import describe
 from checkback.proactivity.requester import NOT_LOOKED_UP, Requester
-from checkback.text import one_line
 from checkback.watches.wording import is_waiting
 from checkback_channels.controls import Actor, ControlResult, Decide
-from checkback_channels.markdown import protect_words
 from checkback_channels.values import ApprovalCard, Unavailable
 from checkback_scheduler import Approval, Store, ThreadEdit, progress
 from checkback_scheduler.reports import names, search
@@ -76,7 +75,7 @@ class Decisions:
         decided = replace(approval, decided_by=actor.person, decided_as=role, decided_at=edit.now)
         edit.interrupt()
         deed = await (self._approve if approve else self._deny)(edit, decided, actor)
-        who = protect_words(one_line(actor.name) or actor.person)
+        who = describe.person(actor.name, actor.person)
         return ControlResult(True, f"{who} {deed}", changed=True)
 
     def may_decide(self, actor: Actor, approval: Approval, destination: str | None) -> bool:

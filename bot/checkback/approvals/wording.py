@@ -8,7 +8,7 @@ from datetime import datetime
 
 from checkback.policy.policy import Policy
 from checkback.proactivity import describe
-from checkback.text import either, one_line
+from checkback.text import either
 from checkback.times import first_zone, local
 from checkback.watches.state import Watch
 from checkback_channels.markdown import protect_words
@@ -119,7 +119,7 @@ def card(
 
 def who_can(approval: Approval, approvers: Sequence[str], names: Mapping[str, str]) -> str:
     def called(person: str) -> str:
-        return protect_words(one_line(names.get(person) or person))
+        return describe.person(names.get(person), person)
 
     if approvers:
         return f"Only {either([called(person) for person in approvers])} can decide that."

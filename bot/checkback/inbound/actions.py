@@ -19,7 +19,6 @@ from checkback.proactivity.changes import CannotChange
 from checkback.proactivity.requester import Requester
 from checkback.routines.changes import RoutineChanges
 from checkback.settings import Settings
-from checkback.text import one_line
 from checkback.times import from_minutes
 from checkback_channels.controls import (
     Actor,
@@ -118,7 +117,7 @@ class Actions:
                     changed, deed = await _apply(changes, current, asked)
                 except CannotChange as error:
                     return ControlResult(False, str(error), card)
-                who = one_line(actor.name) or actor.person
+                who = describe.person(actor.name, actor.person)
                 text = f"{who} {deed.format(describe.name(current))}"
                 if asked.announce and not self._is_behind_their_back(actor, current.thread):
                     channel = self._channels.of(current.thread)
@@ -200,7 +199,7 @@ class Actions:
         channel = self._channels.of(asked.thread)
         destination = await channel.destination(asked.thread)
         await self._change_policy(actor, ChangePolicy(allow=[destination.name]))
-        text = f"{one_line(actor.name) or actor.person} allowed follow-ups here."
+        text = f"{describe.person(actor.name, actor.person)} allowed follow-ups here."
         async with self._store.edit(asked.thread) as edit:
             retried = bool(await edit.rerun(asked.turn))
             if retried:

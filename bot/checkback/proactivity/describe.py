@@ -43,6 +43,11 @@ def name(follow_up: FollowUp) -> str:
     return f"`{follow_up.id}` (“{words(follow_up)}”)"
 
 
+def person(name: str | None, id: str) -> str:
+    """For a notice, as Markdown. People choose their own names, so one may look like markup."""
+    return protect_words(one_line(name or "") or id)
+
+
 def when(follow_up: FollowUp) -> str:
     return local(follow_up.expected_at, first_zone(follow_up.timezone))
 

@@ -9,8 +9,6 @@ from checkback.proactivity import describe
 from checkback.proactivity.changes import CannotChange
 from checkback.proactivity.requester import CODE, Requester
 from checkback.routines.changes import RoutineChanges, is_shared
-from checkback.text import one_line
-from checkback_channels.markdown import protect_words
 from checkback_channels.values import Destination, Unavailable
 from checkback_scheduler import FollowUp, Store, channel_name
 from checkback_scheduler.reports import names, people
@@ -77,5 +75,5 @@ async def _new_owner(
     known = profile.name or to in await people.known(store.database, 1, text=to)
     if not known and requester != CODE:
         raise CannotChange(f"Nobody is known as {to}.")
-    name = profile.name or (await names.of(store.database, [to])).get(to, to)
-    return protect_words(one_line(name))
+    name = profile.name or (await names.of(store.database, [to])).get(to)
+    return describe.person(name, to)

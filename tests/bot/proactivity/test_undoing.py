@@ -51,3 +51,11 @@ async def test_what_stop_ended_or_another_has_replaced_stays_cancelled(bed, mode
     assert "has taken the place" in (await press(bed, "undo", first)).text
     await bed.say("stop")
     assert not (await press(bed, "undo", second)).changed
+
+
+async def test_the_notice_of_a_click_does_not_take_a_name_for_markup(bed, model):
+    item = await ask(bed, model, delay_minutes=5)
+    actor = Actor("web:tester", name="__dana__")
+    await bed.bot.runtime.actions.perform(actor, ChangeFollowUp("cancel", item.id, item.thread))
+    [notice] = await bed.settle()
+    assert notice.text.startswith("`__dana__` cancelled follow-up")
