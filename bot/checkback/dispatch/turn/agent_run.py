@@ -14,6 +14,7 @@ from checkback.core.turn import AgentFunction, Correction, Reply, Silence, ToolC
 from checkback.dispatch.turn.agent_tools import AgentTools
 from checkback.dispatch.turn.approved.in_advance import InAdvance
 from checkback.dispatch.turn.budget import Budget, meter_of
+from checkback.dispatch.turn.inputs import owes_answer
 from checkback.dispatch.turn.memory import reuse
 from checkback.dispatch.turn.memory.recall import Recall
 from checkback.dispatch.turn.promises import (
@@ -22,7 +23,7 @@ from checkback.dispatch.turn.promises import (
     may_promise,
     promises_to_return,
 )
-from checkback.dispatch.turn.result_builder import ResultBuilder, owes_answer
+from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.dispatch.turn.toolbox import Toolbox
 from checkback.dispatch.turn.turn_context import Speaker
 from checkback.dispatch.turn.window import briefing

@@ -6,7 +6,8 @@ from datetime import timedelta
 from math import ceil
 
 from checkback.core.turn import CapReached, Usage
-from checkback.dispatch.turn.result_builder import ResultBuilder, waited
+from checkback.dispatch.turn.inputs import waited
+from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.monitoring.alerts import Alerts
 from checkback.monitoring.daily_spend import WARN_AT, DailySpend
 from checkback.policy.policy import Policy

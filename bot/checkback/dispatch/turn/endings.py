@@ -10,8 +10,9 @@ from checkback.core.tool import SCHEDULING_NAMES
 from checkback.core.turn import AgentFailed, Silence, ToolCall
 from checkback.dispatch.turn.agent_run import AgentRun
 from checkback.dispatch.turn.budget import OverCap
+from checkback.dispatch.turn.inputs import by_code, label, waited
 from checkback.dispatch.turn.memory import requests
-from checkback.dispatch.turn.result_builder import ResultBuilder, by_code, label, waited
+from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.dispatch.turn.screening import stop_at_thread_cap
 from checkback.routines import last_run
 from checkback.text import shorten

@@ -6,7 +6,8 @@ from typing import Any
 
 from checkback.dispatch.outage.guard import Down, Later
 from checkback.dispatch.outage.lineup import Choice, Lineup
-from checkback.dispatch.turn.result_builder import ResultBuilder, label, owes_answer
+from checkback.dispatch.turn.inputs import label, owes_answer
+from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.messaging.posts import post_notice
 from checkback_scheduler import (
     UNTIL_A_MODEL_IS_BACK,
@@ -55,8 +56,7 @@ async def wait_for_model(
     else:  # what this leaves open goes to the fallback, in a turn of its own
         await choose_or_hold(builder, lineup, store)
         at, reason = builder.now, Reason.MODEL_UNAVAILABLE
-    for item in list[Any](builder.open):
-        builder.decide(progress.postponed(item, at, reason))
+    builder.postpone(builder.open, at, reason)
 
 
 async def tell_during_turn(builder: ResultBuilder, store: Store) -> None:

@@ -5,8 +5,9 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
+from checkback.dispatch.turn.inputs import label, latest_person
 from checkback.dispatch.turn.platform_timeouts import PlatformTimeouts
-from checkback.dispatch.turn.result_builder import ResultBuilder, label
+from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.dispatch.turn.turn_context import Speaker
 from checkback.files.references import references
 from checkback.messaging.arrivals import message_key
@@ -85,7 +86,7 @@ def _without_asker(builder: ResultBuilder, theirs: list[FollowUp]) -> None:
 
 def speaker(builder: ResultBuilder, zones: Zones, default_zone: str) -> Speaker:
     context = builder.context
-    person = context.person(next((i.person for i in reversed(builder.open) if i.person), None))
+    person = context.person(latest_person(builder.open))
     zone = first_zone(
         person.timezone if person else None,
         zones.get(person.id) if person else None,

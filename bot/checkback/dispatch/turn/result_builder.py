@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any, Literal
 
+from checkback.dispatch.turn.inputs import by_agent, by_code, due_since, label, latest_person
 from checkback.dispatch.turn.turn_context import TurnContext
 from checkback.messaging.posts import posts_of
 from checkback.messaging.progress import Progress
@@ -14,7 +15,6 @@ from checkback.proactivity.planning import in_steps
 from checkback_channels.windows import Template
 from checkback_scheduler import (
     Approval,
-    Claim,
     FollowUp,
     InboxItem,
     Input,
@@ -27,18 +27,6 @@ from checkback_scheduler import (
     progress,
     remaining_slots,
 )
-
-
-def by_code(item: Input) -> bool:
-    return isinstance(item, FollowUp) and item.set_by == "code"
-
-
-def by_agent(item: Input) -> bool:
-    return isinstance(item, FollowUp) and item.set_by == "agent"
-
-
-def owes_answer(item: FollowUp) -> bool:
-    return by_agent(item) and not item.repeats and not item.only_if_news
 
 
 class ResultBuilder:
@@ -82,10 +70,18 @@ class ResultBuilder:
         for item in list(items):
             self.decide(progress.held(item, reason, self.context.policy_version, at))
 
+    def postpone(self, items: Sequence[Any], at: datetime, reason: str | None = None) -> None:
+        """It uses up no attempt."""
+        for item in list(items):
+            self.decide(progress.postponed(item, at, reason))
+
+    def leave_for_the_next_turn(self, items: Sequence[Input]) -> None:
+        for item in list(items):
+            self.postpone([item], self.now, item.reason)
+
     def put_off_all_but_the_first(self) -> None:
         """The others get the next turns, in the order that they came due."""
-        for item in sorted(list[Any](self.open), key=_due_since)[1:]:
-            self.decide(progress.postponed(item, self.now, None))
+        self.postpone(sorted(self.open, key=due_since)[1:], self.now)
 
     def next_slot(self, follow_up: FollowUp) -> datetime | None:
         """Slots that were missed are merged into this turn."""
@@ -160,37 +156,18 @@ class ResultBuilder:
         return True
 
     def record(self, outcome: str, behind: Sequence[Input], **details: Any) -> None:
-        claim = self.context.claim
         due = [item.due_at for item in behind if isinstance(item, FollowUp)]
         earlier = self.result.record.inputs if self.result.record else []
-        self.result.record = TurnRecord(
-            self.id,
-            claim.thread.id,
-            self.now,
-            claim.human_initiated,
-            outcome,
-            agent=self.context.agent.id,
-            person=latest_person(behind),
+        self.result.record = replace(
+            self._record_of(outcome, behind),
             inputs=[*earlier, *(item.id for item in behind)],
             late_seconds=(self.now - min(due)).total_seconds() if due else None,
-            model=self.model,
             **details,
         )
 
     def unfinished(self) -> TurnRecord:
         """What is known of the agent's run before it starts."""
-        claim = self.context.claim
-        return TurnRecord(
-            self.id,
-            claim.thread.id,
-            self.now,
-            claim.human_initiated,
-            "interrupted",
-            agent=self.context.agent.id,
-            person=latest_person(self.open),
-            inputs=[item.id for item in self.open],
-            model=self.model,
-        )
+        return self._record_of("interrupted", self.open)
 
     def agents_behind(self, items: Sequence[Input]) -> set[str]:
         """Whose permission these need: whoever set them, and whoever runs them now."""
@@ -200,6 +177,20 @@ class ResultBuilder:
         if setters and not self.context.agent_is_elsewhere:
             setters.add(self.context.agent.id)
         return set(filter(None, setters))
+
+    def _record_of(self, outcome: str, behind: Sequence[Input]) -> TurnRecord:
+        claim = self.context.claim
+        return TurnRecord(
+            self.id,
+            claim.thread.id,
+            self.now,
+            claim.human_initiated,
+            outcome,
+            agent=self.context.agent.id,
+            person=latest_person(behind),
+            inputs=[item.id for item in behind],
+            model=self.model,
+        )
 
     def _approvals_behind(self, items: Sequence[Input]) -> list[Approval]:
         return [self.approvals[item.id] for item in items if item.id in self.approvals]
@@ -232,20 +223,3 @@ class ResultBuilder:
         if not self.context.destination.outsiders:
             text += f" With `keep {repeat.id}`, an admin or an approver makes it standing."
         return self.notice(text, [repeat], confirms=[repeat.id])
-
-
-def latest_person(items: Sequence[Input]) -> str | None:
-    return next((item.person for item in reversed(items) if item.person), None)
-
-
-def label(*follow_ups: FollowUp) -> str:
-    named = ", ".join(map(describe.name, follow_ups))
-    return f"Follow-up{'s' if len(follow_ups) > 1 else ''} {named}"
-
-
-def _due_since(item: Input) -> datetime:
-    return item.due_at if isinstance(item, FollowUp) else item.created_at
-
-
-def waited(claim: Claim) -> timedelta:
-    return claim.now - min(map(_due_since, claim.inputs))

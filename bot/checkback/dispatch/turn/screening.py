@@ -4,7 +4,8 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from checkback.agents.rules.instructions import REMINDER
-from checkback.dispatch.turn.result_builder import ResultBuilder, by_code, label
+from checkback.dispatch.turn.inputs import by_code, label
+from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.policy import gate
 from checkback.proactivity import describe, muting
 from checkback.proactivity.planning import step_towards

@@ -1,7 +1,6 @@
 """The calls that a follow-up's turn may make because they were approved in advance."""
 
 from datetime import timedelta
-from typing import Any
 
 from checkback.approvals.asking import Setting
 from checkback.approvals.conditions import has_come
@@ -12,7 +11,7 @@ from checkback.dispatch.turn.approved.tools import ToolDown
 from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.times import MINUTE
 from checkback_channels.controls import Actor
-from checkback_scheduler import Approval, FollowUp, InboxItem, Reason, progress
+from checkback_scheduler import Approval, FollowUp, InboxItem, Reason
 
 _WAIT_FOR_A_SERVER = timedelta(minutes=15)
 
@@ -43,9 +42,7 @@ class InAdvance:
             if approved := [each for each in tied if each.status == "approved" and each.waiting]:
                 self._approved = approved
                 self._holding = [each for each in self._holding if each.follow_up == item.id]
-                for other in list[Any](builder.open):
-                    if other.id != item.id:
-                        builder.decide(progress.postponed(other, builder.now, other.reason))
+                builder.leave_for_the_next_turn([i for i in builder.open if i.id != item.id])
                 return
 
     async def prepare(self) -> None:
@@ -58,8 +55,7 @@ class InAdvance:
                     self._approvers[each.id] = await self._parts.calls.approver(each)
                     self._holding.append(each)
                     if await self._must_wait(each, item):
-                        at = builder.now + MINUTE
-                        builder.decide(progress.postponed(item, at, Reason.TOOL_UNAVAILABLE))
+                        builder.postpone([item], builder.now + MINUTE, Reason.TOOL_UNAVAILABLE)
                         return
 
     @property

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
 
 from checkback.approvals import wording
 from checkback.approvals.calls import Calls
@@ -10,7 +9,7 @@ from checkback.dispatch.turn.approved.flight import CallsInFlight
 from checkback.dispatch.turn.approved.tools import ToolDown, ToolFinder
 from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.times import MINUTE
-from checkback_scheduler import Approval, FollowUp, InboxItem, Reason, Store, progress, storable
+from checkback_scheduler import Approval, FollowUp, InboxItem, Reason, Store, storable
 
 
 @dataclass(frozen=True)
@@ -30,13 +29,12 @@ class ApprovalInputs:
             if approval is None:
                 builder.end([item], "cancelled", Reason.FORGOTTEN)
             elif approval.status == "pending":
-                _postpone(builder, item, approval.expires_at)
+                builder.postpone([item], approval.expires_at)
             elif approval.status != "approved":
                 _hand_on(builder, item, approval)
             elif await self._call(builder, item, approval, flight):
                 # The call took time and may have changed the thread, so a new turn reports it.
-                for other in list[Any](builder.open):
-                    builder.decide(progress.postponed(other, builder.now, other.reason))
+                builder.leave_for_the_next_turn(builder.open)
                 return
 
     async def _up_to_date(self, builder: ResultBuilder, item: InboxItem) -> Approval | None:
@@ -53,7 +51,7 @@ class ApprovalInputs:
     ) -> bool:
         """False if it has to wait."""
         if approval.follow_up:  # approved since this turn claimed its expiry
-            _postpone(builder, item, builder.now)
+            builder.postpone([item], builder.now)
             return False
         try:
             tool = await self.tools.find(builder, approval)
@@ -63,7 +61,7 @@ class ApprovalInputs:
                     f"Request {wording.name(approval)} waits for up to a day: its server is down."
                 )
                 builder.say(text, [item], "notice", ungated=True)
-            _postpone(builder, item, builder.now + MINUTE, Reason.TOOL_UNAVAILABLE)
+            builder.postpone([item], builder.now + MINUTE, Reason.TOOL_UNAVAILABLE)
             return False
         approver, here = await self.calls.approver(approval), builder.context.destination
         with self.tools.metered(builder):
@@ -103,7 +101,7 @@ def _hand_on(builder: ResultBuilder, item: InboxItem, approval: Approval) -> Non
     elif builder.context.claim.thread.stopped:
         builder.end([item], "cancelled", Reason.STOPPED)
     elif not approval.decided_by and (due := _after_quiet(builder, approval)) > builder.now:
-        _postpone(builder, item, due, Reason.QUIET_HOURS)
+        builder.postpone([item], due, Reason.QUIET_HOURS)
     else:
         text = storable(f"{wording.state(approval, builder.now)}\n{wording.call(approval)}")
         worded = replace(item, text=text, data={"result": approval.result or ""})
@@ -116,9 +114,3 @@ def _after_quiet(builder: ResultBuilder, approval: Approval) -> datetime:
         approval.thread, "", now, now, now, now, person=approval.person, timezone=approval.timezone
     )
     return builder.context.due_time(as_follow_up, now)
-
-
-def _postpone(
-    builder: ResultBuilder, item: InboxItem, at: datetime, reason: Reason | None = None
-) -> None:
-    builder.decide(progress.postponed(item, at, reason))

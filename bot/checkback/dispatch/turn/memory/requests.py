@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from checkback.dispatch.turn.result_builder import ResultBuilder, by_agent
+from checkback.dispatch.turn.inputs import by_agent
+from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.text import shorten
 from checkback_scheduler import FollowUp, Store, TranscriptEntry
 from checkback_scheduler.reports import requests

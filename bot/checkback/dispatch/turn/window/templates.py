@@ -8,7 +8,8 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from checkback.core.tool import Tool, ToolError, tool
-from checkback.dispatch.turn.result_builder import ResultBuilder, latest_person
+from checkback.dispatch.turn.inputs import latest_person
+from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.text import one_line, suggest
 from checkback_channels.windows import FilledTemplate, Template
 from checkback_scheduler import OutboxPost, TranscriptEntry, storable
