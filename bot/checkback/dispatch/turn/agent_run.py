@@ -1,28 +1,21 @@
-"""Running the routed agent on a turn's open inputs, and holding it to its word."""
+"""What the routed agent gets for a turn's open inputs: its tools, its history and its briefing."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from checkback.agents import prompt
-from checkback.agents.reconsidering import can_reconsider
 from checkback.approvals.asking import StagedRequests
 from checkback.core.context import ToolContext
 from checkback.core.records import Records
 from checkback.core.tool import Tool
-from checkback.core.turn import AgentFunction, Correction, Reply, Silence, ToolCall, Turn
+from checkback.core.turn import ToolCall, Turn
 from checkback.dispatch.turn.agent_tools import AgentTools
 from checkback.dispatch.turn.approved.in_advance import InAdvance
 from checkback.dispatch.turn.budget import Budget, meter_of
 from checkback.dispatch.turn.inputs import owes_answer
 from checkback.dispatch.turn.memory import reuse
 from checkback.dispatch.turn.memory.recall import Recall
-from checkback.dispatch.turn.promises import (
-    claims_to_have_scheduled,
-    doubt,
-    may_promise,
-    promises_to_return,
-)
 from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.dispatch.turn.toolbox import Toolbox
 from checkback.dispatch.turn.turn_context import Speaker
@@ -39,21 +32,12 @@ from checkback.routines import last_run
 from checkback.text import one_line
 from checkback.watches.watches import Watches
 from checkback_channels.values import CatchUp
-from checkback_scheduler import FollowUp, Store, TranscriptEntry, storable
+from checkback_scheduler import FollowUp, Store, TranscriptEntry
 
 _UNPROMPTED = (
     "No person is speaking in this turn. Do what is due, then reply to the thread, or call "
     "stay_silent if there is nothing to say. You may schedule again."
 )
-_UNBACKED_PROMISE = (
-    "Your reply was not posted: it says that you will come back later, but nothing is scheduled. "
-    "Schedule it now, or write the reply again without that promise."
-)
-_ANSWER_OWED = (
-    "The thread is waiting for an answer to this follow-up. Reply now, even if only to say what "
-    "you could not find out, or schedule another follow-up."
-)
-_NOTHING_SCHEDULED = "_Note: nothing is scheduled, so I will not come back by myself._"
 
 
 class AgentRun:
@@ -92,8 +76,6 @@ class AgentRun:
         self.requests = StagedRequests(self.staged, in_advance.setting)
         self.templates = StagedTemplates(builder.templates, claim.thread.templates or 0)
         self.recall = recall
-        self.doubted: str | None = None
-        """A doubtful reply that has gone back to the model. It stands if that request fails."""
 
     async def prepare(
         self,
@@ -108,7 +90,8 @@ class AgentRun:
         brought = known.brought_for_approval(agent, tools)
         if brought or any(each.needs_approval for each in tools):
             await self.requests.load()
-            granted = self.requests.offer(granted, brought, can_follow_up=granted is not tools)
+            can_follow_up = not gate.agent_refusal_reason(policy, [agent.id])
+            granted = self.requests.offer(granted, brought, can_follow_up)
         granted = granted if self.staged.planner.may_wake else urgency.without_urgent(granted)
         await self.recall.load(tools, news, remarks)
         taken = {each.name for each in granted}  # an application's own tool keeps its name
@@ -125,23 +108,6 @@ class AgentRun:
         turn = self._turn(self._tool_context, self._speaker, news)
         self.turn = replace(turn, call_own=call_own) if agent.run else turn
 
-    async def reply(self, agent: AgentFunction) -> str | Silence:
-        """The agent's reply. One that breaks its word, or may do, goes back to it, once."""
-        reply = self._understood(await agent(self.turn))
-        if note := self._objection(reply):
-            reply = self._understood(await agent(self._again(reply, note)))
-        elif isinstance(reply, str) and self._is_doubtful(reply):
-            self.doubted = reply
-            answer = doubt.rewritten(await agent(self._again(reply, doubt.QUESTION)))
-            if answer is None:
-                return reply
-            reply = self._understood(answer)
-        else:
-            return reply
-        if isinstance(reply, str) and self._insists(reply, note):
-            return f"{reply}\n\n{_NOTHING_SCHEDULED}"
-        return reply
-
     @property
     def owed(self) -> list[FollowUp]:
         """The follow-ups that silence would leave without an answer."""
@@ -149,46 +115,6 @@ class AgentRun:
         if self.staged.added or said or self._builder.context.muted:
             return []
         return [item for item in self._builder.open_follow_ups if owes_answer(item)]
-
-    def _objection(self, reply: str | Silence) -> str | None:
-        if isinstance(reply, Silence):
-            return _ANSWER_OWED if self.owed else None
-        return _UNBACKED_PROMISE if self._unbacked and self._promises(reply) else None
-
-    def _is_doubtful(self, reply: str) -> bool:
-        return self._unbacked and can_reconsider(self._builder.context.agent) and may_promise(reply)
-
-    def _insists(self, reply: str, note: str | None) -> bool:
-        """Turning "I'll remind you" into "Your reminder is set" takes nothing back."""
-        claims = note == _UNBACKED_PROMISE and claims_to_have_scheduled(reply)
-        return self._unbacked and (claims or self._promises(reply))
-
-    def _promises(self, reply: str) -> bool:
-        return promises_to_return(reply, self.turn.text if self.turn.human_initiated else "")
-
-    def _again(self, draft: str | Silence, note: str) -> Turn:
-        return replace(self.turn, correction=Correction(draft, note))
-
-    @property
-    def _unbacked(self) -> bool:
-        """The reply will be posted, and nothing will bring the agent back afterwards."""
-        ending = {f.id for f in self._builder.open_follow_ups if not self._builder.next_slot(f)}
-        will_come_back = any(item.id not in ending for item in self.staged.armed)
-        will_come_back |= any(not each.follow_up for each in self.requests.waiting)
-        return not will_come_back and not self._builder.context.muted
-
-    def _understood(self, reply: Reply) -> str | Silence:
-        if isinstance(reply, Silence):
-            return reply
-        if reply and reply.strip():
-            return storable(reply.strip())
-        if not self.turn.human_initiated or self.templates.chosen:
-            return Silence()
-        if self.requests.to_show:
-            return "That needs approval first."
-        if self.staged.confirmed:
-            return "Scheduled."  # the channel adds the time, from the stored row
-        return "Cancelled." if self.staged.cancelled else "I have no answer to that. Try again?"
 
     def _turn(self, tool_context: ToolContext, speaker: Speaker, news: CatchUp) -> Turn:
         context, now, zone = self._builder.context, tool_context.now, speaker.zone

@@ -17,6 +17,7 @@ from checkback.dispatch.turn.agent_tools import AgentTools
 from checkback.dispatch.turn.approved.in_advance import InAdvance
 from checkback.dispatch.turn.budget import Budget, OverCap
 from checkback.dispatch.turn.memory.recall import Recall
+from checkback.dispatch.turn.reply_review import ReplyReview
 from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.dispatch.turn.start_limiter import StartLimiter
 from checkback.dispatch.turn.turn_context import Speaker
@@ -111,7 +112,7 @@ class AgentRunner:
         guard: TurnGuard | None = None,
     ) -> bool:
         try:
-            reply = await self._reply(run, agent)
+            reply = await self._reply(run, ReplyReview(builder, run), agent)
         except DatabaseUnavailable:
             raise
         except OverCap as over:
@@ -141,18 +142,20 @@ class AgentRunner:
             endings.replied(builder, run, reply, remarks)
         return True
 
-    async def _reply(self, run: AgentRun, agent: AgentFunction) -> str | Silence:
+    async def _reply(
+        self, run: AgentRun, review: ReplyReview, agent: AgentFunction
+    ) -> str | Silence:
         limiter = self._limiters[run.turn.human_initiated]
         try:
             async with limiter.run(), asyncio.timeout(self._timeout_seconds):
                 run.toolbox.timer = ToolTimer(self._timeout_seconds, self._tool_seconds)
-                return await run.reply(agent)
+                return await review.reply(agent)
         except Exception as error:
-            if run.doubted is None or isinstance(error, DatabaseUnavailable):
+            if review.doubted is None or isinstance(error, DatabaseUnavailable):
                 raise
             log.info(
                 "a doubtful reply stands, since asking again ended in %s",
                 type(error).__name__,
                 extra={"thread_id": run.turn.thread},
             )
-            return run.doubted
+            return review.doubted
