@@ -2,18 +2,49 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, cast
+from typing import Annotated, Any, cast
+
+from pydantic import Field
 
 from checkback.core.agent import Agent
 from checkback.core.context import ToolContext
-from checkback.core.tool import Tool
+from checkback.core.tool import GRANTED_NAMES, Tool, ToolError, tool
 from checkback.core.turn import AgentFunction, BringsTools, ToolSpec
-from checkback.dispatch.turn.toolbox import lookup_tool
 from checkback.dispatch.turn.turn_context import TurnContext
 from checkback.messaging.running_channels import RunningChannels
 from checkback.proactivity.watch_tools import RUN_CHECK
+from checkback.text import suggest
 from checkback.tools.mcp.servers import McpServers
 from checkback.watches.watches import Watches
+from checkback_channels.values import Lookup, Unavailable
+
+
+def own_tools(agent: Agent, built_in: Mapping[str, Tool]) -> list[Tool]:
+    """Raises ValueError for a name that means no tool."""
+    tools = []
+    for item in agent.tools:
+        if isinstance(item, str) and item not in built_in:
+            granted = item in GRANTED_NAMES
+            hint = "The policy grants it; remove it here." if granted else suggest(item, built_in)
+            raise ValueError(f"there is no built-in tool {item!r}. {hint}")
+        found = built_in[item] if isinstance(item, str) else item
+        tools.append(found if isinstance(found, Tool) else tool(found))
+    names = [*GRANTED_NAMES, *(found.name for found in tools)]
+    for name in names:
+        if names.count(name) > 1:
+            raise ValueError(f"the name {name!r} is taken. Rename yours with tool(f, name=...).")
+    return tools
+
+
+def _lookup_tool(lookup: Lookup) -> Tool:
+    async def look_up(context: ToolContext, value: str) -> str:
+        try:
+            return await lookup.run(context.thread, value)
+        except (LookupError, Unavailable) as error:
+            raise ToolError(str(error)) from None
+
+    look_up.__annotations__["value"] = Annotated[str, Field(alias=lookup.argument)]
+    return tool(look_up, name=lookup.name, description=lookup.description)
 
 
 class AgentTools:
@@ -39,7 +70,7 @@ class AgentTools:
             if agents[id].run and isinstance(function, BringsTools)
         }
         self._channel_tools = {
-            name: [lookup_tool(lookup) for lookup in channel.tools()]
+            name: [_lookup_tool(lookup) for lookup in channel.tools()]
             for name, channel in channels.items()
         }
 
@@ -69,7 +100,7 @@ class AgentTools:
         return [found for name in own if (found := self.brought(agent, name))]
 
 
-def _marked(tool: Tool, agent: Agent) -> Tool:
-    if tool.name in agent.people_only_tools:
-        tool = replace(tool, people_only=True)
-    return replace(tool, needs_approval=True) if tool.name in agent.approval_tools else tool
+def _marked(given: Tool, agent: Agent) -> Tool:
+    if given.name in agent.people_only_tools:
+        given = replace(given, people_only=True)
+    return replace(given, needs_approval=True) if given.name in agent.approval_tools else given

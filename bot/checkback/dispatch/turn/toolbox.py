@@ -5,48 +5,16 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import Field
-
-from checkback.core.agent import Agent
 from checkback.core.containment import ToolTimer, contained, report_failure
 from checkback.core.context import ToolContext
-from checkback.core.tool import GRANTED_NAMES, MAX_RESULT_CHARS, Tool, ToolError, tool
+from checkback.core.tool import MAX_RESULT_CHARS, Tool, ToolError
 from checkback.core.turn import ToolCall, ToolSpec
 from checkback.text import shorten, storable_fields, suggest
-from checkback_channels.values import Lookup, Unavailable
 from checkback_scheduler import DatabaseUnavailable, storable
 
 _NOT_KEPT = "(not kept; call it again to read it)"
-
-
-def own_tools(agent: Agent, built_in: Mapping[str, Tool]) -> list[Tool]:
-    """Raises ValueError for a name that means no tool."""
-    tools = []
-    for item in agent.tools:
-        if isinstance(item, str) and item not in built_in:
-            granted = item in GRANTED_NAMES
-            hint = "The policy grants it; remove it here." if granted else suggest(item, built_in)
-            raise ValueError(f"there is no built-in tool {item!r}. {hint}")
-        found = built_in[item] if isinstance(item, str) else item
-        tools.append(found if isinstance(found, Tool) else tool(found))
-    names = [*GRANTED_NAMES, *(found.name for found in tools)]
-    for name in names:
-        if names.count(name) > 1:
-            raise ValueError(f"the name {name!r} is taken. Rename yours with tool(f, name=...).")
-    return tools
-
-
-def lookup_tool(lookup: Lookup) -> Tool:
-    async def look_up(context: ToolContext, value: str) -> str:
-        try:
-            return await lookup.run(context.thread, value)
-        except (LookupError, Unavailable) as error:
-            raise ToolError(str(error)) from None
-
-    look_up.__annotations__["value"] = Annotated[str, Field(alias=lookup.argument)]
-    return tool(look_up, name=lookup.name, description=lookup.description)
 
 
 class Toolbox:
