@@ -13,7 +13,8 @@ from checkback.core.tool import Tool, ToolError, tool
 from checkback.proactivity import describe
 from checkback.proactivity.grant import maybe_grant_schedule_follow_up_tool
 from checkback.proactivity.planning import Planner
-from checkback.proactivity.tools import not_pending, staged_in
+from checkback.proactivity.staging import not_pending
+from checkback.proactivity.tools import staged_in
 from checkback.times import local
 
 # The host reads its thread and writes its posts, so these mean nothing here.

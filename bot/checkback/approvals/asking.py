@@ -143,18 +143,14 @@ class StagedRequests:
         if tool not in usable:
             why = "only a person can ask for it" if tool in self._tools else suggest(tool, usable)
             raise ToolError(f"{tool} cannot be approved in advance: {why}")
-        tied = self._tied(follow_up.strip())
+        tied = self._tied(follow_up)
         new = self._new(usable[tool], object_in(arguments), context)
         due_at = tied.slot_at if tied.watch is None else tied.due_at
         new = replace(new, follow_up=tied.id, due_at=due_at)
         return await self._ask(new, "If it is approved, make that call in the follow-up's turn.")
 
     def _tied(self, id: str) -> FollowUp:
-        own = [item for item in self._staged.armed if item.set_by == "agent"]
-        item = next((item for item in own if id in (item.id, item.key)), None)
-        if item is None:
-            pending = ", ".join(item.id for item in own) or "none"
-            raise ToolError(f"This thread has no pending follow-up {id}. Pending: {pending}.")
+        item = self._staged.named(id)
         if item.repeats:
             raise ToolError("A repeat cannot have a call approved in advance. Each run must ask.")
         if item.post_as_is:

@@ -10,14 +10,19 @@ from checkback.text import one_line
 from checkback_channels.protocol import Channel
 from checkback_channels.values import Message
 from checkback_channels.web import WEB
-from checkback_scheduler import ThreadEdit, WebMessage
+from checkback_scheduler import ThreadEdit, WebMessage, channel_name
+
+
+def keys_of(message: Message) -> list[str]:
+    """It was seen before if any of these was."""
+    channel = channel_name(message.thread)
+    return [message_key(channel, id) for id in (message.id, *message.aliases)]
 
 
 async def admit(edit: ThreadEdit, message: Message, channel: Channel | None) -> bool:
     """False if it was seen before, or was written before its writer's STOP."""
     thread, outsider = edit.thread, reach.is_open_to_anyone(channel)
-    keys = [message_key(thread.channel, id) for id in (message.id, *message.aliases)]
-    if not await edit.is_new(keys, REDELIVERED_FOR if message.sent_at else timedelta()):
+    if not await edit.is_new(keys_of(message), REDELIVERED_FOR if message.sent_at else timedelta()):
         return False
     sent_at = min(message.sent_at or edit.now, edit.now)
     if thread.opted_out and thread.opted_out_at and sent_at < thread.opted_out_at:

@@ -3,7 +3,7 @@
 from checkback.messaging.running_channels import RunningChannels
 from checkback.policy.policy import Policy
 from checkback.proactivity import describe
-from checkback.proactivity.changes import REVIVABLE, Changes
+from checkback.proactivity.changes import Changes, active_or_revivable
 from checkback.proactivity.requester import Requester
 from checkback.text import counted, one_line
 from checkback_channels.markdown import protect_words
@@ -37,19 +37,15 @@ async def list_all(
 async def stop_all(store: Store, policy: Policy, requester: Requester) -> str:
     """It mutes nothing. The answer names none of them, since others may read it."""
     person, cancelled, withdrawn = requester.id, 0, 0
-    theirs = await store.follow_ups(person=person, set_by="agent", active=True)
-    for status in REVIVABLE:
-        theirs += await store.follow_ups(person=person, set_by="agent", status=status)
+    theirs = await active_or_revivable(store, person=person, set_by="agent")
     requests = await store.approvals(person=person, unfinished=True)
     for thread in sorted({f.thread for f in theirs} | {each.thread for each in requests}):
         async with store.edit(thread) as edit:
             waiting = await edit.approvals.waiting(person=person)
             reason = Reason.CANCELLED_BY_PERSON
             withdrawn += len(await edit.approvals.withdraw(waiting, reason, person, tell=False))
-            changes = Changes(edit, requester, policy)
             here = await edit.follow_ups(person=person, set_by="agent")
-            await changes.call_off(*here)
-            cancelled += len(await changes.cancel(*(item for item in here if item.active)))
+            cancelled += len(await Changes(edit, requester, policy).cancel_for_good(*here))
     said = [f"I cancelled {counted(cancelled, 'follow-up')} of yours."] * bool(cancelled)
     said += [f"I withdrew {counted(withdrawn, 'request')} for approval."] * bool(withdrawn)
     said = said or ["Nothing that you asked for was pending in any thread."]

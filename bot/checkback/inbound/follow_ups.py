@@ -115,8 +115,7 @@ class FollowUps:
         if found is None:
             return False
         async with self._store.edit(found.thread) as edit:
-            await self._changes(edit).call_off(*await edit.follow_ups(id=id))
-            return found.active and bool(await self._changes(edit).cancel(found))
+            return bool(await self._changes(edit).cancel_for_good(*await edit.follow_ups(id=id)))
 
     async def cancel_key(self, key: str) -> int:
         """Cancel it in every thread, with any post that is not sent yet. Returns how many."""

@@ -8,12 +8,11 @@ from checkback.agents.routing import Router
 from checkback.approvals.decisions import Decisions
 from checkback.files.references import references
 from checkback.inbound import deciding, everywhere, keeping, outsiders
-from checkback.inbound.admission import admit
+from checkback.inbound.admission import admit, keys_of
 from checkback.inbound.command_words import Command, bare_words, parse_command
 from checkback.inbound.commands import Commands
 from checkback.inbound.stop_words import says_stop
 from checkback.messaging.acknowledgements import Acknowledgements
-from checkback.messaging.arrivals import message_key
 from checkback.messaging.posts import post_notice
 from checkback.messaging.reach import is_open_to_anyone
 from checkback.messaging.running_channels import RunningChannels
@@ -27,7 +26,7 @@ from checkback.watches import replies
 from checkback_channels.controls import Actor
 from checkback_channels.protocol import Channel
 from checkback_channels.values import Message, Profile, Unavailable
-from checkback_scheduler import InboxItem, Store, ThreadEdit, channel_name
+from checkback_scheduler import InboxItem, Store, ThreadEdit
 
 MAX_MESSAGE_CHARS = 40_000
 _DAY = timedelta(days=1)
@@ -154,20 +153,13 @@ class Intake:
     async def _in_every_thread(self, message: Message, command: Command) -> bool:
         """The message is noted last, so that a platform's retry finishes what a crash cut off."""
         store, policy = self._store, self._policy.current
-        keys = [
-            message_key(channel_name(message.thread), id) for id in (message.id, *message.aliases)
-        ]
-        if await store.seen_keys.known(keys):
+        if await store.seen_keys.known(keys_of(message)):
             return False
         if command.name == "list":
             answer = await everywhere.list_all(store, self._channels, policy, message)
         else:
             answer = await everywhere.stop_all(store, policy, Requester(message.person, "member"))
-        async with store.edit(message.thread, "shown") as edit:
-            if not await self._admit(edit, message):
-                return False
-            await self._answer(edit, message, answer)
-        return True
+        return await self._only_say(message, answer)
 
     async def _actor(self, message: Message, command: Command) -> Actor:
         """Not every platform's message says whether its writer is a guest."""

@@ -6,6 +6,7 @@ once, in the caller's transaction. An agent's own changes wait for its turn's co
 
 from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import Any
 
 from checkback.policy.policy import Policy
 from checkback.proactivity import describe
@@ -84,6 +85,11 @@ class Changes:
             if item.status in REVIVABLE and not await called_off_by(self._edit, item):
                 await self.authorise(item)
                 await self._log("call_off", item)
+
+    async def cancel_for_good(self, *items: FollowUp) -> list[FollowUp]:
+        """Cancel those that are active, and call off those that could be revived."""
+        await self.call_off(*items)
+        return await self.cancel(*(item for item in items if item.active))
 
     async def move(self, item: FollowUp, at: datetime, action: str = "move") -> FollowUp:
         """A repeat keeps its rhythm: only its next run moves. For a watch, it is the deadline."""
@@ -227,18 +233,21 @@ class Changes:
         await self._edit.log(self._requester.id, action, item.id, **detail)
 
 
+async def active_or_revivable(store: Store, **filters: Any) -> list[FollowUp]:
+    found = await store.follow_ups(active=True, **filters)
+    for status in REVIVABLE:
+        found += await store.follow_ups(status=status, **filters)
+    return found
+
+
 async def cancel_key(
     store: Store, key: str, requester: Requester, policy: Policy, except_in: str | None = None
 ) -> int:
     """In every thread, with a transaction for each. Returns how many were cancelled."""
     count = 0
-    found = await store.follow_ups(key=key, active=True)
-    for status in REVIVABLE:
-        found += await store.follow_ups(key=key, status=status)
-    for thread in {item.thread for item in found}:
+    for thread in {item.thread for item in await active_or_revivable(store, key=key)}:
         if thread != except_in:
             async with store.edit(thread) as edit:
                 changes, keyed = Changes(edit, requester, policy), await edit.follow_ups(key=key)
-                await changes.call_off(*keyed)
-                count += len(await changes.cancel(*(item for item in keyed if item.active)))
+                count += len(await changes.cancel_for_good(*keyed))
     return count

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from checkback.core.context import AddResult, ThreadFollowUps
+from checkback.core.tool import ToolError
 from checkback.policy import horizon
 from checkback.proactivity.admission import admit
 from checkback.proactivity.changes import cancel_key
@@ -46,6 +47,13 @@ class StagedFollowUps:
         """What an agent sees as pending."""
         return [item for item in self.armed if item.set_by == "agent"]
 
+    def named(self, id_or_key: str) -> FollowUp:
+        """One that the agent sees as pending. Raises `ToolError`."""
+        for item in self.cancellable:
+            if id_or_key.strip() in (item.id, item.key):
+                return item
+        raise not_pending(id_or_key, self.cancellable)
+
     def planner_for(self, asker: str | None) -> Planner:
         return replace(self.planner, person=self._person(asker))
 
@@ -86,6 +94,11 @@ class StagedFollowUps:
 
         stored = await self.store.count_armed(column, value, at_most + len(self.cancelled))
         return stored + among(self.added) - among(self.cancelled)
+
+
+def not_pending(id: str, own: Sequence[FollowUp]) -> ToolError:
+    pending = ", ".join(item.id for item in own) or "none"
+    return ToolError(f"This thread has no pending follow-up {id}. Pending: {pending}.")
 
 
 class TurnFollowUps(ThreadFollowUps):

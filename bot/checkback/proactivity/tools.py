@@ -1,6 +1,6 @@
 """The follow-up tools."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated, Any, cast
 
@@ -91,17 +91,9 @@ async def cancel_follow_up(
 ) -> Mapping[str, Any]:
     """Cancel a pending follow-up of this thread, such as a repeat that has served its purpose."""
     staged = staged_in(context)
-    own = staged.cancellable
-    for item in own:
-        if id.strip() in (item.id, item.key):
-            staged.cancel(item)
-            return {"status": "cancelled", "id": item.id}
-    raise not_pending(id, own)
-
-
-def not_pending(id: str, own: Sequence[FollowUp]) -> ToolError:
-    pending = ", ".join(item.id for item in own) or "none"
-    return ToolError(f"This thread has no pending follow-up {id}. Pending: {pending}.")
+    item = staged.named(id)
+    staged.cancel(item)
+    return {"status": "cancelled", "id": item.id}
 
 
 def staged_in(context: ToolContext) -> StagedFollowUps:
