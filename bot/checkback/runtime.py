@@ -79,7 +79,7 @@ class Runtime:
         self.daily_spend = DailySpend(store, self.zone)
         self.metrics = store.observer = Metrics(store, channels, policy, self.daily_spend, alerts)
         self.housekeeping = Housekeeping(
-            store, policy, alerts, self.checks, settings.keep_days, dev, self._setup()
+            store, policy, alerts, self.checks, settings.keep_days, dev, self._setup_digest()
         )
 
         self.acknowledgements = Acknowledgements(channels)
@@ -122,7 +122,7 @@ class Runtime:
                 starting.hurried = True
                 await self._start_channels(cast(Host, OnDemandHost(self.host, requests)))
             return
-        await self.housekeeping.reconsider()
+        await self.housekeeping.retry_held_work()
         await self._start_channels(self.host)
         if work:
             worker.start()
@@ -157,7 +157,8 @@ class Runtime:
         for channel in self.channels.values():
             await channel.start(host)
 
-    def _setup(self) -> str:
+    def _setup_digest(self) -> str:
+        """Changes whenever the agents, routes, channels or models do."""
         named = self.settings.model_dump(include={"routes", "agents", "model", "model_base_url"})
         setup = named, self.router.default.id, list(self.router.agents), list(self.channels)
         return hashlib.sha256(ascii(setup).encode()).hexdigest()[:16]

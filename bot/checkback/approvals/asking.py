@@ -38,13 +38,14 @@ _ASKED = (
 
 
 @dataclass(frozen=True)
-class Setting:
-    """What asking must know of its turn."""
+class AskingTurn:
+    """What asking for approval must know of its turn."""
 
-    turn: str
+    id: str
     channel: Channel
     muted: bool
     has_asker: bool
+    """False if a notification is among its inputs, since nobody asked for that."""
     in_advance: Sequence[Approval]
     """Those that hold in this turn, and those that an earlier try of it has used."""
     run: Callable[[Approval, Tool], Awaitable[Approval]]
@@ -54,11 +55,11 @@ class Setting:
 class StagedRequests:
     """A thread's requests as a turn sees them: those stored, with its own on top."""
 
-    def __init__(self, staged: StagedFollowUps, setting: Setting) -> None:
+    def __init__(self, staged: StagedFollowUps, turn: AskingTurn) -> None:
         self._staged = staged
         self._planner = staged.planner
-        self._setting = setting
-        self._unused = list(setting.in_advance)
+        self._turn = turn
+        self._unused = list(turn.in_advance)
         self._tools: dict[str, Tool] = {}
         self._asked: list[Approval] = []
         self._shown_again: dict[str, Approval] = {}
@@ -103,9 +104,9 @@ class StagedRequests:
         return wording.card(approval, tied, planner.policy, planner.destination.name, planner.now)
 
     def briefing(self) -> str:
-        others = [each for each in self.waiting if each not in self._setting.in_advance]
+        others = [each for each in self.waiting if each not in self._turn.in_advance]
         lines = [f"- {a.id}, {self._standing(a)}: {one_line(as_json(a), 200)}" for a in others]
-        for each in self._setting.in_advance:
+        for each in self._turn.in_advance:
             holds = "approved in advance for this turn; if it is needed, make exactly this call"
             state = holds if each.waiting else wording.state(each, self._planner.now)
             lines.append(f"- {each.id}, {state}: {as_json(each)}")
@@ -121,7 +122,7 @@ class StagedRequests:
 
     async def _use(self, approved: Approval, real: Tool) -> str:
         """One that an earlier try of this turn has started gives its outcome again."""
-        ran = await self._setting.run(approved, real) if approved.waiting else approved
+        ran = await self._turn.run(approved, real) if approved.waiting else approved
         if ran.started_at is None:
             why = "An admin has paused all follow-ups." if ran.waiting else ""
             raise ToolError(f"Nothing has run. {why or wording.state(ran, self._planner.now)}")
@@ -175,10 +176,10 @@ class StagedRequests:
             planner.agent,
             planner.now,
             planner.now + EXPIRY,
-            person=context.person if self._setting.has_asker else None,
+            person=context.person if self._turn.has_asker else None,
             timezone=planner.zone.key,
             human_initiated=context.human_initiated,
-            turn=self._setting.turn,
+            turn=self._turn.id,
         )
 
     async def _ask(self, new: Approval, then: str) -> Mapping[str, Any]:
@@ -204,12 +205,12 @@ class StagedRequests:
             self._staged.was_refused_here = True
             why = gate.explain(gate.BLOCKED, planner.agent, planner.destination)
             raise _refusal(f"Its result could not be posted here. {why}")
-        if self._setting.muted:
+        if self._turn.muted:
             raise _refusal("This thread is muted, so nobody would see the request.")
         too_long = len(json.dumps(new.arguments, ensure_ascii=False)) > 2 * MAX_CALL_CHARS
         if too_long or len((card := self.card(new)).call) > MAX_CALL_CHARS:
             raise _refusal(f"The call is too long to show: over {MAX_CALL_CHARS:,} characters.")
-        if len(self._setting.channel.split(card.markdown)) > 1:
+        if len(self._turn.channel.split(card.markdown)) > 1:
             raise _refusal("The request is too long to show in one post here.")
 
     async def _show_if_lost(self, approval: Approval) -> None:

@@ -64,4 +64,7 @@ class ToolContext:
     """The same if this call is replayed after a crash. Use it as an idempotency key."""
     records: Records
     follow_ups: ThreadFollowUps
-    """With `records`, changes commit with the turn or not at all."""
+    """Changes here and to `records` commit with the turn or not at all.
+
+    In an approved call, which is never replayed, they act at once.
+    """

@@ -60,7 +60,7 @@ class Housekeeping:
         if self._dev and self._policy.version == 0:
             await self._policy.update({"enabled": True}, actor="dev")
 
-    async def reconsider(self) -> None:
+    async def retry_held_work(self) -> None:
         """For a start. On demand every request may be one, so there it is part of the upkeep."""
         # Routes and agents may have changed since these were held, with no change of policy.
         await self._store.release_holds(self._policy.version + 1)
@@ -93,7 +93,7 @@ class Housekeeping:
             since = self._store.clock.now().timestamp() - last.value["at"]
             if 0 <= since < _PRUNE_SECONDS:
                 return False
-        await self.reconsider()
+        await self.retry_held_work()
         return True
 
     async def finish_upkeep(self, has_time: Callable[[], bool]) -> bool:

@@ -34,7 +34,7 @@ Write to me in your own words. These also work on their own:
 
 
 class OutsidersCommands(Commands):
-    """What the application set, and the calls that wait for approval, are the team's business."""
+    """Commands that hide the team's business: what code set, and the calls to be approved."""
 
     async def _help(self, _: Command) -> str:
         return _HELP

@@ -16,7 +16,10 @@ _PATIENCE = 3
 
 
 class Progress:
-    """One turn's. It is cleared before the commit, so a crash leaves a turn that clears it."""
+    """Shows which tool one turn is running, once that turn has lasted a while.
+
+    It is cleared before the commit. So if a crash leaves it up, the turn runs again and clears it.
+    """
 
     def __init__(self, was_stopped: Callable[[], Awaitable[bool]]) -> None:
         self._was_stopped = was_stopped

@@ -33,7 +33,7 @@ def ends_it(repeat: FollowUp, days: int) -> bool:
     """Whether the horizon takes a run from it that it would otherwise have."""
     if repeat.until is None:
         return False
-    if repeat.steps_alone is None and repeat.warned is None:  # the first format did not say
+    if repeat.steps_alone is None and repeat.warned is None:  # stored by the first release
         return repeat.until - timedelta(days=days) in (repeat.created_at, repeat.starts_at)
     return any(remaining_slots(replace(repeat, until=repeat.own_until), repeat.until))
 

@@ -21,7 +21,7 @@ class Requester:
     thread: str | None = None
     """The thread that they act from, if any."""
     unverified: bool = False
-    """As in `Actor`."""
+    """They count as a guest only because their platform could not be asked."""
 
     @classmethod
     def of(cls, actor: Actor, admins: Collection[str], thread: str | None = None) -> Self:

@@ -1,1 +1,1 @@
-"""Waiting without a model, on a page, a check or an event. Start at `watches.py`."""
+"""Waiting without a model, on a page, a check, an event or a reply. Start at `watches.py`."""

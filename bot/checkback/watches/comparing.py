@@ -30,7 +30,7 @@ def snapshot(sight: Sight) -> Json:
 
 
 def is_identical(first: Json, sight: Sight) -> bool:
-    """The first format's snapshots have no meaning, and are taken again while they can be."""
+    """Never for a snapshot of the first release: it lacks `meaning`, so it is taken again."""
     same = (first["status"], first["digest"]) == (sight.status, _digest(sight.text))
     return same and "meaning" in first
 

@@ -29,7 +29,7 @@ class Sight:
     fields: Sequence[str] = ()
     """The JSONPaths that its event or its check declares."""
     seamed: str = ""
-    """A page's."""
+    """A page's text, with a `SEAM` wherever markup may or may not part two words."""
 
     @cached_property
     def readable(self) -> str:

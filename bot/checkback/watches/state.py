@@ -19,7 +19,7 @@ class Watch:
     words: Sequence[str] = ()
     """Any one of them ends the wait. With no words and no condition, any change or event does."""
     whole_words: bool = False
-    """Whether they must start a word and not be negated. The first format's are substrings."""
+    """Whether they must start a word and not be negated. The first release's are substrings."""
     condition: str = ""
     every_minutes: int = 1
     quiet_hours: str = ""

@@ -73,7 +73,7 @@ class AgentRun:
             self.records,
             TurnFollowUps(self.staged),
         )
-        self.requests = StagedRequests(self.staged, in_advance.setting)
+        self.requests = StagedRequests(self.staged, in_advance.asking_turn)
         self.templates = StagedTemplates(builder.templates, claim.thread.templates or 0)
         self.recall = recall
 

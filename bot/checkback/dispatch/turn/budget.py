@@ -134,7 +134,7 @@ class TurnMeter:
         whose = "outsiders' half of " if _OUTSIDERS in account else ""
         await self._alerts.tell(
             account,
-            f"Today's spend on {what} has reached 80% of {whose}a daily cap "
+            f"Today's spend on {what} has reached {WARN_AT:.0%} of {whose}a daily cap "
             f"(${self._daily[account].microdollars / 1e6:,.2f}, or its tokens or requests). "
             "Work over the cap is held until tomorrow, or until an admin raises it.",
         )

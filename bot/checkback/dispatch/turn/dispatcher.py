@@ -37,10 +37,10 @@ from checkback_scheduler import (
 class Dispatcher:
     """What the worker calls for a turn. The worker commits what it returns.
 
-    Only an approved call is written apart from that commit: see `approvals.calls`.
-
     It looks up the thread, lets the gate decide unprompted inputs, catches up on the platform,
     posts plain reminders, and runs the routed agent on whatever is left.
+
+    Approved calls, spend and the notice of a slow model are written apart from that commit.
     """
 
     def __init__(

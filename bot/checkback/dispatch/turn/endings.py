@@ -11,7 +11,7 @@ from checkback.core.turn import AgentFailed, Silence, ToolCall
 from checkback.dispatch.turn.agent_run import AgentRun
 from checkback.dispatch.turn.budget import OverCap
 from checkback.dispatch.turn.inputs import by_code, label, waited
-from checkback.dispatch.turn.memory import requests
+from checkback.dispatch.turn.memory import origins
 from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.dispatch.turn.screening import stop_at_thread_cap
 from checkback.routines import last_run
@@ -156,7 +156,7 @@ def _succeed(
     builder: ResultBuilder, run: AgentRun, outcome: str, detail: str, posted: bool
 ) -> None:
     result, context = builder.result, builder.context
-    result.added = requests.marked(builder, run.staged.added)
+    result.added = origins.with_origin(builder, run.staged.added)
     posted |= _ask_for_approval(builder, run)
     _tell_of_lost_standing(builder, run)
     builder.record(

@@ -43,11 +43,13 @@ async def read_profiles(builder: ResultBuilder, timeouts: PlatformTimeouts) -> Z
         if not profile.active:
             _without_asker(builder, [f for f in builder.open_follow_ups if f.person == person])
         else:
-            builder.open = [_met(i, profile) if i.person == person else i for i in builder.open]
+            builder.open = [
+                _with_profile(i, profile) if i.person == person else i for i in builder.open
+            ]
     return zones
 
 
-def _met(item: Input, profile: Profile) -> Input:
+def _with_profile(item: Input, profile: Profile) -> Input:
     if isinstance(item, FollowUp):  # its asker may have come back
         return replace(item, adopt_by=None) if item.adopt_by else item
     return replace(item, name=profile.name) if profile.name and not item.name else item

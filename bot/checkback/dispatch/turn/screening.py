@@ -115,5 +115,5 @@ def _post_reminder(builder: ResultBuilder, item: FollowUp) -> None:
 
 
 def _is_plain_text(reminder: FollowUp) -> bool:
-    """In the first format, which had no `steps_alone`, a model's reminder was Markdown."""
+    """In the first release, which had no `steps_alone`, a model's reminder was Markdown."""
     return reminder.steps_alone is not None or reminder.instruction.startswith(REMINDER)

@@ -12,7 +12,7 @@ _ON_TIME_SECONDS = 0.004
 
 
 class StartLimiter:
-    """A hundred runs started at once would keep every webhook waiting for over a second.
+    """Limits how many runs start at once: a hundred would keep webhooks waiting for over a second.
 
     Only young runs count. An older one is waiting for its model, and keeps nobody waiting. Nor does
     a young one while the loop has time to spare, so each punctual tick ages one early.

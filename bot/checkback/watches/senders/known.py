@@ -30,7 +30,10 @@ class Delivery:
 
 @dataclass(frozen=True)
 class Sender:
-    """A place is a header's name, or `$` and a path through the body."""
+    """One service's webhooks.
+
+    `kind_at` and `id_at` are places: a header's name, or `$` and a path through the body.
+    """
 
     prove: Callable[[str, Headers, bytes], None]
     """Takes the secret. Raises `Unproven`."""

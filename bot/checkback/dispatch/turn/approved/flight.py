@@ -8,7 +8,7 @@ from checkback_scheduler import Approval
 
 
 class CallsInFlight:
-    """A `stop` or a timeout cancels a turn. Half a rollback would be worse than a whole one."""
+    """Shields calls from the `stop` or timeout that cancels a turn, so none is left half done."""
 
     def __init__(self) -> None:
         self._tasks: list[asyncio.Task[Approval]] = []

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from checkback.approvals.asking import Setting
+from checkback.approvals.asking import AskingTurn
 from checkback.approvals.conditions import has_come
 from checkback.core.tool import Tool
 from checkback.dispatch.turn.approved.flight import CallsInFlight
@@ -17,7 +17,10 @@ _WAIT_FOR_A_SERVER = timedelta(minutes=15)
 
 
 class InAdvance:
-    """One turn's. Use `isolate`, then `prepare` after the last look, then its `setting`."""
+    """Finds the approvals that hold in one turn, and makes their calls.
+
+    Call `isolate` after the gate, and `prepare` after a watch's last look. Then use `asking_turn`.
+    """
 
     def __init__(
         self, parts: ApprovalInputs, builder: ResultBuilder, flight: CallsInFlight
@@ -28,11 +31,12 @@ class InAdvance:
         self._approved: list[Approval] = []
         self._approvers: dict[str, Actor | None] = {}
         self._holding: list[Approval] = []
-        """With those that an earlier try of this same run has started."""
+        """Those whose time or match has come, and those that an earlier try has started."""
         self.met_a_pause = False
+        """An admin's pause kept a call from starting."""
 
     async def isolate(self) -> None:
-        """Such a follow-up gets a turn of its own: no other input may borrow its approval."""
+        """A follow-up with an approval gets a turn of its own, so no other input borrows it."""
         builder = self._builder
         for item in builder.open_follow_ups:
             tied = await self._tied_to(item)
@@ -46,7 +50,7 @@ class InAdvance:
                 return
 
     async def prepare(self) -> None:
-        """Whatever can be away is asked now, while the follow-up can still wait for it."""
+        """Looks up approvers and tools now, while the follow-up can still wait out an outage."""
         builder = self._builder
         claimed = {item.id: item for item in builder.context.claim.follow_ups}
         for item in builder.open_follow_ups:
@@ -59,10 +63,10 @@ class InAdvance:
                         return
 
     @property
-    def setting(self) -> Setting:
+    def asking_turn(self) -> AskingTurn:
         builder, context = self._builder, self._builder.context
         notified = any(isinstance(i, InboxItem) and i.kind == "notification" for i in builder.open)
-        return Setting(
+        return AskingTurn(
             builder.id, context.channel, context.muted, not notified, self._holding, self._run
         )
 

@@ -8,7 +8,7 @@ from checkback.agents import prompt
 from checkback.core.tool import Tool
 from checkback.core.turn import Line, ToolCall, Turn
 from checkback.dispatch.turn import lines
-from checkback.dispatch.turn.memory import digest, requests
+from checkback.dispatch.turn.memory import digest, origins
 from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.files.references import references, unopened
 from checkback.files.shelf import Shelf
@@ -18,7 +18,7 @@ from checkback_scheduler import InboxItem, Store, TranscriptEntry
 
 
 class Recall:
-    """Gathers it with `load`, and afterwards says what the turn leaves for later ones."""
+    """One turn's memory. `load` gathers it, and the other methods give the entries to store."""
 
     def __init__(self, store: Store, builder: ResultBuilder, zone: ZoneInfo, shelf: Shelf) -> None:
         self._store = store
@@ -39,7 +39,7 @@ class Recall:
         self._people_only |= {each.name for each in tools if each.people_only}
         recent = [*context.snapshot.history, *remarks]
         shown = lines.in_sight(recent)
-        asked = await requests.out_of_sight(self._store, builder, shown)
+        asked = await origins.out_of_sight(self._store, builder, shown)
         self.history = lines.history_lines([*asked, *shown])
 
         withheld = None if context.claim.human_initiated else self._people_only

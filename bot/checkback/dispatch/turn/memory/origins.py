@@ -12,7 +12,7 @@ from checkback_scheduler.reports import requests
 _LEAD_UP_CHARS = 2_000
 
 
-def marked(builder: ResultBuilder, added: Sequence[FollowUp]) -> list[FollowUp]:
+def with_origin(builder: ResultBuilder, added: Sequence[FollowUp]) -> list[FollowUp]:
     """What a follow-up's turn sets goes back to the same request, however long the chain."""
     parents = list(filter(by_agent, builder.open_follow_ups))
 
