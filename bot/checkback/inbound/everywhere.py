@@ -3,7 +3,8 @@
 from checkback.messaging.running_channels import RunningChannels
 from checkback.policy.policy import Policy
 from checkback.proactivity import describe
-from checkback.proactivity.changes import Changes, active_or_revivable
+from checkback.proactivity.across_threads import active_or_revivable
+from checkback.proactivity.changes import Changes
 from checkback.proactivity.requester import Requester
 from checkback.text import counted, one_line
 from checkback_channels.markdown import protect_words

@@ -8,8 +8,9 @@ from checkback.agents.routing import Router
 from checkback.core.context import AddResult, ThreadFollowUps
 from checkback.messaging.running_channels import RunningChannels
 from checkback.policy.store import PolicyStore
+from checkback.proactivity.across_threads import cancel_key
 from checkback.proactivity.admission import admit, refused
-from checkback.proactivity.changes import CannotChange, cancel_key
+from checkback.proactivity.changes import CannotChange
 from checkback.proactivity.planning import Planner, Request
 from checkback.proactivity.requester import Requester
 from checkback.routines.changes import RoutineChanges

@@ -7,8 +7,8 @@ from datetime import datetime
 from checkback.core.context import AddResult, ThreadFollowUps
 from checkback.core.tool import ToolError
 from checkback.policy import horizon
+from checkback.proactivity.across_threads import cancel_key
 from checkback.proactivity.admission import admit
-from checkback.proactivity.changes import cancel_key
 from checkback.proactivity.planning import Planner, Request
 from checkback.proactivity.requester import CODE
 from checkback.proactivity.watch_setting import WatchSetter
