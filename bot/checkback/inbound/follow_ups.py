@@ -8,8 +8,9 @@ from checkback.agents.routing import Router
 from checkback.core.context import AddResult, ThreadFollowUps
 from checkback.messaging.running_channels import RunningChannels
 from checkback.policy.store import PolicyStore
+from checkback.proactivity.across_threads import cancel_key
 from checkback.proactivity.admission import admit, refused
-from checkback.proactivity.changes import CannotChange, cancel_key
+from checkback.proactivity.changes import CannotChange
 from checkback.proactivity.planning import Planner, Request
 from checkback.proactivity.requester import Requester
 from checkback.routines.changes import RoutineChanges
@@ -115,8 +116,7 @@ class FollowUps:
         if found is None:
             return False
         async with self._store.edit(found.thread) as edit:
-            await self._changes(edit).call_off(*await edit.follow_ups(id=id))
-            return found.active and bool(await self._changes(edit).cancel(found))
+            return bool(await self._changes(edit).cancel_for_good(*await edit.follow_ups(id=id)))
 
     async def cancel_key(self, key: str) -> int:
         """Cancel it in every thread, with any post that is not sent yet. Returns how many."""

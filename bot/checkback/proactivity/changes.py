@@ -20,7 +20,6 @@ from checkback_scheduler import (
     FollowUp,
     Reason,
     Status,
-    Store,
     ThreadEdit,
     progress,
     remaining_slots,
@@ -84,6 +83,11 @@ class Changes:
             if item.status in REVIVABLE and not await called_off_by(self._edit, item):
                 await self.authorise(item)
                 await self._log("call_off", item)
+
+    async def cancel_for_good(self, *items: FollowUp) -> list[FollowUp]:
+        """Cancel those that are active, and call off those that could be revived."""
+        await self.call_off(*items)
+        return await self.cancel(*(item for item in items if item.active))
 
     async def move(self, item: FollowUp, at: datetime, action: str = "move") -> FollowUp:
         """A repeat keeps its rhythm: only its next run moves. For a watch, it is the deadline."""
@@ -225,20 +229,3 @@ class Changes:
 
     async def _log(self, action: str, item: FollowUp, **detail: str) -> None:
         await self._edit.log(self._requester.id, action, item.id, **detail)
-
-
-async def cancel_key(
-    store: Store, key: str, requester: Requester, policy: Policy, except_in: str | None = None
-) -> int:
-    """In every thread, with a transaction for each. Returns how many were cancelled."""
-    count = 0
-    found = await store.follow_ups(key=key, active=True)
-    for status in REVIVABLE:
-        found += await store.follow_ups(key=key, status=status)
-    for thread in {item.thread for item in found}:
-        if thread != except_in:
-            async with store.edit(thread) as edit:
-                changes, keyed = Changes(edit, requester, policy), await edit.follow_ups(key=key)
-                await changes.call_off(*keyed)
-                count += len(await changes.cancel(*(item for item in keyed if item.active)))
-    return count

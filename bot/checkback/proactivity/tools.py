@@ -1,6 +1,6 @@
 """The follow-up tools."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated, Any, cast
 
@@ -14,6 +14,7 @@ from checkback.proactivity.planning import Planner, Request
 from checkback.proactivity.staging import StagedFollowUps, TurnFollowUps
 from checkback.proactivity.urgency import Urgent
 from checkback.times import local
+from checkback.watches.wording import without_names
 from checkback_scheduler import FollowUp
 
 _WHAT_TO_DO = {
@@ -90,17 +91,9 @@ async def cancel_follow_up(
 ) -> Mapping[str, Any]:
     """Cancel a pending follow-up of this thread, such as a repeat that has served its purpose."""
     staged = staged_in(context)
-    own = staged.cancellable
-    for item in own:
-        if id.strip() in (item.id, item.key):
-            staged.cancel(item)
-            return {"status": "cancelled", "id": item.id}
-    raise not_pending(id, own)
-
-
-def not_pending(id: str, own: Sequence[FollowUp]) -> ToolError:
-    pending = ", ".join(item.id for item in own) or "none"
-    return ToolError(f"This thread has no pending follow-up {id}. Pending: {pending}.")
+    item = staged.named(id)
+    staged.cancel(item)
+    return {"status": "cancelled", "id": item.id}
 
 
 def staged_in(context: ToolContext) -> StagedFollowUps:
@@ -121,7 +114,7 @@ def report(result: AddResult, staged: StagedFollowUps) -> dict[str, Any]:
     if follow_up.repeats:
         told["ends"] = describe.ending(follow_up, planner.policy, planner.turns_used)
     elif follow_up.watch is not None:
-        told["waits"] = describe.card(in_their_zone, planner.policy).summary
+        told["waits"] = describe.card(without_names(in_their_zone), planner.policy).summary
     if note := _note(follow_up, staged):
         told["note"] = note
     last_run = follow_up.until if follow_up.repeats else follow_up.expected_at

@@ -6,7 +6,8 @@ from datetime import timedelta
 from math import ceil
 
 from checkback.core.turn import CapReached, Usage
-from checkback.dispatch.turn.result_builder import ResultBuilder, waited
+from checkback.dispatch.turn.inputs import waited
+from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.monitoring.alerts import Alerts
 from checkback.monitoring.daily_spend import WARN_AT, DailySpend
 from checkback.policy.policy import Policy
@@ -133,7 +134,7 @@ class TurnMeter:
         whose = "outsiders' half of " if _OUTSIDERS in account else ""
         await self._alerts.tell(
             account,
-            f"Today's spend on {what} has reached 80% of {whose}a daily cap "
+            f"Today's spend on {what} has reached {WARN_AT:.0%} of {whose}a daily cap "
             f"(${self._daily[account].microdollars / 1e6:,.2f}, or its tokens or requests). "
             "Work over the cap is held until tomorrow, or until an admin raises it.",
         )

@@ -6,11 +6,13 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
+from checkback.core.tool import SCHEDULING_NAMES
 from checkback.core.turn import AgentFailed, Silence, ToolCall
 from checkback.dispatch.turn.agent_run import AgentRun
 from checkback.dispatch.turn.budget import OverCap
-from checkback.dispatch.turn.memory import requests
-from checkback.dispatch.turn.result_builder import ResultBuilder, by_code, label, waited
+from checkback.dispatch.turn.inputs import by_code, label, waited
+from checkback.dispatch.turn.memory import origins
+from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.dispatch.turn.screening import stop_at_thread_cap
 from checkback.routines import last_run
 from checkback.text import shorten
@@ -129,12 +131,7 @@ def give_up(builder: ResultBuilder, reason: Reason, why: str, repeats_go_on: boo
     """A final failure: one notice, with no internals."""
     inputs, follow_ups = list(builder.open), builder.open_follow_ups
     if builder.context.claim.human_initiated:
-        builder.result.entries += [
-            TranscriptEntry(
-                "person", item.text, item.created_at, item.person, item.name, files=item.files
-            )
-            for item in builder.context.claim.inbox
-        ]
+        builder.keep_unanswered(builder.context.claim.inbox)
         builder.notice(f"Sorry, I could not answer: {why}. Please try again.", inputs)
     else:
         builder.result.counts_as_unprompted = True
@@ -159,7 +156,7 @@ def _succeed(
     builder: ResultBuilder, run: AgentRun, outcome: str, detail: str, posted: bool
 ) -> None:
     result, context = builder.result, builder.context
-    result.added = requests.marked(builder, run.staged.added)
+    result.added = origins.with_origin(builder, run.staged.added)
     posted |= _ask_for_approval(builder, run)
     _tell_of_lost_standing(builder, run)
     builder.record(
@@ -184,7 +181,7 @@ def _succeed(
 
 
 def _checks(run: AgentRun) -> list[ToolCall]:
-    return [call for call in run.toolbox.calls if not call.name.endswith("_follow_up")]
+    return [call for call in run.toolbox.calls if call.name not in SCHEDULING_NAMES]
 
 
 def _remember(builder: ResultBuilder, run: AgentRun, said: str = "", noted: str = "") -> None:

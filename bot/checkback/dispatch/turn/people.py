@@ -5,8 +5,9 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
+from checkback.dispatch.turn.inputs import label, latest_person
 from checkback.dispatch.turn.platform_timeouts import PlatformTimeouts
-from checkback.dispatch.turn.result_builder import ResultBuilder, label
+from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.dispatch.turn.turn_context import Speaker
 from checkback.files.references import references
 from checkback.messaging.arrivals import message_key
@@ -42,11 +43,13 @@ async def read_profiles(builder: ResultBuilder, timeouts: PlatformTimeouts) -> Z
         if not profile.active:
             _without_asker(builder, [f for f in builder.open_follow_ups if f.person == person])
         else:
-            builder.open = [_met(i, profile) if i.person == person else i for i in builder.open]
+            builder.open = [
+                _with_profile(i, profile) if i.person == person else i for i in builder.open
+            ]
     return zones
 
 
-def _met(item: Input, profile: Profile) -> Input:
+def _with_profile(item: Input, profile: Profile) -> Input:
     if isinstance(item, FollowUp):  # its asker may have come back
         return replace(item, adopt_by=None) if item.adopt_by else item
     return replace(item, name=profile.name) if profile.name and not item.name else item
@@ -85,7 +88,7 @@ def _without_asker(builder: ResultBuilder, theirs: list[FollowUp]) -> None:
 
 def speaker(builder: ResultBuilder, zones: Zones, default_zone: str) -> Speaker:
     context = builder.context
-    person = context.person(next((i.person for i in reversed(builder.open) if i.person), None))
+    person = context.person(latest_person(builder.open))
     zone = first_zone(
         person.timezone if person else None,
         zones.get(person.id) if person else None,

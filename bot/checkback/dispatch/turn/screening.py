@@ -4,7 +4,8 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from checkback.agents.rules.instructions import REMINDER
-from checkback.dispatch.turn.result_builder import ResultBuilder, by_code, label
+from checkback.dispatch.turn.inputs import by_code, label
+from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.policy import gate
 from checkback.proactivity import describe, muting
 from checkback.proactivity.planning import step_towards
@@ -114,5 +115,5 @@ def _post_reminder(builder: ResultBuilder, item: FollowUp) -> None:
 
 
 def _is_plain_text(reminder: FollowUp) -> bool:
-    """In the first format, which had no `steps_alone`, a model's reminder was Markdown."""
+    """In the first release, which had no `steps_alone`, a model's reminder was Markdown."""
     return reminder.steps_alone is not None or reminder.instruction.startswith(REMINDER)

@@ -1,9 +1,8 @@
 """The calls that a follow-up's turn may make because they were approved in advance."""
 
 from datetime import timedelta
-from typing import Any
 
-from checkback.approvals.asking import Setting
+from checkback.approvals.asking import AskingTurn
 from checkback.approvals.conditions import has_come
 from checkback.core.tool import Tool
 from checkback.dispatch.turn.approved.flight import CallsInFlight
@@ -12,13 +11,16 @@ from checkback.dispatch.turn.approved.tools import ToolDown
 from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.times import MINUTE
 from checkback_channels.controls import Actor
-from checkback_scheduler import Approval, FollowUp, InboxItem, Reason, progress
+from checkback_scheduler import Approval, FollowUp, InboxItem, Reason
 
 _WAIT_FOR_A_SERVER = timedelta(minutes=15)
 
 
 class InAdvance:
-    """One turn's. Use `isolate`, then `prepare` after the last look, then its `setting`."""
+    """Finds the approvals that hold in one turn, and makes their calls.
+
+    Call `isolate` after the gate, and `prepare` after a watch's last look. Then use `asking_turn`.
+    """
 
     def __init__(
         self, parts: ApprovalInputs, builder: ResultBuilder, flight: CallsInFlight
@@ -29,11 +31,12 @@ class InAdvance:
         self._approved: list[Approval] = []
         self._approvers: dict[str, Actor | None] = {}
         self._holding: list[Approval] = []
-        """With those that an earlier try of this same run has started."""
+        """Those whose time or match has come, and those that an earlier try has started."""
         self.met_a_pause = False
+        """An admin's pause kept a call from starting."""
 
     async def isolate(self) -> None:
-        """Such a follow-up gets a turn of its own: no other input may borrow its approval."""
+        """A follow-up with an approval gets a turn of its own, so no other input borrows it."""
         builder = self._builder
         for item in builder.open_follow_ups:
             tied = await self._tied_to(item)
@@ -43,13 +46,11 @@ class InAdvance:
             if approved := [each for each in tied if each.status == "approved" and each.waiting]:
                 self._approved = approved
                 self._holding = [each for each in self._holding if each.follow_up == item.id]
-                for other in list[Any](builder.open):
-                    if other.id != item.id:
-                        builder.decide(progress.postponed(other, builder.now, other.reason))
+                builder.leave_for_the_next_turn([i for i in builder.open if i.id != item.id])
                 return
 
     async def prepare(self) -> None:
-        """Whatever can be away is asked now, while the follow-up can still wait for it."""
+        """Looks up approvers and tools now, while the follow-up can still wait out an outage."""
         builder = self._builder
         claimed = {item.id: item for item in builder.context.claim.follow_ups}
         for item in builder.open_follow_ups:
@@ -58,15 +59,14 @@ class InAdvance:
                     self._approvers[each.id] = await self._parts.calls.approver(each)
                     self._holding.append(each)
                     if await self._must_wait(each, item):
-                        at = builder.now + MINUTE
-                        builder.decide(progress.postponed(item, at, Reason.TOOL_UNAVAILABLE))
+                        builder.postpone([item], builder.now + MINUTE, Reason.TOOL_UNAVAILABLE)
                         return
 
     @property
-    def setting(self) -> Setting:
+    def asking_turn(self) -> AskingTurn:
         builder, context = self._builder, self._builder.context
         notified = any(isinstance(i, InboxItem) and i.kind == "notification" for i in builder.open)
-        return Setting(
+        return AskingTurn(
             builder.id, context.channel, context.muted, not notified, self._holding, self._run
         )
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from checkback.dispatch.turn.result_builder import ResultBuilder, by_agent
+from checkback.dispatch.turn.inputs import by_agent
+from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.text import shorten
 from checkback_scheduler import FollowUp, Store, TranscriptEntry
 from checkback_scheduler.reports import requests
@@ -11,7 +12,7 @@ from checkback_scheduler.reports import requests
 _LEAD_UP_CHARS = 2_000
 
 
-def marked(builder: ResultBuilder, added: Sequence[FollowUp]) -> list[FollowUp]:
+def with_origin(builder: ResultBuilder, added: Sequence[FollowUp]) -> list[FollowUp]:
     """What a follow-up's turn sets goes back to the same request, however long the chain."""
     parents = list(filter(by_agent, builder.open_follow_ups))
 
