@@ -26,6 +26,7 @@ from checkback_channels.whatsapp.templates import Templates
 
 _BURST = 45  # to one person; Meta takes it out of the following minutes' allowance
 _LONGEST_PAUSE = 1
+_NOT_WANTED = RetryLater("it was called off, or the database is away")
 
 
 class Outbound:
@@ -50,18 +51,25 @@ class Outbound:
         self._per_second = per_second
 
     async def send(self, post: Post) -> SendResult:
+        """A timeout or a shutdown cancels this. Unless the request is on its way then, the outcome
+        is known, and is returned at once: a post that is left in doubt is never sent again.
+        """
         try:
             message = await self._message(post)
             await self._keep_pace(post.thread)
             attempt = await self._attempts.begin(post)
+            is_wanted = await self._is_wanted(post)
+        except asyncio.CancelledError:
+            return RetryLater("its time ran out before it left")
         except Unavailable as error:
             return RetryLater(str(error), error.seconds if isinstance(error, NotDone) else None)
         except (Rejected, LookupError) as error:
             return Refused(str(error))
-        result = await self._attempt(post, attempt, message)
+        result = await self._request(post, attempt, message) if is_wanted else _NOT_WANTED
         if not isinstance(result, Unknown):
             accepted = isinstance(result, Delivered)
-            await self._attempts.end(attempt, "accepted" if accepted else "not sent")
+            with suppress(asyncio.CancelledError):
+                await self._attempts.end(attempt, "accepted" if accepted else "not sent")
         return result
 
     async def show_typing(self, message: str) -> None:
@@ -92,9 +100,7 @@ class Outbound:
             raise NotDone("keeping to WhatsApp's pace for one person", owed - credit)
         await asyncio.sleep(wait)
 
-    async def _attempt(self, post: Post, attempt: Attempt, message: Json) -> SendResult:
-        if not await self._is_wanted(post):
-            return RetryLater("it was called off, or the database is away")
+    async def _request(self, post: Post, attempt: Attempt, message: Json) -> SendResult:
         try:
             body = {**message, "biz_opaque_callback_data": attempt.tag}
             answer = await self._api.post(self._path, body)

@@ -207,6 +207,54 @@ async def test_with_no_status_it_is_unconfirmed_and_not_sent_again(whatsapp, run
     assert ((await desk.store.posts([id]))[0].status, ada.texts) == ("done", ["You said: hello"])
 
 
+def stall_once(monkeypatch, desk, method, when=lambda *_: True):
+    """The host does the work, and its answer does not come within the send's timeout."""
+    host = desk.bed.bot.runtime.host
+    real = getattr(host, method)
+
+    async def stalled(*arguments):
+        answer = await real(*arguments)
+        if when(*arguments):
+            monkeypatch.setattr(host, method, real)
+            await asyncio.Event().wait()
+        return answer
+
+    monkeypatch.setattr(host, method, stalled)
+
+
+@pytest.mark.parametrize("method", ["remember", "is_wanted"])
+async def test_a_send_that_times_out_before_it_leaves_is_tried_again(
+    whatsapp, run_bot, ada, monkeypatch, method
+):
+    desk = await run_bot(send_timeout=1)
+    stall_once(monkeypatch, desk, method)
+    await desk.say(ada, "hello")
+    [post] = await desk.store.unsent_posts(ada.thread)
+    assert (post.status, whatsapp.accepted) == ("pending", [])
+    await desk.bed.advance(minutes=1)
+    assert ada.texts == ["You said: hello"]
+
+
+@pytest.mark.parametrize("faults", [[], [Fault(130429, 400)]], ids=["accepted", "busy"])
+async def test_a_timeout_after_metas_answer_does_not_lose_it(
+    whatsapp, run_bot, ada, monkeypatch, faults
+):
+    desk = await run_bot(send_timeout=1)
+    whatsapp.faults += faults
+    stall_once(monkeypatch, desk, "remember", lambda _, note: note["state"] != "in doubt")
+    await desk.say(ada, "hello")
+    await desk.bed.advance(minutes=1)
+    assert (ada.texts, await desk.store.unsent_posts(ada.thread)) == (["You said: hello"], [])
+
+
+async def test_a_send_that_times_out_on_its_way_is_not_tried_again(whatsapp, run_bot, ada):
+    desk = await run_bot(send_timeout=1)
+    id = await in_doubt(desk, ada, Fault(accept=True, connection="hang"))
+    await desk.bed.advance(hours=1)
+    [post] = await desk.store.posts([id])
+    assert (post.reason, ada.texts) == ("unconfirmed", ["You said: hello"])
+
+
 async def test_an_old_acceptance_does_not_stand_for_a_new_attempt(desk, ada):
     """As after a late failure and a Retry, whose sender died before it made its request."""
     post = post_to(ada.thread)
