@@ -10,16 +10,15 @@ from typing import Any
 import httpx
 
 from checkback_channels.files import DOWNLOAD_SECONDS, read_at_most
-from checkback_channels.linear.errors import BadCredentials, NotDone, by_status, classify
+from checkback_channels.linear.errors import BadCredentials, by_status, classify
 from checkback_channels.linear.files import UPLOADS
+from checkback_channels.transport import TIMEOUT, NotDone, no_answer
 from checkback_channels.values import Json, Unavailable
 
 ORIGIN = "https://api.linear.app"
 # Never vary these: asking for other scopes revokes the tokens that other replicas hold.
 SCOPES = "read,write,app:mentionable,app:assignable"
-TIMEOUT = httpx.Timeout(8, connect=4, pool=4)
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
-NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 
 
 @dataclass(frozen=True)
@@ -91,7 +90,7 @@ class Api:
                 announced = int(length) if length.isdecimal() else None
                 return await read_at_most(response.aiter_bytes(), most_bytes, announced)
         except (httpx.HTTPError, TimeoutError) as error:
-            raise Unavailable(f"Linear did not answer ({type(error).__name__})") from error
+            raise no_answer("Linear", error) from error
 
     @property
     def credentials_fix(self) -> str:
@@ -167,10 +166,8 @@ class Api:
     async def _post(self, path: str, **request: Any) -> httpx.Response:
         try:
             return await self._http.post(path, **request)
-        except NEVER_SENT as error:
-            raise NotDone(f"Linear cannot be reached ({type(error).__name__})") from error
         except httpx.HTTPError as error:
-            raise Unavailable(f"Linear did not answer ({type(error).__name__})") from error
+            raise no_answer("Linear", error) from error
 
 
 def json_object(response: httpx.Response) -> Json:

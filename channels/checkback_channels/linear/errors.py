@@ -5,19 +5,12 @@ import time
 
 import httpx
 
+from checkback_channels.transport import NotDone
 from checkback_channels.values import Json, Unavailable
 
 LONGEST_WAIT = 60.0  # The limits are hourly, but refill all the time.
 FINAL_TYPES = {"invalid input", "forbidden", "feature not accessible", "usage limit exceeded"}
 FINAL_CODES = {"INPUT_ERROR", "INVALID_INPUT", "FORBIDDEN", "GRAPHQL_VALIDATION_FAILED"}
-
-
-class NotDone(Unavailable):
-    """The request certainly had no effect. A plain `Unavailable` may have had one."""
-
-    def __init__(self, reason: str, seconds: float | None = None) -> None:
-        super().__init__(reason)
-        self.seconds = seconds
 
 
 class BadCredentials(NotDone):

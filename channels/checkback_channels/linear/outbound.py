@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 from checkback_channels.linear.api import Api
 from checkback_channels.linear.context import mentionable
-from checkback_channels.linear.errors import Duplicate, NotDone, NotFound, Rejected
+from checkback_channels.linear.errors import Duplicate, NotFound, Rejected
 from checkback_channels.linear.issues import ARCHIVED
 from checkback_channels.linear.mentions import PROFILE_URL, limit_pings
 from checkback_channels.linear.sessions import Sessions, if_quick
 from checkback_channels.linear.threads import Thread, derived_id, user_id
 from checkback_channels.linear.workspace import Workspace
 from checkback_channels.markdown import as_markdown
+from checkback_channels.transport import NotDone
 from checkback_channels.values import (
     TWO_LINES_ON_A_PHONE,
     Absent,

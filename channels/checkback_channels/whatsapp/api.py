@@ -8,19 +8,13 @@ from urllib.parse import quote
 import httpx
 
 from checkback_channels.files import DOWNLOAD_SECONDS, read_at_most
-from checkback_channels.values import Json, Unavailable
-from checkback_channels.whatsapp.errors import (
-    BAD_PARAMETER,
-    AccountBroken,
-    NotDone,
-    Rejected,
-    classify,
-)
+from checkback_channels.transport import TIMEOUT, no_answer
+from checkback_channels.values import Json
+from checkback_channels.whatsapp.errors import BAD_PARAMETER, AccountBroken, Rejected, classify
 
 ORIGIN = "https://graph.facebook.com"
 VERSION = "v26.0"
 _MEDIA_DOMAINS = (".fbsbx.com", ".facebook.com", ".fbcdn.net", ".whatsapp.net")
-_TIMEOUT = httpx.Timeout(8, connect=4, pool=4)
 _GONE = "WhatsApp no longer has it"
 
 
@@ -60,7 +54,7 @@ class Api:
                     raise LookupError(_GONE)
                 return await read_at_most(file.aiter_bytes(), most_bytes, None)
         except (httpx.HTTPError, TimeoutError) as error:
-            raise Unavailable(f"WhatsApp did not answer ({type(error).__name__})") from error
+            raise no_answer("WhatsApp", error) from error
 
     def may_get_the_token(self, address: str) -> bool:
         try:
@@ -81,16 +75,14 @@ class Api:
     def _http(self) -> httpx.AsyncClient:
         if self._client is None:
             base = self._origin.join(f"/{VERSION}/")
-            self._client = httpx.AsyncClient(base_url=base, headers=self._headers, timeout=_TIMEOUT)
+            self._client = httpx.AsyncClient(base_url=base, headers=self._headers, timeout=TIMEOUT)
         return self._client
 
     async def _request(self, method: str, path: str, **request: Any) -> Json:
         try:
             response = await self._http.request(method, path, **request)
-        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout) as error:
-            raise NotDone(f"WhatsApp cannot be reached ({type(error).__name__})") from error
         except httpx.HTTPError as error:
-            raise Unavailable(f"WhatsApp did not answer ({type(error).__name__})") from error
+            raise no_answer("WhatsApp", error) from error
         try:
             body = response.json()
         except ValueError:

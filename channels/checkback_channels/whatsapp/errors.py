@@ -3,6 +3,7 @@
 The code decides, since one HTTP status stands for many causes, and a late failure has none.
 """
 
+from checkback_channels.transport import NotDone
 from checkback_channels.values import Json, Refused, Unavailable
 from checkback_channels.windows import Closed
 
@@ -38,14 +39,6 @@ _PLAIN_WORDS = {
     131049: "Meta limits the marketing that one person gets",
     OPTED_OUT: "that person has stopped marketing messages",
 }
-
-
-class NotDone(Unavailable):
-    """The request certainly had no effect. A plain `Unavailable` may have had one."""
-
-    def __init__(self, reason: str, seconds: float | None = None) -> None:
-        super().__init__(reason)
-        self.seconds = seconds
 
 
 class AccountBroken(NotDone):

@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from checkback_channels.protocol import Host
+from checkback_channels.transport import NotDone
 from checkback_channels.values import (
     Delivered,
     Json,
@@ -19,7 +20,7 @@ from checkback_channels.whatsapp import compose, errors
 from checkback_channels.whatsapp.api import Api
 from checkback_channels.whatsapp.attempts import Attempt, Attempts
 from checkback_channels.whatsapp.defaults import NAME
-from checkback_channels.whatsapp.errors import AccountBroken, NotDone, Rejected
+from checkback_channels.whatsapp.errors import AccountBroken, Rejected
 from checkback_channels.whatsapp.events import objects
 from checkback_channels.whatsapp.people import People, note_key, phone_in
 from checkback_channels.whatsapp.templates import Templates
