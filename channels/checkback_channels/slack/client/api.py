@@ -131,6 +131,10 @@ class Api:
             raise errors.Uncertain("no_answer", f"Slack did not answer ({kind})") from None
 
 
+def next_cursor(page: Json) -> str | None:
+    return (page.get("response_metadata") or {}).get("next_cursor") or None
+
+
 def _base_url(url: str | None) -> str:
     url = (url or AsyncWebClient.BASE_URL).strip().rstrip("/")
     return f"{url}/" if urlsplit(url).path else f"{url}/api/"

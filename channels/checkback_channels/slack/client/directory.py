@@ -5,66 +5,28 @@ import math
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from checkback_channels.controls import Actor
 from checkback_channels.slack import ids
 from checkback_channels.slack.client import errors
-from checkback_channels.slack.client.api import Api
+from checkback_channels.slack.client.api import Api, next_cursor
 from checkback_channels.slack.client.limits import Allowance
 from checkback_channels.slack.client.memory import Cache
+from checkback_channels.slack.client.records import (
+    Conversation,
+    Identity,
+    User,
+    conversation_from,
+    user_from,
+)
 from checkback_channels.tasks import cancel_all
-from checkback_channels.values import Destination, Json, Profile, Unavailable
+from checkback_channels.values import Destination, Profile, Unavailable
 
 MAX_AGE = 60
 MOST_NAMES = 40
 MOST_CHANNEL_PAGES = 20
 MOST_MEMBER_PAGES = 15
-
-
-@dataclass(frozen=True)
-class Identity:
-    """The installation: the bot's own user, and the workspace and organisation it is in."""
-
-    user: str
-    team: str | None = None
-    enterprise: str | None = None
-    bot: str | None = None
-    name: str = "checkback"
-
-    def wrote(self, message: Json) -> bool:
-        return message.get("user") == self.user or message.get("bot_id", "") == self.bot
-
-    def is_home(self, team: str) -> bool:
-        return team in (self.team, self.enterprise)
-
-
-@dataclass(frozen=True)
-class User:
-    """A member of the workspace, or a visitor to it."""
-
-    name: str
-    timezone: str | None
-    active: bool
-    admin: bool
-    guest: bool
-    external: bool
-    bot: bool
-    full_name: str = ""
-
-
-@dataclass(frozen=True)
-class Conversation:
-    """The defaults are the careful guess, for one that Slack will not describe."""
-
-    name: str = ""
-    shared: bool = True
-    confidential: bool = True
-    gone: str | None = None
-    label: str | None = None
-    """For admins. Unlike `name`, which a model may read, a private channel has one too."""
 
 
 class Directory:
@@ -182,14 +144,16 @@ class Directory:
     async def _load_user(self, user_id: str) -> User:
         me = await self.identity()
         found = await self._api.get("users.info", user=user_id)
-        return _user(user_id, found.get("user", {}), me)
+        return user_from(user_id, found.get("user", {}), me)
 
     async def _load_members(self, _: str) -> dict[str, User]:
         me, cursor = await self.identity(), None
         found: dict[str, User] = {}
         for _page in range(MOST_MEMBER_PAGES):
             page = await self._api.get("users.list", limit=999, cursor=cursor)
-            found |= {each["id"]: _user(each["id"], each, me) for each in page.get("members", ())}
+            found |= {
+                each["id"]: user_from(each["id"], each, me) for each in page.get("members", ())
+            }
             if not (cursor := next_cursor(page)):
                 return found
         raise errors.SlackError("too_long", "the workspace is too large; ask for an @mention")
@@ -203,60 +167,4 @@ class Directory:
             return Conversation(shared=False, gone=str(error))
         except errors.SlackError:
             return Conversation()
-        private = any(info.get(flag) for flag in ("is_private", "is_mpim", "is_im"))
-        return Conversation(
-            name="" if private else info.get("name", ""),
-            shared=bool(info.get("is_ext_shared") or info.get("is_pending_ext_shared")),
-            confidential=private,
-            gone=_why_unusable(info),
-            label=f"#{info['name']}" if info.get("name") and not info.get("is_mpim") else None,
-        )
-
-
-def next_cursor(page: Json) -> str | None:
-    return (page.get("response_metadata") or {}).get("next_cursor") or None
-
-
-def _user(user_id: str, user: Json, me: Identity) -> User:
-    profile, team = user.get("profile") or {}, user.get("team_id")
-    name = profile.get("display_name") or profile.get("real_name") or user.get("real_name")
-    organisation = (user.get("enterprise_user") or {}).get("enterprise_id")
-    colleague = not team or me.is_home(team) or bool(organisation and me.is_home(organisation))
-    return User(
-        name=" ".join((name or user.get("name") or user_id).split()),
-        timezone=_known_zone(user.get("tz")),
-        active=not user.get("deleted"),
-        admin=_is_admin(user, me),
-        guest=bool(user.get("is_restricted") or user.get("is_ultra_restricted")),
-        external=bool(user.get("is_stranger")) or not colleague,
-        bot=bool(user.get("is_bot")) or user_id in ids.SYSTEM_USERS,
-        full_name=profile.get("real_name") or user.get("real_name") or "",
-    )
-
-
-def _is_admin(user: Json, me: Identity) -> bool:
-    """The flags are also set for the admins of other workspaces."""
-    team, in_grid = user.get("team_id"), user.get("enterprise_user") or {}
-    if team and team == me.team:
-        return _has_admin_flag(user)
-    # On Enterprise Grid, an owner's `team_id` can be missing or the organisation's.
-    of_the_organisation = not team or team in (me.enterprise, in_grid.get("enterprise_id"))
-    member = of_the_organisation and me.team in (in_grid.get("teams") or ())
-    return member and (_has_admin_flag(user) or _has_admin_flag(in_grid))
-
-
-def _has_admin_flag(record: Json) -> bool:
-    return any(record.get(flag) for flag in ("is_admin", "is_owner", "is_primary_owner"))
-
-
-def _why_unusable(info: Json) -> str | None:
-    if info.get("is_archived"):
-        return str(errors.gone("is_archived"))
-    return str(errors.gone("not_in_channel")) if info.get("is_member") is False else None
-
-
-def _known_zone(name: str | None) -> str | None:
-    try:
-        return ZoneInfo(name).key if name else None
-    except (KeyError, ValueError, OSError):
-        return None
+        return conversation_from(info)

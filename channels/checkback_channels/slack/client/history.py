@@ -4,8 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from checkback_channels.slack.client import errors
-from checkback_channels.slack.client.api import Api
-from checkback_channels.slack.client.directory import next_cursor
+from checkback_channels.slack.client.api import Api, next_cursor
 from checkback_channels.slack.ids import Place, moment
 from checkback_channels.values import Json
 

@@ -9,10 +9,11 @@ from checkback_channels.markdown import cut_remark
 from checkback_channels.slack import ids, plain_text
 from checkback_channels.slack.client import errors, history
 from checkback_channels.slack.client.api import Api
-from checkback_channels.slack.client.directory import Directory, Identity
+from checkback_channels.slack.client.directory import Directory
 from checkback_channels.slack.client.files import files_in
 from checkback_channels.slack.client.limits import SharedAllowance
 from checkback_channels.slack.client.memory import Recent
+from checkback_channels.slack.client.records import Identity
 from checkback_channels.slack.mentions import group_ids
 from checkback_channels.slack.ui.compose import delivery_id
 from checkback_channels.values import CatchUp, Json, Rationed, Remark, Unavailable

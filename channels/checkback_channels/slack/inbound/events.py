@@ -5,8 +5,9 @@ from collections.abc import Mapping
 
 from checkback_channels.slack import ids, plain_text
 from checkback_channels.slack.client.api import Api
-from checkback_channels.slack.client.directory import Directory, Identity
+from checkback_channels.slack.client.directory import Directory
 from checkback_channels.slack.client.files import files_in
+from checkback_channels.slack.client.records import Identity
 from checkback_channels.slack.inbound.context import Context
 from checkback_channels.slack.inbound.hearing import answers_the_bot
 from checkback_channels.values import Json, Message, Unavailable

@@ -9,8 +9,9 @@ from checkback_channels.people import Member, Reply
 from checkback_channels.slack import ids, plain_text
 from checkback_channels.slack.client import errors, history
 from checkback_channels.slack.client.api import Api
-from checkback_channels.slack.client.directory import MAX_AGE, Directory, User
+from checkback_channels.slack.client.directory import MAX_AGE, Directory
 from checkback_channels.slack.client.memory import Recent
+from checkback_channels.slack.client.records import User
 from checkback_channels.slack.inbound.context import MOST_PAGES, MOST_PEOPLE, Context, people_in
 from checkback_channels.slack.inbound.events import is_from_a_person
 from checkback_channels.values import Json, Unavailable
