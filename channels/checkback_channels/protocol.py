@@ -110,7 +110,10 @@ class Host(Protocol):
 
 
 class Channel(Protocol):
-    """A place where people talk. Subclass it: only the first four members have no default."""
+    """A place where people talk. Subclass it.
+
+    Only `name`, `destination`, `send` and `reconcile` have no default.
+    """
 
     name: str
     """Its threads' and people's ids start with this and a colon."""

@@ -115,14 +115,10 @@ class LinearChannel(Channel):
         return await self._api.download(file.source, most_bytes)
 
     async def catch_up(self, thread: str, state: Json, human_initiated: bool) -> CatchUp:
-        if self._host is None:
-            raise Unavailable("The Linear channel has not started")
-        return await context.catch_up(self._workspace, self._host, thread, state)
+        return await context.catch_up(self._workspace, self._started(), thread, state)
 
     async def read_replies(self, thread: str, since: datetime, pressing: bool) -> Sequence[Reply]:
-        if self._host is None:
-            raise Unavailable("The Linear channel has not started")
-        return await replies.read(self._workspace, self._host, thread)
+        return await replies.read(self._workspace, self._started(), thread)
 
     async def find_people(self, thread: str, name: str) -> Sequence[Member]:
         return await replies.find_people(self._workspace, name)
@@ -191,16 +187,20 @@ class LinearChannel(Channel):
         # Only an app can answer in a session.
         if event and (self._api.as_app or isinstance(event, CommentEvent | ReactionEvent)):
             try:
-                if self._host is None:
-                    raise Unavailable("The Linear channel has not started")
+                host = self._started()
                 await self._inbound.take(event)
                 if isinstance(event, ReactionEvent | Unassigned):
                     kind = _INBOX if isinstance(event, Unassigned) else _REACTIONS
-                    await self._subscriptions.saw(self._host, kind)
+                    await self._subscriptions.saw(host, kind)
             except (Unavailable, TimeoutError) as error:
                 log.warning("Asked Linear to send an event again: %r", error)
                 return web.Response(status=503, text="Not stored. Send it again.")
         return web.Response(text="ok")
+
+    def _started(self) -> Host:
+        if self._host is None:
+            raise Unavailable("The Linear channel has not started")
+        return self._host
 
     async def _warm_up(self) -> None:
         """Spare the first webhook two requests, and show bad credentials to admins at once."""

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from checkback_channels.slack.block_text import escaped
+
 _BREAK = "\u200b"
 _MENTION = re.compile(r"<(@\w+|!subteam\^\w+|!(?:channel|here|everyone|group))(?:\|[^<>\n]*)?>")
 # Whatever else Slack might read as a mention. HTML's own `<!` forms stay as they are, for code.
@@ -17,7 +19,7 @@ _CODE = r"```.*?(?:```|\Z)|`[^`\n]*`"
 
 def escape(text: str) -> str:
     """For mrkdwn and for a message's `text`."""
-    return _defuse(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return escaped(_defuse(text))
 
 
 def group_ids(listed: Iterable[str]) -> list[str]:

@@ -9,9 +9,9 @@ from pydantic import SecretStr
 from checkback_channels.protocol import Channel
 from checkback_channels.registration import ChannelSettings
 from checkback_channels.sections import HttpUrl, reveal
+from checkback_channels.slack.ids import DM_DESTINATION
 from checkback_channels.values import Destination, matches
 
-_DIRECT_MESSAGES = "slack:dm"
 # A word for direct messages, a DM's or a user's id, or a handle.
 _LIKE_DIRECT = r"(?i)(dm|im)s?\*?|direct(.?messages?)?|[DUW][0-9][A-Z0-9]*|[DUW]\*|@.*"
 
@@ -37,8 +37,8 @@ class SlackSettings(ChannelSettings):
 #SLACK_APP_TOKEN=
 #SLACK_SIGNING_SECRET=
 """
-    default_destinations = (_DIRECT_MESSAGES,)
-    example_destinations = (_DIRECT_MESSAGES, "slack:C0123")
+    default_destinations = (DM_DESTINATION,)
+    example_destinations = (DM_DESTINATION, "slack:C0123")
     example_spelling = "#deploys"
     example_person = "slack:U0123"
 
@@ -71,11 +71,11 @@ class SlackSettings(ChannelSettings):
     def destination_fix(cls, pattern: str) -> str | None:
         rest = pattern.partition(":")[2]
         id_form = r"[CG*?\[][A-Z0-9_*?\[\]!-]*" if "*" in rest else r"[CG][A-Z0-9_]+"
-        if re.fullmatch(id_form, rest) or matches([pattern], Destination(_DIRECT_MESSAGES)):
+        if re.fullmatch(id_form, rest) or matches([pattern], Destination(DM_DESTINATION)):
             return None
         place = re.split(r"[:,]", rest)[0].strip()  # a thread's id has its root after the channel
         if re.fullmatch(_LIKE_DIRECT, place):
-            return _DIRECT_MESSAGES
+            return DM_DESTINATION
         if found := re.fullmatch(r"(?i)#?([CG](?:[0-9][A-Z0-9*]*|\*))", place):
             return f"slack:{found[1].upper()}"
         if "*" in place or not place:
@@ -84,7 +84,7 @@ class SlackSettings(ChannelSettings):
 
     @classmethod
     def policy_warning(cls, patterns: Sequence[str]) -> str | None:
-        only_direct = list(patterns) == [_DIRECT_MESSAGES]
+        only_direct = list(patterns) == [DM_DESTINATION]
         return "in Slack, follow-ups are allowed only in DMs" if only_direct else None
 
     @classmethod

@@ -67,7 +67,7 @@ class Inbound:
 
     async def overhear(self, body: Json) -> None:
         """For an event that someone else's app keeps. An answer to the bot is taken too."""
-        await self._ring(body["event"])
+        await self._tell_watches(body["event"])
         if body["event"]["type"] == "message" and self._api.host.rules.hear_replies:
             with suppress(Outsider):
                 allowed = self._api.host.rules.allow_external_people
@@ -94,7 +94,7 @@ class Inbound:
             case "app_mention" | "message":
                 await self._receive(body)
             case "reaction_added":
-                await self._ring(event)
+                await self._tell_watches(event)
                 await self.subscriptions.saw(self._api.host, "reaction_added")
             case "agent_session_stopped":
                 await self._stop(event)
@@ -120,9 +120,9 @@ class Inbound:
                 kind = body["event"].get("channel_type")
                 await self.subscriptions.saw(host, f"message.{kind}s")
             else:
-                await self._ring(body["event"])
+                await self._tell_watches(body["event"])
 
-    async def _ring(self, event: Json) -> None:
+    async def _tell_watches(self, event: Json) -> None:
         if reply := reply_in(event):
             await self._api.host.overhear(*reply)
 

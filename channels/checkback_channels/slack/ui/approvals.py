@@ -1,7 +1,5 @@
 """A request for approval as blocks, for its post and for App Home."""
 
-from contextlib import suppress
-
 from checkback_channels.slack import ids
 from checkback_channels.slack.mentions import escape
 from checkback_channels.slack.ui import blocks
@@ -14,14 +12,13 @@ _MOST_MENTIONED = 20
 
 def request(card: ApprovalCard, prefix: str = "") -> list[Json]:
     """`prefix` starts its buttons' names, and marks a request that is away from its thread."""
-    where = ""
-    with suppress(LookupError):
-        where = f" · <{ids.Place.parse(card.thread).link}|Open thread>" if prefix else ""
     terms = [
         card.terms[at : at + _SECTION_CHARS] for at in range(0, len(card.terms), _SECTION_CHARS)
     ]
     shown = [
-        blocks.section(f"*{card.heading}*{where if prefix else _approvers(card)}"),
+        blocks.section(
+            f"*{card.heading}*{blocks.link_to(card.thread) if prefix else _approvers(card)}"
+        ),
         _as_it_is(card.call),
         *(blocks.section(escape(part)) for part in terms),
         blocks.note(f"{escape(card.state)} · `{card.id}`"),

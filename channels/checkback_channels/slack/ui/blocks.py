@@ -6,7 +6,7 @@ from datetime import UTC
 from typing import Any
 
 from checkback_channels.markdown import protect_words
-from checkback_channels.slack.ids import Place
+from checkback_channels.slack.ids import DM_DESTINATION, Place
 from checkback_channels.slack.mentions import escape
 from checkback_channels.slack.plain_text import clip
 from checkback_channels.values import TWO_LINES_ON_A_PHONE, FollowUpCard, Json
@@ -85,13 +85,17 @@ def gist(card: FollowUpCard, most: int = 120) -> str:
     return escape(protect_words(clip(" ".join(card.instruction.split()), most)))
 
 
-def listed(card: FollowUpCard) -> str:
-    """A follow-up away from its thread, with a link to it where that is in Slack."""
+def link_to(thread: str) -> str:
+    """To end a line with. Empty if the thread is not in Slack."""
     try:
-        link = f" · <{Place.parse(card.thread).link}|Open thread>"
+        return f" · <{Place.parse(thread).link}|Open thread>"
     except LookupError:
-        link = ""
-    return f"{gist(card)}\n{when(card)} · `{card.id}`{link}"
+        return ""
+
+
+def listed(card: FollowUpCard) -> str:
+    """A follow-up away from its thread."""
+    return f"{gist(card)}\n{when(card)} · `{card.id}`{link_to(card.thread)}"
 
 
 def confirmation(card: FollowUpCard, edition: str, named: bool = True) -> list[Json]:
@@ -144,7 +148,7 @@ def _ending_a_watch() -> Json:
 
 
 def destination(name: str) -> str:
-    if name == "slack:dm":
+    if name == DM_DESTINATION:
         return "Direct messages"
     channel = name.removeprefix("slack:")
     is_channel = channel != name and channel.isalnum() and channel.isupper()
