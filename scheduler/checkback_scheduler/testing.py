@@ -56,7 +56,7 @@ class Stepper:
 
     async def run_next(self, *, turns: bool = True) -> bool:
         """Run one job to its end, posts first. False if none is due."""
-        due, now = await self._worker._due_by_lane(), self._worker._store.clock.now()
+        due, now = await self._worker._due_times.by_lane(), self._worker._store.clock.now()
         self.next_due = min(due.values(), default=None)
         for lane in sorted(due, key=lambda lane: not isinstance(lane, SendLane)):
             if due[lane] <= now and (turns or not isinstance(lane, TurnLane)) and await lane.fill():

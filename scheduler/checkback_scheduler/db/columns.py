@@ -124,6 +124,11 @@ def one_of(column: sa.ColumnElement[str], texts: Iterable[str]) -> sa.ColumnElem
     return _Among(column, sa.bindparam(None, list(texts), type_=Texts))
 
 
+def mentions(document: sa.ColumnElement[Any], text: str) -> sa.ColumnElement[bool]:
+    """Whether a `Document`'s stored JSON has this text in it. SQLite ignores ASCII case."""
+    return sa.type_coerce(document, sa.Text).contains(text, autoescape=True)
+
+
 def unindexed(column: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
     """The same number, but a planner will not walk a whole index for its sake."""
     return column + sa.literal_column("0")

@@ -6,6 +6,7 @@ from datetime import datetime
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from checkback_scheduler.db.columns import mentions
 from checkback_scheduler.db.rows import OUTBOX
 from checkback_scheduler.db.tables import outbox
 from checkback_scheduler.model.values import REFRESH, OutboxPost
@@ -17,11 +18,10 @@ async def refresh(
     """Queue an edit of each post that confirmed one of these. An unsent one is written later."""
     if not ids:
         return
-    data = sa.type_coerce(outbox.c.data, sa.Text)
     query = sa.select(outbox.c.id).where(
         outbox.c.thread == thread,
         outbox.c.status.in_(["running", "done"]),
-        sa.or_(*(data.contains(f'"{id}"', autoescape=True) for id in ids)),
+        sa.or_(*(mentions(outbox.c.data, f'"{id}"') for id in ids)),
     )
     edits = [
         OutboxPost(thread, post, now, now, role="cleanup", data=REFRESH)

@@ -25,6 +25,7 @@ class Lease:
         self.table = table
         self.token = token
         self.is_free = sa.func.coalesce(until, 0) < RealNow()
+        self.milliseconds_left = sa.func.coalesce(until, 0) - RealNow()
         extending = table.update().where(among(table.c.id)).values({until: _LATER})
         self.taking = extending.values({token: sa.bindparam("token", type_=token.type)})
         """For a statement that `take` runs."""

@@ -25,6 +25,9 @@ UNTIL_THEY_WRITE = 2**31 - 2
 REFRESH: Json = {"refresh": True}
 """The `data` of a cleanup that brings a confirmation up to date. Others remove extra copies."""
 
+NOT_A_TURN = ("stepped", "capped", "called")
+"""The `TurnRecord.outcome`s that are left out where turns are counted."""
+
 
 @dataclass(frozen=True)
 class Thread:
@@ -285,8 +288,8 @@ class TurnRecord:
     created_at: datetime
     human_initiated: bool
     outcome: str
-    """`replied`, `silent`, `silent_unchecked`, `sent_template`, `muted`, `reminded`, `error`
-    or `capped`.
+    """`replied`, `silent`, `silent_unchecked`, `sent_template`, `muted`, `reminded`, `error`,
+    `capped`, `stepped` (towards a far date), `called` (an approved call) or `woke` (a host).
 
     It is `interrupted` from its first charge until it commits, which it may never do.
     """

@@ -8,11 +8,11 @@ import sqlalchemy as sa
 from checkback_scheduler.db.database import Database
 from checkback_scheduler.db.tables import follow_ups, turns
 from checkback_scheduler.mailbox.claims import MAX_ATTEMPTS
+from checkback_scheduler.model.values import NOT_A_TURN
 from checkback_scheduler.reports.search import Listed, listed
 from checkback_scheduler.stores.spend import Amount
 
 _c = follow_ups.c
-_NOT_A_TURN = ("stepped", "capped", "called")
 
 
 class Unprompted(NamedTuple):
@@ -45,7 +45,7 @@ async def unprompted(database: Database, thread: str, since: datetime) -> Unprom
     count, spent = 0, Amount()
     async with database.read() as connection:
         for outcome, rows, dollars, tokens in await connection.execute(query.group_by(c.outcome)):
-            if outcome not in _NOT_A_TURN:
+            if outcome not in NOT_A_TURN:
                 count += rows // MAX_ATTEMPTS if outcome == "error" else rows
             spent = spent.plus(Amount(round(dollars * 1e6), int(tokens)))
     return Unprompted(count, spent)

@@ -6,6 +6,7 @@ from datetime import datetime
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from checkback_scheduler.db.columns import mentions
 from checkback_scheduler.db.database import Database
 from checkback_scheduler.db.rows import APPROVALS, AUDIT, INBOX, OUTBOX, TURNS
 from checkback_scheduler.db.tables import approvals, audit, follow_ups, inbox, notes, outbox, turns
@@ -97,11 +98,7 @@ async def cost_since(database: Database, item: FollowUp, since: datetime) -> Cos
 
 
 def _caused_by(item: FollowUp) -> list[sa.ColumnElement[bool]]:
-    return [turns.c.thread == item.thread, _names(turns.c.inputs, f'"{item.id}"')]
-
-
-def _names(document: sa.Column[str], text: str) -> sa.ColumnElement[bool]:
-    return sa.type_coerce(document, sa.Text).contains(text, autoescape=True)
+    return [turns.c.thread == item.thread, mentions(turns.c.inputs, f'"{item.id}"')]
 
 
 async def _set_in(connection: AsyncConnection, item: FollowUp) -> TurnRecord | None:
@@ -109,7 +106,7 @@ async def _set_in(connection: AsyncConnection, item: FollowUp) -> TurnRecord | N
     query = TURNS.select.where(
         turns.c.thread == item.thread,
         turns.c.created_at <= item.created_at,
-        _names(turns.c.calls, item.id),
+        mentions(turns.c.calls, item.id),
     )
     found = await TURNS.read(connection, query.order_by(turns.c.created_at).limit(1))
     return found[0] if found and item.set_by == "agent" else None

@@ -6,6 +6,7 @@ import sqlalchemy as sa
 
 from checkback_scheduler.db.database import Database
 from checkback_scheduler.db.tables import spend, turns
+from checkback_scheduler.model.values import NOT_A_TURN
 from checkback_scheduler.stores.spend import Amount
 
 
@@ -32,7 +33,7 @@ async def turns_since(database: Database, thread: str, since: datetime) -> int:
     query = sa.select(sa.func.count()).where(
         turns.c.thread == thread,
         turns.c.created_at >= since,
-        turns.c.outcome.not_in(["stepped", "capped", "called"]),
+        turns.c.outcome.not_in(NOT_A_TURN),
     )
     async with database.read() as connection:
         return await connection.scalar(query) or 0

@@ -96,9 +96,8 @@ class CheckLane(Lane[_Job]):
 
     async def run(self, job: _Job) -> None:
         watch = job[0]
-        checked: CheckOutcome = Checked(
-            watch.watch, watch.check_at
-        )  # as it was, if this is cancelled
+        # If this is cancelled, the watch is stored as it was.
+        checked: CheckOutcome = Checked(watch.watch, watch.check_at)
         try:
             checked = await self._run_check(watch)
         except Exception:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import Any, cast
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -60,9 +60,7 @@ def _first_ahead(queue: Queue) -> sa.ScalarSelect[Any]:
 
 def _shortest_lease(queue: Queue) -> sa.ScalarSelect[Any]:
     """The milliseconds until a row that is due will be free."""
-    is_free = cast(sa.BinaryExpression[bool], queue.lease.is_free)
-    until, real_now = is_free.left, is_free.right
-    due = sa.select((until - real_now).label("remainder")).where(
+    due = sa.select(queue.lease.milliseconds_left.label("remainder")).where(
         queue.due_at <= NOW, *queue.conditions
     )
     first = due.order_by(queue.due_at).limit(_LEASES_READ).subquery()

@@ -104,7 +104,7 @@ class Worker:
 
     async def run_once(self) -> datetime | None:
         """Start what is due. Returns when to look again, unless a signal comes first."""
-        due = await self._due_by_lane()
+        due = await self._due_times.by_lane()
         now = self._store.clock.now()
         started = 0
         for lane in self._lanes:
@@ -126,10 +126,7 @@ class Worker:
                 return
 
     async def next_due(self) -> datetime | None:
-        return min((await self._due_by_lane()).values(), default=None)
-
-    async def _due_by_lane(self) -> dict[Lane[Any], datetime]:
-        return await self._due_times.by_lane()
+        return min((await self._due_times.by_lane()).values(), default=None)
 
     def _jobs(self) -> list[asyncio.Task[None]]:
         return [task for lane in self._lanes for task in lane.running]

@@ -6,7 +6,7 @@ from datetime import datetime
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from checkback_scheduler.db.columns import one_of
+from checkback_scheduler.db.columns import mentions, one_of
 from checkback_scheduler.db.rows import APPROVALS, OUTBOX
 from checkback_scheduler.db.tables import approvals, outbox
 from checkback_scheduler.model.approval import Approval
@@ -40,5 +40,5 @@ async def find(
 
 async def requests_of(connection: AsyncConnection, approval: Approval) -> list[OutboxPost]:
     """The posts that put it before its thread, sent or not."""
-    names_it = sa.type_coerce(outbox.c.data, sa.Text).contains(f'"{approval.id}"')
+    names_it = mentions(outbox.c.data, f'"{approval.id}"')
     return await OUTBOX.where(connection, outbox.c.thread == approval.thread, names_it)

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from checkback_scheduler.db import tables
-from checkback_scheduler.db.columns import one_of
+from checkback_scheduler.db.columns import mentions, one_of
 from checkback_scheduler.db.rows import APPROVALS, FOLLOW_UPS
 from checkback_scheduler.db.tables import follow_ups, inbox, outbox, transcript, turns
 from checkback_scheduler.mailbox import people, threads
@@ -101,7 +101,7 @@ async def _erase_text(
     )
     await connection.execute(erased.where(turns.c.id == turn.id))
     c = follow_ups.c
-    remembers_it = sa.type_coerce(c.last_run, sa.Text).contains(turn.id)
+    remembers_it = mentions(c.last_run, turn.id)
     await connection.execute(
         follow_ups.update().where(c.thread == turn.thread, remembers_it).values(last_run=None)
     )

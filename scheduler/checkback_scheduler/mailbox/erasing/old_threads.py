@@ -5,7 +5,7 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from checkback_scheduler.db import tables
-from checkback_scheduler.db.columns import one_of
+from checkback_scheduler.db.columns import mentions, one_of
 from checkback_scheduler.db.database import Database
 from checkback_scheduler.mailbox import threads
 
@@ -22,7 +22,7 @@ def is_waiting(thread: sa.Column[str]) -> sa.ColumnElement[bool]:
 async def prune(database: Database, before: datetime, limit: int) -> int:
     """Clear up to `limit` threads. Returns how many were found."""
     old_title = (_t.title != "") & (sa.func.coalesce(_t.titled_at, _t.created_at) < before)
-    has_names = sa.type_coerce(_t.channel_state, sa.Text).contains('"people": {"')
+    has_names = mentions(_t.channel_state, '"people": {"')
     # A private thread's zone is a preference. Another's is just that of whoever wrote last.
     has_zone = _t.owner.is_(None) & _t.timezone.is_not(None)
     forsaken = (
