@@ -15,7 +15,7 @@ from checkback_scheduler.db.migrations import (
     REVISIONS,
     UNFINISHED_COPY,
 )
-from checkback_scheduler.db.signals import Signals, wait_for
+from checkback_scheduler.db.signals import wait_for
 from checkback_scheduler.mailbox import events, outbox, upkeep
 from checkback_scheduler.mailbox.claims import MAX_ATTEMPTS, Claim, Input
 from checkback_scheduler.mailbox.commits import TurnResult, Verdict
@@ -114,7 +114,6 @@ __all__ = [
     "Record",
     "RecordStore",
     "SendOutcome",
-    "Signals",
     "Status",
     "Store",
     "Thread",

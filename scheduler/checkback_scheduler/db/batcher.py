@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Generic, TypeVar
 
-from checkback_scheduler.db.database import DatabaseUnavailable
+from checkback_scheduler.db.errors import DatabaseUnavailable
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")

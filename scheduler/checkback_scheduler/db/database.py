@@ -11,13 +11,11 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from checkback_scheduler.db import urls
-from checkback_scheduler.db.errors import DatabaseRefused, DatabaseUnavailable
+from checkback_scheduler.db.errors import DatabaseUnavailable
 from checkback_scheduler.db.postgresql.server import Server
 from checkback_scheduler.db.signals import Signals, Topic
 from checkback_scheduler.db.statements import driver_of, plain_sqlite
 from checkback_scheduler.model.options import WorkerOptions
-
-__all__ = ["POOL_SIZE", "Database", "DatabaseRefused", "DatabaseUnavailable"]
 
 POOL_SIZE = 15
 # Lost connection, rollback by the server, out of resources, shut down, I/O, lock or idle timeout.

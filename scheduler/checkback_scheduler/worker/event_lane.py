@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 
-from checkback_scheduler.db.database import DatabaseUnavailable
+from checkback_scheduler.db.errors import DatabaseUnavailable
 from checkback_scheduler.db.rows import ARRIVALS
 from checkback_scheduler.db.statements import Statement
 from checkback_scheduler.db.tables import arrivals

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Generic, TypeVar
 
-from checkback_scheduler.db.database import DatabaseUnavailable
+from checkback_scheduler.db.errors import DatabaseUnavailable
 from checkback_scheduler.mailbox.leases import Queue
 from checkback_scheduler.store import Store
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from checkback_scheduler.db.batcher import Batcher
-from checkback_scheduler.db.database import DatabaseUnavailable
+from checkback_scheduler.db.errors import DatabaseUnavailable
 from checkback_scheduler.mailbox import outbox
 from checkback_scheduler.mailbox.outbox import (
     Delivered,

@@ -9,7 +9,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
-from checkback_scheduler.db.database import DatabaseUnavailable
+from checkback_scheduler.db.errors import DatabaseUnavailable
 from checkback_scheduler.db.signals import wait_for
 from checkback_scheduler.model.options import WorkerOptions
 from checkback_scheduler.store import Store

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 import sqlalchemy as sa
 
-from checkback_scheduler.db.database import DatabaseUnavailable
+from checkback_scheduler.db.errors import DatabaseUnavailable
 from checkback_scheduler.db.tables import threads
 from checkback_scheduler.mailbox import claims
 from checkback_scheduler.mailbox.claims import Claim

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from checkback_scheduler.db.database import DatabaseUnavailable
+from checkback_scheduler.db.errors import DatabaseUnavailable
 from checkback_scheduler.db.signals import wait_for
 from checkback_scheduler.mailbox import claims
 from checkback_scheduler.model.options import WorkerOptions

@@ -9,7 +9,8 @@ import pytest
 
 from checkback import Bot, Settings
 from checkback.testing import Testbed
-from checkback_scheduler.db.database import Database, DatabaseRefused
+from checkback_scheduler.db.database import Database
+from checkback_scheduler.db.errors import DatabaseRefused
 from checkback_scheduler.reports import checkup
 from checkback_scheduler.stores.spend import Amount, Charge
 from tests.support.fake_model import Fail, schedule

@@ -4,7 +4,7 @@ import asyncio
 from datetime import timedelta
 
 from checkback_scheduler.db import tables
-from checkback_scheduler.db.database import DatabaseUnavailable
+from checkback_scheduler.db.errors import DatabaseUnavailable
 from checkback_scheduler.mailbox import claims
 from checkback_scheduler.worker.check_lane import Checked
 from tests.scheduler.rig import START, A, B, C, Pause, follow_up, reply

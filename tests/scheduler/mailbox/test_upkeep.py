@@ -9,7 +9,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from checkback_scheduler.db import tables
-from checkback_scheduler.db.database import DatabaseRefused
+from checkback_scheduler.db.errors import DatabaseRefused
 from checkback_scheduler.db.migrations import REVISIONS, VERSION_TABLE
 from checkback_scheduler.mailbox import upkeep
 from checkback_scheduler.mailbox.outbox import RetryLater
