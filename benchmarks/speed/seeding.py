@@ -10,8 +10,9 @@ from checkback_scheduler.db import tables
 from checkback_scheduler.db.rows import FOLLOW_UPS, THREADS
 from checkback_scheduler.mailbox import threads
 from checkback_scheduler.model.clock import Clock
+from checkback_scheduler.model.follow_up import FollowUp
 from checkback_scheduler.model.ids import new_id
-from checkback_scheduler.model.values import FollowUp, Thread, TranscriptEntry
+from checkback_scheduler.model.values import Thread, TranscriptEntry
 from checkback_scheduler.store import Store
 
 INSTRUCTION = "Check whether the deploy has finished, and tell the thread."

@@ -30,6 +30,7 @@ from checkback_scheduler.model.approval import Approval, ApprovalStatus
 from checkback_scheduler.model.arrival import BURST, Arrival, Event
 from checkback_scheduler.model.backoff import backoff
 from checkback_scheduler.model.clock import Clock, FrozenClock
+from checkback_scheduler.model.follow_up import FollowUp
 from checkback_scheduler.model.ids import channel_name, new_id, repeatable_ids
 from checkback_scheduler.model.model_state import UNTIL_A_MODEL_IS_BACK, ModelState
 from checkback_scheduler.model.options import WorkerOptions
@@ -45,7 +46,6 @@ from checkback_scheduler.model.values import (
     ACTIVE,
     FINAL,
     AuditEntry,
-    FollowUp,
     InboxItem,
     Json,
     OutboxPost,

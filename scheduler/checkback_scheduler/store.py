@@ -31,16 +31,10 @@ from checkback_scheduler.mailbox.seen_keys import SeenKeys
 from checkback_scheduler.mailbox.windows import waiting
 from checkback_scheduler.model.approval import Approval
 from checkback_scheduler.model.clock import Clock
+from checkback_scheduler.model.follow_up import FollowUp
 from checkback_scheduler.model.ids import channel_name
 from checkback_scheduler.model.options import WorkerOptions
-from checkback_scheduler.model.values import (
-    AuditEntry,
-    FollowUp,
-    OutboxPost,
-    Person,
-    Thread,
-    TurnRecord,
-)
+from checkback_scheduler.model.values import AuditEntry, OutboxPost, Person, Thread, TurnRecord
 from checkback_scheduler.observer import Observer
 from checkback_scheduler.stores.access_tokens import AccessTokens
 from checkback_scheduler.stores.aliases import Aliases

@@ -13,15 +13,10 @@ from checkback_scheduler.mailbox.commits import TurnResult
 from checkback_scheduler.mailbox.outbox import Delivered
 from checkback_scheduler.model import progress
 from checkback_scheduler.model.clock import FrozenClock
+from checkback_scheduler.model.follow_up import FollowUp
 from checkback_scheduler.model.ids import new_id
 from checkback_scheduler.model.options import WorkerOptions
-from checkback_scheduler.model.values import (
-    FollowUp,
-    InboxItem,
-    OutboxPost,
-    TranscriptEntry,
-    TurnRecord,
-)
+from checkback_scheduler.model.values import InboxItem, OutboxPost, TranscriptEntry, TurnRecord
 from checkback_scheduler.store import Store
 from checkback_scheduler.worker.worker import Worker
 

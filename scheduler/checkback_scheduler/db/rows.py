@@ -13,6 +13,7 @@ from checkback_scheduler.db import tables
 from checkback_scheduler.db.statements import ForEach, Given, Statement
 from checkback_scheduler.model import arrival, values
 from checkback_scheduler.model.approval import Approval
+from checkback_scheduler.model.follow_up import FollowUp
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -105,7 +106,7 @@ THREADS = Rows(
 INBOX = Rows(tables.inbox, values.InboxItem, f"{_PROGRESS} turn")
 FOLLOW_UPS = Rows(
     tables.follow_ups,
-    values.FollowUp,
+    FollowUp,
     f"{_PROGRESS} respect_quiet_hours turn slot_at due_at asked_at asked_for until watch check_at "
     "source ring person standing own_until warned adopt_by last_run",
 )

@@ -1,4 +1,4 @@
-"""The schema. `values.py` says what the columns mean; every change needs a migration."""
+"""The schema. `model/` says what the columns mean; every change needs a migration."""
 
 from typing import Any
 

@@ -10,9 +10,10 @@ from checkback_scheduler.db.rows import FOLLOW_UPS, TURNS
 from checkback_scheduler.db.tables import follow_ups, inbox, outbox, transcript
 from checkback_scheduler.mailbox import confirmations
 from checkback_scheduler.mailbox.approvals.editing import end_with
+from checkback_scheduler.model.follow_up import FollowUp
 from checkback_scheduler.model.progress import ended
 from checkback_scheduler.model.reasons import Reason
-from checkback_scheduler.model.values import FollowUp, Status
+from checkback_scheduler.model.values import Status
 
 
 async def active_follow_ups(connection: AsyncConnection, thread: str) -> list[FollowUp]:

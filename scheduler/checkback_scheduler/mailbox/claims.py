@@ -14,7 +14,8 @@ from checkback_scheduler.db.statements import Statement
 from checkback_scheduler.db.tables import WAITING_REMINDER, follow_ups, inbox, threads
 from checkback_scheduler.mailbox.leases import TURN, Queue
 from checkback_scheduler.model.copying import replace
-from checkback_scheduler.model.values import FollowUp, InboxItem, Thread
+from checkback_scheduler.model.follow_up import FollowUp
+from checkback_scheduler.model.values import InboxItem, Thread
 
 MAX_ATTEMPTS = 5
 MAX_INPUTS_A_TURN = 100

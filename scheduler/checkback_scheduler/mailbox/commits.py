@@ -20,9 +20,9 @@ from checkback_scheduler.mailbox.cancelling import (
 from checkback_scheduler.mailbox.claims import Claim
 from checkback_scheduler.model.approval import Approval
 from checkback_scheduler.model.copying import replace
+from checkback_scheduler.model.follow_up import FollowUp
 from checkback_scheduler.model.reasons import Reason
 from checkback_scheduler.model.values import (
-    FollowUp,
     InboxItem,
     OutboxPost,
     Record,

@@ -25,10 +25,10 @@ from checkback_scheduler.mailbox import (
 from checkback_scheduler.mailbox.approvals.editing import ThreadApprovals
 from checkback_scheduler.mailbox.windows import waiting
 from checkback_scheduler.mailbox.windows.late_word import LateWord
+from checkback_scheduler.model.follow_up import FollowUp
 from checkback_scheduler.model.reasons import Reason
 from checkback_scheduler.model.values import (
     AuditEntry,
-    FollowUp,
     InboxItem,
     OutboxPost,
     Person,

@@ -11,7 +11,7 @@ from checkback_scheduler.db.columns import among
 from checkback_scheduler.db.rows import FOLLOW_UPS
 from checkback_scheduler.db.statements import Statement
 from checkback_scheduler.db.tables import follow_ups, threads
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler.model.follow_up import FollowUp
 
 _c = follow_ups.c
 _ACTIVE = _c.finished_at.is_(None)

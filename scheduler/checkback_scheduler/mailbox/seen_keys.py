@@ -10,7 +10,8 @@ from checkback_scheduler.db.database import Database
 from checkback_scheduler.db.rows import upsert
 from checkback_scheduler.db.statements import ForEach
 from checkback_scheduler.db.tables import notes
-from checkback_scheduler.model.values import FollowUp, Json
+from checkback_scheduler.model.follow_up import FollowUp
+from checkback_scheduler.model.values import Json
 
 _ADD = ForEach(
     [notes.c.key, notes.c.created_at],

@@ -13,7 +13,8 @@ from checkback_scheduler.db.statements import Statement
 from checkback_scheduler.db.tables import people, threads, transcript
 from checkback_scheduler.mailbox import follow_ups
 from checkback_scheduler.mailbox.claims import Claim
-from checkback_scheduler.model.values import FollowUp, Person, TranscriptEntry
+from checkback_scheduler.model.follow_up import FollowUp
+from checkback_scheduler.model.values import Person, TranscriptEntry
 
 HISTORY_ENTRIES = 60
 # The window's start moves in steps, so that a provider's cached prefix lasts several turns.

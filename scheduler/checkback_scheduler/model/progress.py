@@ -4,7 +4,8 @@ from datetime import datetime
 from typing import TypeVar
 
 from checkback_scheduler.model.copying import replace
-from checkback_scheduler.model.values import FollowUp, InboxItem, OutboxPost, Status
+from checkback_scheduler.model.follow_up import FollowUp
+from checkback_scheduler.model.values import InboxItem, OutboxPost, Status
 
 Work = TypeVar("Work", InboxItem, FollowUp, OutboxPost)
 

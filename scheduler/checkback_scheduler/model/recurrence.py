@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from cronsim import CronSim, CronSimError
 
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler.model.follow_up import FollowUp
 
 _MOST_COUNTED = 100_000
 

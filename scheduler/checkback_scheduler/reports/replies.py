@@ -7,7 +7,8 @@ import sqlalchemy as sa
 from checkback_scheduler.db.database import Database
 from checkback_scheduler.db.rows import FOLLOW_UPS, INBOX, OUTBOX
 from checkback_scheduler.db.tables import follow_ups, inbox, outbox, passes, threads, transcript
-from checkback_scheduler.model.values import FollowUp, InboxItem, OutboxPost
+from checkback_scheduler.model.follow_up import FollowUp
+from checkback_scheduler.model.values import InboxItem, OutboxPost
 
 
 async def messages_since(database: Database, thread: str, since: datetime) -> list[InboxItem]:

@@ -5,7 +5,8 @@ import sqlalchemy as sa
 from checkback_scheduler.db.database import Database
 from checkback_scheduler.db.rows import TRANSCRIPT
 from checkback_scheduler.db.tables import ASKS, transcript
-from checkback_scheduler.model.values import FollowUp, TranscriptEntry
+from checkback_scheduler.model.follow_up import FollowUp
+from checkback_scheduler.model.values import TranscriptEntry
 
 _MOST_REQUESTS = 5
 _LEAD_UP = 3

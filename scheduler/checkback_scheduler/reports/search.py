@@ -13,7 +13,8 @@ from checkback_scheduler.db.database import Database
 from checkback_scheduler.db.rows import FOLLOW_UPS, THREADS
 from checkback_scheduler.db.tables import follow_ups, threads
 from checkback_scheduler.mailbox.follow_ups import in_order_shown
-from checkback_scheduler.model.values import ACTIVE, FollowUp, Thread
+from checkback_scheduler.model.follow_up import FollowUp
+from checkback_scheduler.model.values import ACTIVE, Thread
 from checkback_scheduler.reports import names
 from checkback_scheduler.reports.matching import contains
 

@@ -11,14 +11,8 @@ from checkback_scheduler.db.database import Database
 from checkback_scheduler.db.rows import APPROVALS, AUDIT, INBOX, OUTBOX, TURNS
 from checkback_scheduler.db.tables import approvals, audit, follow_ups, inbox, notes, outbox, turns
 from checkback_scheduler.model.approval import Approval
-from checkback_scheduler.model.values import (
-    AuditEntry,
-    FollowUp,
-    InboxItem,
-    OutboxPost,
-    Thread,
-    TurnRecord,
-)
+from checkback_scheduler.model.follow_up import FollowUp
+from checkback_scheduler.model.values import AuditEntry, InboxItem, OutboxPost, Thread, TurnRecord
 from checkback_scheduler.reports.search import listed
 
 

@@ -8,7 +8,8 @@ import sqlalchemy as sa
 from checkback_scheduler.db.database import Database
 from checkback_scheduler.db.rows import FOLLOW_UPS, OUTBOX
 from checkback_scheduler.db.tables import ENDED_ODDLY, follow_ups, inbox, outbox, threads
-from checkback_scheduler.model.values import FollowUp, OutboxPost, Thread
+from checkback_scheduler.model.follow_up import FollowUp
+from checkback_scheduler.model.values import OutboxPost, Thread
 from checkback_scheduler.reports.backlog import AT_MOST
 from checkback_scheduler.reports.search import threads_by_id
 

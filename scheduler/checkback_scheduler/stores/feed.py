@@ -12,7 +12,8 @@ from checkback_scheduler.db.rows import FOLLOW_UPS, THREADS, WEB_MESSAGES
 from checkback_scheduler.db.statements import ForEach
 from checkback_scheduler.db.tables import shown
 from checkback_scheduler.mailbox import threads
-from checkback_scheduler.model.values import FollowUp, Thread, WebMessage
+from checkback_scheduler.model.follow_up import FollowUp
+from checkback_scheduler.model.values import Thread, WebMessage
 
 _t = THREADS.table.c
 _f = FOLLOW_UPS.table.c

@@ -20,9 +20,10 @@ from checkback_scheduler.mailbox import seen_keys, threads
 from checkback_scheduler.mailbox.approvals.editing import end_with
 from checkback_scheduler.mailbox.leases import CHECK, Queue
 from checkback_scheduler.model.arrival import BURST
+from checkback_scheduler.model.follow_up import FollowUp
 from checkback_scheduler.model.options import WorkerOptions
 from checkback_scheduler.model.progress import ended, held, rescheduled
-from checkback_scheduler.model.values import FollowUp, Json
+from checkback_scheduler.model.values import Json
 from checkback_scheduler.store import Store
 from checkback_scheduler.worker.lane import Lane, log, retry_while_unavailable
 

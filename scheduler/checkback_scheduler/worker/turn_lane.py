@@ -13,9 +13,10 @@ from checkback_scheduler.mailbox.claims import Claim
 from checkback_scheduler.mailbox.commits import TurnResult, Verdict
 from checkback_scheduler.mailbox.leases import Queue
 from checkback_scheduler.model.backoff import backoff
+from checkback_scheduler.model.follow_up import FollowUp
 from checkback_scheduler.model.progress import ended, retried
 from checkback_scheduler.model.reasons import Reason, reason_code
-from checkback_scheduler.model.values import FollowUp, InboxItem
+from checkback_scheduler.model.values import InboxItem
 from checkback_scheduler.store import Store
 from checkback_scheduler.worker.lane import Lane, log, retry_while_unavailable
 

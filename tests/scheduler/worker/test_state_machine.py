@@ -16,7 +16,7 @@ from hypothesis.stateful import (
 
 from checkback_scheduler.mailbox.commits import TurnResult
 from checkback_scheduler.model import progress
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler.model.follow_up import FollowUp
 from tests.scheduler.rig import A, B, Rig, reply
 
 THREADS = st.sampled_from([A, B])

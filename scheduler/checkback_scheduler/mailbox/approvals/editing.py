@@ -12,8 +12,9 @@ from checkback_scheduler.db.tables import follow_ups, inbox
 from checkback_scheduler.mailbox import confirmations
 from checkback_scheduler.mailbox.approvals import finding
 from checkback_scheduler.model.approval import Approval
+from checkback_scheduler.model.follow_up import FollowUp
 from checkback_scheduler.model.reasons import Reason
-from checkback_scheduler.model.values import AuditEntry, FollowUp, InboxItem, OutboxPost
+from checkback_scheduler.model.values import AuditEntry, InboxItem, OutboxPost
 
 _THE_BOT = "checkback"
 # The others are said by whoever withdraws it, or would be news to nobody.

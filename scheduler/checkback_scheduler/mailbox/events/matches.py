@@ -15,7 +15,7 @@ from checkback_scheduler.db.tables import follow_ups, matches
 from checkback_scheduler.mailbox import threads
 from checkback_scheduler.model.arrival import Arrival
 from checkback_scheduler.model.copying import replace
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler.model.follow_up import FollowUp
 
 _c = follow_ups.c
 _WAITING = (_c.event == sa.bindparam("name")) & _c.finished_at.is_(None)

@@ -18,8 +18,9 @@ from checkback_scheduler.mailbox import post_fates, resending, seen_keys
 from checkback_scheduler.mailbox.post_fates import End
 from checkback_scheduler.mailbox.windows import waiting
 from checkback_scheduler.model import progress
+from checkback_scheduler.model.follow_up import FollowUp
 from checkback_scheduler.model.reasons import Reason
-from checkback_scheduler.model.values import FollowUp, OutboxPost, Thread
+from checkback_scheduler.model.values import OutboxPost, Thread
 
 
 @dataclass(frozen=True)

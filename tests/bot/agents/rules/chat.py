@@ -9,7 +9,7 @@ from cronsim import CronSim
 
 from checkback.agents.rules.agent import rule_based_agent
 from checkback.core.turn import Line, ToolCall, ToolSpec, Turn
-from checkback_scheduler.model.values import FollowUp
+from checkback_scheduler.model.follow_up import FollowUp
 
 BERLIN = ZoneInfo("Europe/Berlin")
 TUESDAY_AT_TEN = datetime(2027, 3, 2, 10, 0, tzinfo=BERLIN)
