@@ -1,8 +1,8 @@
 """What must survive a restart, and when it is due.
 
 A `Store` holds the rows. A `Worker` claims what is due in it, and calls the functions that it was
-given to run a turn, a check and a send; it knows nothing of what they do. The bot may import the
-names below, the read-only queries in `reports`, and `testing`.
+given to run a turn, a check, a match, a probe and a send; it knows nothing of what they do. The bot
+may import the names below, the read-only queries in `reports`, and `testing`.
 """
 
 from checkback_scheduler.db import copying

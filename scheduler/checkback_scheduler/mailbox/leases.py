@@ -1,4 +1,4 @@
-"""Leases with tokens: on a thread for its turns and its posts, on a watch, and on an event."""
+"""Leases with tokens: on a thread for its turns and its posts, on a watch, an event or a model."""
 
 import secrets
 from collections.abc import Collection, Sequence

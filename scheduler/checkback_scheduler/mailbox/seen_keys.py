@@ -1,4 +1,4 @@
-"""Keys that say "this was handled", some with a small value."""
+"""The table `notes`: keys that say "this was handled", and channels' small values."""
 
 from collections.abc import Sequence
 from datetime import datetime

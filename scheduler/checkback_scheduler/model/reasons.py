@@ -52,6 +52,7 @@ class Reason(StrEnum):
     CLOSED = "closed"
     ASKER_DEACTIVATED = "asker_deactivated"
     MUTED = "muted"
+    SUPERSEDED = "superseded"
 
     # Someone called it off.
     CANCELLED_BY_PERSON = "cancelled_by_person"
@@ -70,7 +71,6 @@ class Reason(StrEnum):
 
     # A pause did not run to its end.
     REPLACED = "replaced"
-    SUPERSEDED = "superseded"
     RESUMED = "resumed"
 
 

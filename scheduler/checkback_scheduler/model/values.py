@@ -11,7 +11,7 @@ Json = Mapping[str, Any]
 Status = Literal[
     "pending",  # waiting for its time, or for its next attempt
     "running",  # a worker has it; for a follow-up, also while its post is on its way
-    "held",  # waiting for the policy to change, or for a cap to lift
+    "held",  # waiting for the policy, a cap, a model or a reply window: see `held_under`
     "done",
     "cancelled",  # someone called it off
     "blocked",  # the policy does not allow its destination

@@ -1,1 +1,1 @@
-"""Read-only queries for people: the console, the commands and the metrics."""
+"""Read-only queries for the console, the commands and the metrics, and a few for turns."""

@@ -1,1 +1,1 @@
-"""What is stored beside the mailboxes: the web feed, sign-ins, spend and shared state."""
+"""What is stored beside the mailboxes: the web feed, sign-ins, spend, paces and so on."""
