@@ -25,7 +25,7 @@ def clean_environment() -> dict[str, str]:
 
     Bytecode is cached, as it is for an installed package.
     """
-    own = ("CHECKBACK_", "SLACK_", "LINEAR_", "DBOS", "PG", "PYTHONDONTWRITEBYTECODE")
+    own = ("CHECKBACK_", "SLACK_", "LINEAR_", "WHATSAPP_", "DBOS", "PG", "PYTHONDONTWRITEBYTECODE")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(own)}
     path = os.pathsep.join(filter(None, [kept.get("PYTHONPATH"), str(ROOT)]))
     return kept | {
