@@ -9,8 +9,8 @@ from checkback import Bot
 from checkback.agents.model import guarded
 from checkback.dispatch.post_sender import PostSender
 from checkback.inbound import outsiders
+from checkback_channels.posts import Delivered
 from checkback_channels.slack.inbound import context
-from checkback_channels.values import Delivered
 from checkback_channels.whatsapp import attempts
 from checkback_channels.whatsapp.people import People
 from checkback_scheduler.mailbox import commits, threads

@@ -16,26 +16,28 @@ from checkback_channels.controls import (
 )
 from checkback_channels.files import File, TooLarge
 from checkback_channels.people import Member, Reply
-from checkback_channels.protocol import Channel, Host
-from checkback_channels.values import (
+from checkback_channels.posts import (
     Absent,
     Accepted,
     ApprovalCard,
-    CatchUp,
     Delivered,
-    Destination,
-    Diagnosis,
     FollowUpCard,
-    Lookup,
-    Message,
     Post,
-    Profile,
     Refused,
-    Remark,
     RetryLater,
-    Unavailable,
     Unconfirmed,
     Unknown,
+)
+from checkback_channels.protocol import Channel, Host
+from checkback_channels.values import (
+    CatchUp,
+    Destination,
+    Diagnosis,
+    Lookup,
+    Message,
+    Profile,
+    Remark,
+    Unavailable,
 )
 from checkback_channels.windows import Closed, FilledTemplate, Template
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from checkback_channels.values import ApprovalCard, FollowUpCard, Json
+from checkback_channels.posts import ApprovalCard, FollowUpCard
+from checkback_channels.values import Json
 
 
 @dataclass(frozen=True)

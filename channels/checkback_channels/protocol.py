@@ -9,20 +9,15 @@ from aiohttp import web
 from checkback_channels.controls import Actor, Control, ControlResult, Overview, Rules
 from checkback_channels.files import File
 from checkback_channels.people import Member, Reply
+from checkback_channels.posts import Accepted, Delivered, Post, ReconcileResult, Refused, SendResult
 from checkback_channels.values import (
-    Accepted,
     CatchUp,
-    Delivered,
     Destination,
     Diagnosis,
     Json,
     Lookup,
     Message,
-    Post,
     Profile,
-    ReconcileResult,
-    Refused,
-    SendResult,
 )
 from checkback_channels.windows import Closed, Template
 

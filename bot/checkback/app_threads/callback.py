@@ -9,7 +9,7 @@ from pydantic_core import to_json
 from checkback.app_threads.channel import LONGEST_PAUSE, AppChannel
 from checkback.core.wake import Wake
 from checkback.watches.senders.proofs import standard_signature
-from checkback_channels.values import Delivered, Refused, RetryLater
+from checkback_channels.posts import Delivered, Refused, RetryLater
 from checkback_scheduler import Clock
 
 _CONNECT_SECONDS = 10

@@ -11,8 +11,9 @@ from checkback.core import containment
 from checkback.core.wake import OnDue, Wake
 from checkback.messaging.running_channels import APP
 from checkback.monitoring.alerts import Alerts
+from checkback_channels.posts import Absent, Delivered, Post, Refused, RetryLater
 from checkback_channels.protocol import Channel
-from checkback_channels.values import Absent, Delivered, Destination, Post, Refused, RetryLater
+from checkback_channels.values import Destination
 from checkback_scheduler import Clock
 
 log = logging.getLogger("checkback")

@@ -24,8 +24,8 @@ from checkback.policy import gate
 from checkback.proactivity.staging import StagedFollowUps
 from checkback.text import one_line, suggest
 from checkback.watches.wording import is_waiting
+from checkback_channels.posts import ApprovalCard
 from checkback_channels.protocol import Channel
-from checkback_channels.values import ApprovalCard
 from checkback_scheduler import Approval, FollowUp
 
 EXPIRY = timedelta(days=1)

@@ -16,7 +16,8 @@ from checkback.text import one_line
 from checkback.watches.wording import is_waiting
 from checkback_channels.controls import Actor, ControlResult, Decide
 from checkback_channels.markdown import protect_words
-from checkback_channels.values import ApprovalCard, Unavailable
+from checkback_channels.posts import ApprovalCard
+from checkback_channels.values import Unavailable
 from checkback_scheduler import Approval, Store, ThreadEdit, progress
 from checkback_scheduler.reports import names, search
 

@@ -12,7 +12,7 @@ from checkback.text import either, one_line
 from checkback.times import first_zone, local
 from checkback.watches.state import Watch
 from checkback_channels.markdown import protect_words
-from checkback_channels.values import ApprovalCard
+from checkback_channels.posts import ApprovalCard
 from checkback_scheduler import Approval, FollowUp, Reason
 
 # Python calls these printable, but they show nothing: fillers, joiners and variation selectors.

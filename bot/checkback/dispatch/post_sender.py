@@ -11,18 +11,17 @@ from checkback.monitoring.alerts import Alerts
 from checkback.policy import gate
 from checkback.policy.store import PolicyStore
 from checkback.proactivity import describe
-from checkback_channels.values import (
+from checkback_channels.posts import (
     Absent,
     Delivered,
-    Destination,
     Post,
     Refused,
     RetryLater,
     SendResult,
-    Unavailable,
     Unconfirmed,
     Unknown,
 )
+from checkback_channels.values import Destination, Unavailable
 from checkback_channels.windows import Closed, FilledTemplate
 from checkback_scheduler import (
     Delivery,

@@ -32,7 +32,7 @@ from checkback_channels.controls import (
     Stop,
     Withdraw,
 )
-from checkback_channels.values import ApprovalCard
+from checkback_channels.posts import ApprovalCard
 from checkback_scheduler import FollowUp, Person, Reason, Store
 
 _ADMINS_ONLY = ControlResult(False, "Only an admin can do that.")

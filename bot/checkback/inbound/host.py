@@ -12,7 +12,8 @@ from checkback.policy.store import PolicyStore
 from checkback.proactivity import describe
 from checkback.watches.replies.listening import Listening
 from checkback_channels.controls import Actor, Control, ControlResult, Overview, Rules
-from checkback_channels.values import Json, Message, Post, Unavailable, is_direct
+from checkback_channels.posts import Post
+from checkback_channels.values import Json, Message, Unavailable, is_direct
 from checkback_scheduler import DatabaseUnavailable, Store, WebMessage
 from checkback_scheduler.reports import replies
 

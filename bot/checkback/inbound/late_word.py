@@ -4,7 +4,7 @@ from checkback.monitoring.alerts import Alerts
 from checkback.policy.policy import Policy
 from checkback.proactivity.changes import CannotChange, Changes
 from checkback.proactivity.requester import CODE
-from checkback_channels.values import Accepted, Delivered, Refused
+from checkback_channels.posts import Accepted, Delivered, Refused
 from checkback_channels.windows import Closed
 from checkback_scheduler import Delivery, FollowUp, Store, ThreadEdit, outbox, progress, storable
 

@@ -16,7 +16,7 @@ from checkback.text import one_line
 from checkback.times import first_zone, local
 from checkback.watches import wording
 from checkback_channels.markdown import protect_words
-from checkback_channels.values import FollowUpCard
+from checkback_channels.posts import FollowUpCard
 from checkback_scheduler import FollowUp, remaining_slots
 
 _MOST_SLOTS_COUNTED = 2000

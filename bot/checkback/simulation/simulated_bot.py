@@ -15,8 +15,9 @@ from checkback.simulation.timeline import label_of
 from checkback.simulation.world import World, WorldFetcher
 from checkback.watches.checks.check import Check
 from checkback_channels.files import File
+from checkback_channels.posts import Absent, Delivered, Post
 from checkback_channels.protocol import Channel
-from checkback_channels.values import Absent, Delivered, Destination, Post, Profile
+from checkback_channels.values import Destination, Profile
 from checkback_channels.windows import Template
 from checkback_scheduler import Clock, channel_name, new_id
 from checkback_scheduler.testing import ScratchDatabase

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from checkback_channels.values import Post
+from checkback_channels.posts import Post
 from checkback_scheduler import (
     Approval,
     Clock,

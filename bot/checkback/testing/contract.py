@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from checkback_channels.posts import Absent, Delivered, Post, Unconfirmed
 from checkback_channels.protocol import Channel
-from checkback_channels.values import Absent, Delivered, Post, Unconfirmed
 from checkback_scheduler import channel_name, new_id
 
 

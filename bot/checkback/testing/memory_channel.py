@@ -6,16 +6,9 @@ from types import MappingProxyType
 
 from checkback.simulation.windows import ReplyWindow, with_its_gaps
 from checkback_channels.files import File
+from checkback_channels.posts import Absent, Delivered, Post, ReconcileResult, SendResult
 from checkback_channels.protocol import Channel
-from checkback_channels.values import (
-    Absent,
-    Delivered,
-    Destination,
-    Post,
-    Profile,
-    ReconcileResult,
-    SendResult,
-)
+from checkback_channels.values import Destination, Profile
 from checkback_channels.windows import Template
 from checkback_scheduler import channel_name
 

@@ -16,7 +16,8 @@ from checkback.testing.faults import Faults
 from checkback.testing.memory_channel import MemoryChannel
 from checkback_channels.controls import Actor, Decide
 from checkback_channels.files import File
-from checkback_channels.values import Message, Post
+from checkback_channels.posts import Post
+from checkback_channels.values import Message
 from checkback_channels.windows import Template
 from checkback_scheduler import Approval, ApprovalStatus, FrozenClock, new_id
 from checkback_scheduler.testing import ScratchDatabase, empty_database

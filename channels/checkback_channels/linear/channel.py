@@ -21,6 +21,7 @@ from checkback_channels.linear.sessions import Sessions
 from checkback_channels.linear.threads import Thread, user_id
 from checkback_channels.linear.workspace import Workspace
 from checkback_channels.people import Member, Reply
+from checkback_channels.posts import Post, ReconcileResult, SendResult
 from checkback_channels.protocol import Channel, Host, Webhook
 from checkback_channels.subscriptions import Subscriptions
 from checkback_channels.tasks import cancel_all
@@ -31,10 +32,7 @@ from checkback_channels.values import (
     Json,
     Lookup,
     Message,
-    Post,
     Profile,
-    ReconcileResult,
-    SendResult,
     Unavailable,
 )
 

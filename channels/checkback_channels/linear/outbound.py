@@ -12,22 +12,20 @@ from checkback_channels.linear.sessions import Sessions, if_quick
 from checkback_channels.linear.threads import Thread, derived_id, user_id
 from checkback_channels.linear.workspace import Workspace
 from checkback_channels.markdown import as_markdown
-from checkback_channels.transport import NotDone
-from checkback_channels.values import (
+from checkback_channels.posts import (
     TWO_LINES_ON_A_PHONE,
     Absent,
     Delivered,
     FollowUpCard,
-    Json,
-    Message,
     Post,
     ReconcileResult,
     Refused,
     RetryLater,
     SendResult,
-    Unavailable,
     Unknown,
 )
+from checkback_channels.transport import NotDone
+from checkback_channels.values import Json, Message, Unavailable
 
 CREATE_COMMENT = """mutation CreateComment($input: CommentCreateInput!) {
   commentCreate(input: $input) { success }

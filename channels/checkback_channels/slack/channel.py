@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from slack_bolt import App
 from slack_bolt.async_app import AsyncApp
 
-from checkback_channels import protocol, values
+from checkback_channels import posts, protocol, values
 from checkback_channels.files import File
 from checkback_channels.people import Member, Reply
 from checkback_channels.slack import ids
@@ -163,22 +163,20 @@ class SlackChannel(protocol.Channel):
     def split(self, text: str) -> Sequence[str]:
         return split(text)
 
-    async def send(self, post: values.Post) -> values.SendResult:
+    async def send(self, post: posts.Post) -> posts.SendResult:
         try:
             place = Place.parse(post.thread)
         except LookupError as error:
-            return values.Refused(str(error))
+            return posts.Refused(str(error))
         return await self._sender.send(place, post)
 
-    async def reconcile(self, post: values.Post) -> values.ReconcileResult:
+    async def reconcile(self, post: posts.Post) -> posts.ReconcileResult:
         return await self._sender.reconcile(Place.parse(post.thread), post)
 
-    async def remove_extras(self, post: values.Post, keep: str) -> values.SendResult | None:
+    async def remove_extras(self, post: posts.Post, keep: str) -> posts.SendResult | None:
         return await self._sender.remove_extras(Place.parse(post.thread), post, keep)
 
-    async def refresh_confirmation(
-        self, post: values.Post, receipt: str
-    ) -> values.SendResult | None:
+    async def refresh_confirmation(self, post: posts.Post, receipt: str) -> posts.SendResult | None:
         return await self._sender.edit(post, receipt)
 
     async def acknowledge(self, message: values.Message, working: bool) -> None:

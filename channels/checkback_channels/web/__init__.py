@@ -4,16 +4,9 @@ import re
 from typing import Protocol, cast
 
 from checkback_channels.files import File
+from checkback_channels.posts import Absent, Delivered, Post, RetryLater
 from checkback_channels.protocol import Channel, Host
-from checkback_channels.values import (
-    Absent,
-    Delivered,
-    Destination,
-    Message,
-    Post,
-    RetryLater,
-    Unavailable,
-)
+from checkback_channels.values import Destination, Message, Unavailable
 
 WEB = "web"
 """The name of the channel, and of its one destination."""

@@ -11,17 +11,17 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
-from checkback_channels.protocol import Host
-from checkback_channels.values import (
+from checkback_channels.posts import (
     Absent,
     Accepted,
     Delivered,
     Post,
     ReconcileResult,
     RetryLater,
-    Unavailable,
     Unconfirmed,
 )
+from checkback_channels.protocol import Host
+from checkback_channels.values import Unavailable
 from checkback_channels.whatsapp.defaults import NAME
 from checkback_channels.whatsapp.errors import as_final, classify
 from checkback_channels.whatsapp.events import Status

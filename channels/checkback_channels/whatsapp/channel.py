@@ -9,6 +9,7 @@ from aiohttp import web
 
 from checkback_channels.files import File
 from checkback_channels.people import Reply
+from checkback_channels.posts import Post, ReconcileResult, SendResult
 from checkback_channels.protocol import Channel, Host, Webhook
 from checkback_channels.values import (
     CatchUp,
@@ -16,10 +17,7 @@ from checkback_channels.values import (
     Diagnosis,
     Json,
     Message,
-    Post,
     Profile,
-    ReconcileResult,
-    SendResult,
     Unavailable,
 )
 from checkback_channels.whatsapp import compose, webhook

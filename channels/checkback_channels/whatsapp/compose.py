@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from checkback_channels import splitting
-from checkback_channels.values import ApprovalCard, FollowUpCard, Json, Post
+from checkback_channels.posts import ApprovalCard, FollowUpCard, Post
+from checkback_channels.values import Json
 from checkback_channels.whatsapp.markup import from_markdown, from_typed, length
 
 BUTTON_PREFIX = "checkback:"

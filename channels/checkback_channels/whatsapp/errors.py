@@ -3,8 +3,9 @@
 The code decides, since one HTTP status stands for many causes, and a late failure has none.
 """
 
+from checkback_channels.posts import Refused
 from checkback_channels.transport import NotDone
-from checkback_channels.values import Json, Refused, Unavailable
+from checkback_channels.values import Json, Unavailable
 from checkback_channels.windows import Closed
 
 WINDOW_CLOSED = 131047

@@ -4,18 +4,10 @@ import asyncio
 from contextlib import suppress
 from datetime import UTC, datetime
 
+from checkback_channels.posts import Delivered, Post, Refused, RetryLater, SendResult, Unknown
 from checkback_channels.protocol import Host
 from checkback_channels.transport import NotDone
-from checkback_channels.values import (
-    Delivered,
-    Json,
-    Post,
-    Refused,
-    RetryLater,
-    SendResult,
-    Unavailable,
-    Unknown,
-)
+from checkback_channels.values import Json, Unavailable
 from checkback_channels.whatsapp import compose, errors
 from checkback_channels.whatsapp.api import Api
 from checkback_channels.whatsapp.attempts import Attempt, Attempts

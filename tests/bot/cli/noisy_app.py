@@ -7,7 +7,7 @@ import threading
 import warnings
 
 from checkback import Agent, Bot
-from checkback_channels.values import Refused
+from checkback_channels.posts import Refused
 from checkback_channels.web import WebChannel
 
 

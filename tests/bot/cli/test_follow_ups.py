@@ -7,7 +7,8 @@ from aiohttp.test_utils import TestServer
 
 from checkback import Agent, Bot, Settings
 from checkback.testing import Testbed
-from checkback_channels.values import Destination, Refused
+from checkback_channels.posts import Refused
+from checkback_channels.values import Destination
 from checkback_scheduler.reports.audit import actions
 from tests.support.fake_model import call, schedule, silent
 

@@ -11,7 +11,7 @@ from checkback import Bot, Settings
 from checkback.http.api import operations
 from checkback.http.app import make_app
 from checkback.testing import Testbed
-from checkback_channels.values import Refused
+from checkback_channels.posts import Refused
 from tests.support.fake_model import schedule
 
 TOKENS = {"admin_token": "admin", "notify_token": "notify"}

@@ -5,8 +5,8 @@ import pytest
 
 from checkback_channels.linear.mentions import request_in
 from checkback_channels.linear.outbound import render
+from checkback_channels.posts import Post
 from checkback_channels.slack.ui import blocks
-from checkback_channels.values import Post
 from tests.support.rendering import as_read
 from tests.support.steps import ask
 

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from checkback_channels.values import (
+from checkback_channels.posts import (
     Absent,
     Delivered,
     FollowUpCard,

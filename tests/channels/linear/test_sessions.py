@@ -4,7 +4,7 @@ import pytest
 
 from checkback_channels.controls import ControlResult
 from checkback_channels.linear import sessions
-from checkback_channels.values import Delivered, Post, Unknown
+from checkback_channels.posts import Delivered, Post, Unknown
 from tests.support.fake_linear import Fault
 
 

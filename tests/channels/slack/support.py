@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 
 from aiohttp import web
 
+from checkback_channels.posts import FollowUpCard, Post
 from checkback_channels.slack.channel import SlackChannel
-from checkback_channels.values import FollowUpCard, Post
 from tests.support.fake_slack.rules import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET
 
 LISTED_ADMIN = "U0LISTED"

@@ -8,8 +8,8 @@ from slack_bolt.async_app import AsyncApp
 from slack_sdk import WebClient
 from slack_sdk.web.async_client import AsyncWebClient
 
+from checkback_channels.posts import Unknown
 from checkback_channels.slack.channel import SlackChannel
-from checkback_channels.values import Unknown
 from tests.channels.slack.support import card_in, post_to, serving, thread_of
 from tests.support.channels import started
 from tests.support.fake_slack import Fault

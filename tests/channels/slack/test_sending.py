@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 import aiohttp
 import pytest
 
+from checkback_channels.posts import Absent, Delivered, Refused, RetryLater, Unknown
 from checkback_channels.slack.client import api, limits
-from checkback_channels.values import Absent, Delivered, Refused, RetryLater, Unknown
 from tests.channels.slack.support import channel_for, post_to
 from tests.support.channels import started
 from tests.support.fake_slack import Fault, rate_limit

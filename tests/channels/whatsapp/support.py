@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from checkback.testing import Testbed
-from checkback_channels.values import FollowUpCard, Post
+from checkback_channels.posts import FollowUpCard, Post
 from checkback_channels.whatsapp.channel import WhatsAppChannel
 from checkback_scheduler import new_id
 from tests.support.fake_whatsapp import FakeWhatsApp

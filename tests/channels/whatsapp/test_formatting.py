@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from checkback_channels.values import ApprovalCard
+from checkback_channels.posts import ApprovalCard
 from checkback_channels.whatsapp.compose import message, split
 from checkback_channels.whatsapp.markup import from_markdown, from_typed
 from tests.channels.whatsapp.support import card, post_to

@@ -8,7 +8,7 @@ import pytest
 
 from checkback.proactivity.redelivery import retry_delivery
 from checkback.proactivity.requester import CODE
-from checkback_channels.values import Absent, Delivered, Refused, RetryLater, Unknown
+from checkback_channels.posts import Absent, Delivered, Refused, RetryLater, Unknown
 from checkback_channels.windows import Closed
 from checkback_scheduler.mailbox.windows import waiting
 from tests.channels.whatsapp.support import post_to

@@ -2,7 +2,8 @@
 
 import pytest
 
-from checkback_channels.values import Delivered, Refused, RetryLater, Unavailable
+from checkback_channels.posts import Delivered, Refused, RetryLater
+from checkback_channels.values import Unavailable
 from checkback_channels.windows import FilledTemplate, Template
 from tests.channels.whatsapp.support import QUICK_REPLY, post_to
 from tests.support.fake_whatsapp import Fault

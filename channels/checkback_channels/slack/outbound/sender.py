@@ -6,6 +6,16 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
+from checkback_channels.posts import (
+    Absent,
+    Delivered,
+    Post,
+    ReconcileResult,
+    Refused,
+    RetryLater,
+    SendResult,
+    Unknown,
+)
 from checkback_channels.slack import plain_text
 from checkback_channels.slack.client import errors, history
 from checkback_channels.slack.client.api import Api
@@ -14,17 +24,7 @@ from checkback_channels.slack.client.limits import Pace, SharedAllowance
 from checkback_channels.slack.ids import Place, moment
 from checkback_channels.slack.mentions import group_ids
 from checkback_channels.slack.ui.compose import compose, compose_edit, delivery_id
-from checkback_channels.values import (
-    Absent,
-    Delivered,
-    Json,
-    Post,
-    ReconcileResult,
-    Refused,
-    RetryLater,
-    SendResult,
-    Unknown,
-)
+from checkback_channels.values import Json
 
 log = logging.getLogger(__name__)
 

@@ -1,9 +1,10 @@
 """A request for approval as blocks, for its post and for App Home."""
 
+from checkback_channels.posts import ApprovalCard
 from checkback_channels.slack import ids
 from checkback_channels.slack.mentions import escape
 from checkback_channels.slack.ui import blocks
-from checkback_channels.values import ApprovalCard, Json
+from checkback_channels.values import Json
 
 DECISIONS = {"approve": True, "deny": False}
 _SECTION_CHARS = 600  # even if each one becomes an entity, they fit a section

@@ -6,10 +6,11 @@ from datetime import UTC
 from typing import Any
 
 from checkback_channels.markdown import protect_words
+from checkback_channels.posts import TWO_LINES_ON_A_PHONE, FollowUpCard
 from checkback_channels.slack.ids import DM_DESTINATION, Place
 from checkback_channels.slack.mentions import escape
 from checkback_channels.slack.plain_text import clip
-from checkback_channels.values import TWO_LINES_ON_A_PHONE, FollowUpCard, Json
+from checkback_channels.values import Json
 
 PREFIX = "checkback_"
 """Starts every action and block id, which keeps them apart from a host app's."""

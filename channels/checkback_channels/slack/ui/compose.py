@@ -7,10 +7,11 @@ from typing import Any
 from uuid import uuid4
 
 from checkback_channels.markdown import as_markdown, protect_words
+from checkback_channels.posts import Post
 from checkback_channels.slack import ids
 from checkback_channels.slack.mentions import Mentions
 from checkback_channels.slack.ui import approvals, blocks
-from checkback_channels.values import Json, Post
+from checkback_channels.values import Json
 
 # With a dot in it, Slack drops the metadata and only warns.
 EVENT_TYPE = "checkback_post"

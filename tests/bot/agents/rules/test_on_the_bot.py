@@ -8,8 +8,9 @@ from aiohttp.test_utils import TestServer
 
 from checkback import Bot, Settings
 from checkback.testing import Testbed
+from checkback_channels.posts import Absent, Delivered
 from checkback_channels.protocol import Channel
-from checkback_channels.values import Absent, Delivered, Destination, Message
+from checkback_channels.values import Destination, Message
 from checkback_scheduler.model.clock import FrozenClock
 from checkback_scheduler.model.ids import new_id
 from tests.bot.agents.rules.chat import TUESDAY_AT_TEN

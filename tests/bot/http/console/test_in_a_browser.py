@@ -1,7 +1,7 @@
 from playwright.async_api import expect
 
 from checkback import Agent
-from checkback_channels.values import Refused
+from checkback_channels.posts import Refused
 from tests.bot.http.console.agents import checker
 from tests.bot.http.console.desk import ADA, PRIVATE
 

@@ -6,7 +6,7 @@ from pydantic_ai.exceptions import ModelHTTPError
 from checkback import Agent
 from checkback.core.turn import AgentFailed
 from checkback.testing import Call, ScriptedModel
-from checkback_channels.values import Refused, RetryLater
+from checkback_channels.posts import Refused, RetryLater
 from checkback_scheduler.stores.spend import Amount, Charge
 from tests.bot.http.console.agents import checker
 from tests.support.steps import active

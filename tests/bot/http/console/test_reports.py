@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 
 from checkback.testing import Testbed
-from checkback_channels.values import Message, Refused, RetryLater
+from checkback_channels.posts import Refused, RetryLater
+from checkback_channels.values import Message
 from checkback_scheduler.reports import audit, backlog, names, people, search, story, trouble, usage
 from checkback_scheduler.reports.search import Filter
 

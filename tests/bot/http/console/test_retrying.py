@@ -2,7 +2,7 @@ import pytest
 
 from checkback import Agent
 from checkback.core.turn import AgentFailed
-from checkback_channels.values import Delivered, Refused, RetryLater
+from checkback_channels.posts import Delivered, Refused, RetryLater
 from tests.bot.http.console.desk import ADA, PRIVATE, PUBLIC
 
 ARCHIVED = Refused("the room is archived")

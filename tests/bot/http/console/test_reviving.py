@@ -2,7 +2,8 @@ import pytest
 
 from checkback import Agent
 from checkback_channels.controls import Actor, ChangeFollowUp
-from checkback_channels.values import CatchUp, Refused
+from checkback_channels.posts import Refused
+from checkback_channels.values import CatchUp
 from tests.bot.http.console.agents import checker
 from tests.bot.http.console.desk import ADA, PRIVATE, PUBLIC
 

@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from checkback_channels.values import Refused
+from checkback_channels.posts import Refused
 from checkback_scheduler import InboxItem, progress
 from tests.bot.http.console.desk import ADA, PREFIX, PRIVATE, PUBLIC, TOKEN
 

@@ -7,8 +7,8 @@ import pytest
 
 from checkback import Agent, Bot, Settings
 from checkback.testing import Testbed
+from checkback_channels.posts import Delivered, RetryLater
 from checkback_channels.slack.client import limits
-from checkback_channels.values import Delivered, RetryLater
 from tests.channels.slack.support import channel_for, post_to, serving, texts
 from tests.support.channels import webhook_app
 from tests.support.fake_slack import rate_limit
