@@ -9,20 +9,15 @@ from aiohttp import web
 from checkback_channels.controls import Actor, Control, ControlResult, Overview, Rules
 from checkback_channels.files import File
 from checkback_channels.people import Member, Reply
+from checkback_channels.posts import Accepted, Delivered, Post, ReconcileResult, Refused, SendResult
 from checkback_channels.values import (
-    Accepted,
     CatchUp,
-    Delivered,
     Destination,
     Diagnosis,
     Json,
     Lookup,
     Message,
-    Post,
     Profile,
-    ReconcileResult,
-    Refused,
-    SendResult,
 )
 from checkback_channels.windows import Closed, Template
 
@@ -110,7 +105,10 @@ class Host(Protocol):
 
 
 class Channel(Protocol):
-    """A place where people talk. Subclass it: only the first four members have no default."""
+    """A place where people talk. Subclass it.
+
+    Only `name`, `destination`, `send` and `reconcile` have no default.
+    """
 
     name: str
     """Its threads' and people's ids start with this and a colon."""

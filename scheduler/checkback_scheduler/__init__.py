@@ -1,8 +1,8 @@
 """What must survive a restart, and when it is due.
 
 A `Store` holds the rows. A `Worker` claims what is due in it, and calls the functions that it was
-given to run a turn, a check and a send; it knows nothing of what they do. The bot may import the
-names below, the read-only queries in `reports`, and `testing`.
+given to run a turn, a check, a match, a probe and a send; it knows nothing of what they do. The bot
+may import the names below, the read-only queries in `reports`, and `testing`.
 """
 
 from checkback_scheduler.db import copying
@@ -15,7 +15,7 @@ from checkback_scheduler.db.migrations import (
     REVISIONS,
     UNFINISHED_COPY,
 )
-from checkback_scheduler.db.signals import Signals, wait_for
+from checkback_scheduler.db.signals import wait_for
 from checkback_scheduler.mailbox import events, outbox, upkeep
 from checkback_scheduler.mailbox.claims import MAX_ATTEMPTS, Claim, Input
 from checkback_scheduler.mailbox.commits import TurnResult, Verdict
@@ -30,6 +30,7 @@ from checkback_scheduler.model.approval import Approval, ApprovalStatus
 from checkback_scheduler.model.arrival import BURST, Arrival, Event
 from checkback_scheduler.model.backoff import backoff
 from checkback_scheduler.model.clock import Clock, FrozenClock
+from checkback_scheduler.model.follow_up import FollowUp
 from checkback_scheduler.model.ids import channel_name, new_id, repeatable_ids
 from checkback_scheduler.model.model_state import UNTIL_A_MODEL_IS_BACK, ModelState
 from checkback_scheduler.model.options import WorkerOptions
@@ -45,7 +46,6 @@ from checkback_scheduler.model.values import (
     ACTIVE,
     FINAL,
     AuditEntry,
-    FollowUp,
     InboxItem,
     Json,
     OutboxPost,
@@ -114,7 +114,6 @@ __all__ = [
     "Record",
     "RecordStore",
     "SendOutcome",
-    "Signals",
     "Status",
     "Store",
     "Thread",

@@ -21,6 +21,7 @@ from checkback_channels.linear.sessions import Sessions
 from checkback_channels.linear.threads import Thread, user_id
 from checkback_channels.linear.workspace import Workspace
 from checkback_channels.people import Member, Reply
+from checkback_channels.posts import Post, ReconcileResult, SendResult
 from checkback_channels.protocol import Channel, Host, Webhook
 from checkback_channels.subscriptions import Subscriptions
 from checkback_channels.tasks import cancel_all
@@ -31,10 +32,7 @@ from checkback_channels.values import (
     Json,
     Lookup,
     Message,
-    Post,
     Profile,
-    ReconcileResult,
-    SendResult,
     Unavailable,
 )
 
@@ -115,14 +113,10 @@ class LinearChannel(Channel):
         return await self._api.download(file.source, most_bytes)
 
     async def catch_up(self, thread: str, state: Json, human_initiated: bool) -> CatchUp:
-        if self._host is None:
-            raise Unavailable("The Linear channel has not started")
-        return await context.catch_up(self._workspace, self._host, thread, state)
+        return await context.catch_up(self._workspace, self._started(), thread, state)
 
     async def read_replies(self, thread: str, since: datetime, pressing: bool) -> Sequence[Reply]:
-        if self._host is None:
-            raise Unavailable("The Linear channel has not started")
-        return await replies.read(self._workspace, self._host, thread)
+        return await replies.read(self._workspace, self._started(), thread)
 
     async def find_people(self, thread: str, name: str) -> Sequence[Member]:
         return await replies.find_people(self._workspace, name)
@@ -191,16 +185,20 @@ class LinearChannel(Channel):
         # Only an app can answer in a session.
         if event and (self._api.as_app or isinstance(event, CommentEvent | ReactionEvent)):
             try:
-                if self._host is None:
-                    raise Unavailable("The Linear channel has not started")
+                host = self._started()
                 await self._inbound.take(event)
                 if isinstance(event, ReactionEvent | Unassigned):
                     kind = _INBOX if isinstance(event, Unassigned) else _REACTIONS
-                    await self._subscriptions.saw(self._host, kind)
+                    await self._subscriptions.saw(host, kind)
             except (Unavailable, TimeoutError) as error:
                 log.warning("Asked Linear to send an event again: %r", error)
                 return web.Response(status=503, text="Not stored. Send it again.")
         return web.Response(text="ok")
+
+    def _started(self) -> Host:
+        if self._host is None:
+            raise Unavailable("The Linear channel has not started")
+        return self._host
 
     async def _warm_up(self) -> None:
         """Spare the first webhook two requests, and show bad credentials to admins at once."""

@@ -1,4 +1,4 @@
-"""Keys that say "this was handled", some with a small value."""
+"""The table `notes`: keys that say "this was handled", and channels' small values."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -10,7 +10,8 @@ from checkback_scheduler.db.database import Database
 from checkback_scheduler.db.rows import upsert
 from checkback_scheduler.db.statements import ForEach
 from checkback_scheduler.db.tables import notes
-from checkback_scheduler.model.values import FollowUp, Json
+from checkback_scheduler.model.follow_up import FollowUp
+from checkback_scheduler.model.values import Json
 
 _ADD = ForEach(
     [notes.c.key, notes.c.created_at],
