@@ -6,10 +6,12 @@ from checkback.core.agent import Agent
 from checkback.core.tool import Tool, tool
 from checkback.core.turn import ToolSpec
 from checkback.settings import Settings
+from checkback.settings.declared import McpServerSettings
 from checkback.simulation.scenario import ModelChoice, Scenario
 from checkback.simulation.script import scripted_model
 from checkback.simulation.world import World
 from checkback.text import suggest
+from checkback.tools.mcp.names import for_models
 
 
 class SimulatedAgents:
@@ -60,15 +62,19 @@ class SimulatedAgents:
     def _lent_by_mcp(self, agent: Agent) -> list[Tool]:
         """By name alone: only the server knows their parameters."""
         return [
-            self._world.stand_in(
-                ToolSpec(name, "", {"type": "object", "properties": {}}),
-                name in server.people_only_tools,
-                name in server.approval_tools,
-            )
+            self._mcp_stand_in(server, name)
             for server in self._settings.mcp_servers
             if agent.id in server.agents
             for name in server.allowed_tools
         ]
+
+    def _mcp_stand_in(self, server: McpServerSettings, name: str) -> Tool:
+        """The world knows it by the server's name for it, and the model as it would in `serve`."""
+        spec = ToolSpec(name, "", {"type": "object", "properties": {}})
+        stand_in = self._world.stand_in(
+            spec, name in server.people_only_tools, name in server.approval_tools
+        )
+        return replace(stand_in, spec=replace(spec, name=for_models(name)))
 
     def _confined(self, agent: Agent) -> tuple[Agent, list[ToolSpec]]:
         from checkback.agents.model.confined import ConfinedAgent

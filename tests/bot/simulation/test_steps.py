@@ -281,3 +281,13 @@ async def test_the_configured_model_is_used_and_priced(model):
 async def test_a_scenario_that_does_not_fit_the_bot_says_why(mistake, words):
     with pytest.raises(FileError, match=words):
         await run(**mistake)
+
+
+async def test_an_mcp_tool_stands_in_under_the_name_that_a_model_is_given():
+    async def agent(turn):
+        return (await turn.call("jira_get_issue", {})).result
+
+    jira = {"name": "jira", "agents": ["generalist"], "tools": ["jira.get_issue"], "command": ["x"]}
+    bot = Bot([Agent(run=agent)], settings=Settings(mcp_servers=[jira]))
+    report = await run(bot, world={"jira.get_issue": "open"})
+    assert happened(report, "post") == [("09:00", "open")]

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import os
-import re
 from collections.abc import Mapping
 from contextlib import AsyncExitStack, suppress
 from functools import partial
@@ -21,6 +20,7 @@ from checkback.core.turn import ToolSpec
 from checkback.settings import variables
 from checkback.settings.declared import McpServerSettings
 from checkback.tools.mcp import results, schemas
+from checkback.tools.mcp.names import for_models
 
 log = logging.getLogger("checkback")
 
@@ -35,7 +35,7 @@ class McpServer:
     def __init__(self, settings: McpServerSettings) -> None:
         self.settings = settings
         self.name = settings.name
-        self.tool_names = [_for_models(name) for name in settings.allowed_tools]
+        self.tool_names = [for_models(name) for name in settings.allowed_tools]
         self._client: Client | None = None
         self._holding: asyncio.Task[None] | None = None
         self._listing: asyncio.Task[list[Tool]] | None = None
@@ -128,7 +128,7 @@ class McpServer:
         self.withheld.pop(name, None)
         if adapted.changes:
             self.adapted[name] = "; ".join(adapted.changes)
-        spec = ToolSpec(_for_models(name), offered.description or "", adapted.schema)
+        spec = ToolSpec(for_models(name), offered.description or "", adapted.schema)
         people_only = name in self.settings.people_only_tools
         needs_approval = name in self.settings.approval_tools
         return Tool(spec, partial(self._call, name, adapted), people_only, needs_approval)
@@ -202,11 +202,6 @@ async def _end(task: "asyncio.Task[Any] | None") -> None:
         if not task.cancelling():  # a second cancel would cut its clean-up short
             task.cancel()
         await asyncio.wait([task])
-
-
-def _for_models(name: str) -> str:
-    """MCP allows dots and long names; providers refuse the whole request for one."""
-    return re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64]
 
 
 def _kind(error: BaseException) -> str:
