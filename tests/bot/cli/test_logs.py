@@ -89,3 +89,14 @@ async def test_a_bot_inside_an_application_leaves_logging_alone(tmp_path, monkey
     async with Bot(settings=Settings(database_url=f"sqlite:///{tmp_path}/a.db", log_level="debug")):
         assert (root.handlers, own.handlers, own.level) == ([], [], logging.NOTSET)
         assert (root.level, sys.excepthook) == before
+
+
+def test_an_events_secret_is_struck_whether_written_out_or_named(monkeypatch):
+    monkeypatch.setenv("HOOK", "canary-named")
+    event = {"description": "d", "destinations": ["web"], "sender": "github"}
+    secrets = {"a": "canary-written", "b": "${HOOK}"}
+    settings = Settings(events=[event | {"name": n, "secret": s} for n, s in secrets.items()])
+    record = logging.LogRecord(
+        "checkback", logging.INFO, "", 0, "canary-written canary-named", (), None
+    )
+    assert Readable(settings).entry(record)["message"] == "(secret) (secret)"

@@ -15,6 +15,7 @@ from pydantic import BaseModel, SecretStr
 
 from checkback.core.turn import AgentFailed
 from checkback.settings import Settings
+from checkback.settings.variables import fill_in
 from checkback.text import strike
 from checkback_scheduler import DatabaseUnavailable
 
@@ -40,7 +41,7 @@ class Secrets:
         url = settings.database_url or ""
         passwords = [*re.findall(r"://[^:/]*:(.+)@", url), *re.findall(r"password=([^&]+)", url)]
         found = {
-            *_secret_fields(settings),
+            *_secrets_in(settings),
             *(value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name)),
             *passwords,
             *map(unquote, passwords),
@@ -112,9 +113,12 @@ def _kind(error: BaseException) -> str:
     return f"{type(error).__name__} ({detail})" if detail else type(error).__name__
 
 
-def _secret_fields(section: BaseModel) -> Iterator[str]:
-    for _, value in section:
-        if isinstance(value, SecretStr):
-            yield value.get_secret_value()
-        elif isinstance(value, BaseModel):
-            yield from _secret_fields(value)
+def _secrets_in(value: object) -> Iterator[str]:
+    if isinstance(value, SecretStr):
+        yield value.get_secret_value()
+        yield from fill_in({"secret": value.get_secret_value()}).values()  # it may be `${NAME}`
+    elif isinstance(value, BaseModel):
+        yield from _secrets_in([field for _, field in value])
+    elif isinstance(value, list):
+        for item in value:
+            yield from _secrets_in(item)
