@@ -5,6 +5,7 @@ from playwright.async_api import expect
 
 from checkback import Agent
 from checkback.testing import Call, ScriptedModel
+from checkback_channels.values import Profile, Unavailable
 from tests.bot.http.chat.pages import PHONE, opened, sign_in
 from tests.bot.http.console.desk import ADA, PRIVATE, PUBLIC, Desk
 from tests.bot.http.site import NOTIFY_TOKEN, Site
@@ -124,6 +125,30 @@ async def test_so_does_a_follow_ups_story(ops):
         story = (await desk.story(item)).text
     assert "Approval was asked for in advance" in story and "approved by ada" in story
     assert "Its result: api is back on v1" in story
+
+
+async def test_an_approver_who_never_wrote_is_shown_by_the_platforms_name(desk):
+    known = {"team:u7": Profile("Sam Lee")}
+
+    async def profile(person):
+        if not known:
+            raise Unavailable("away")
+        return known.get(person, Profile())
+
+    desk.team.profile = profile
+    await desk.bot.policy.update({"approvers": {"team:*": ["team:u7", "team:u8"]}})
+    await desk.ask("api", thread=PUBLIC)
+    [asked] = await desk.bed.approvals()
+    path = f"/admin/approvals/{asked.id}"
+    assert "Only Sam Lee or team:u8 can decide" in (await desk.open(path)).text
+
+    await desk.bed.approve(person="team:u7")
+    for page in (path, "/admin/approvals"):
+        assert "approved by Sam Lee" in (await desk.open(page)).text
+    assert "Sam Lee approved" in (await desk.open("/admin/log")).text
+
+    known.clear()
+    assert "approved by team:u7" in (await desk.open(path)).text
 
 
 async def test_approvers_are_edited_in_the_policy_form(desk):

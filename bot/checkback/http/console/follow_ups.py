@@ -8,6 +8,7 @@ from aiohttp import web
 from pydantic import BaseModel, Field, StringConstraints
 
 from checkback.http import cursors
+from checkback.http.console.approvers import names_with_approvers
 from checkback.http.console.formats import Times
 from checkback.http.console.frame import PAGE_SIZE, show
 from checkback.http.endpoints import Call, Endpoints
@@ -152,7 +153,8 @@ async def tell_story(
     item, has_older = told.follow_up, skip + PAGE_SIZE < told.cost.turns
     involved = {item.person, told.thread.destination, *(action.actor for action in told.actions)}
     involved |= {action.detail.get("old_owner") for action in told.actions}
-    involved |= {id for each in told.approvals for id in (each.person, each.decided_by)}
+    involved |= {each.person for each in told.approvals}
+    deciders = [each.decided_by for each in told.approvals]
     return show(
         call,
         "story",
@@ -164,7 +166,7 @@ async def tell_story(
         timing=describe.timing(item, call.runtime.policy.current, told.thread.unprompted_turns),
         watch=None if item.watch is None else Watch.of(item),
         awaited=wording.awaited(Watch.of(item)),
-        names=await names.of(store.database, involved),
+        names=await names_with_approvers(call, involved, deciders),
         undelivered=any(p.turn == item.turn and p.status == "failed" for p in told.posts),
         revivable=status in REVIVABLE,
         alike=sum(cause.count for cause in causes if cause.reason == reason),

@@ -4,11 +4,12 @@ from aiohttp import web
 from pydantic import BaseModel, Field
 
 from checkback.http.console import policy_fields
+from checkback.http.console.approvers import names_with_approvers
 from checkback.http.console.follow_ups import Words
 from checkback.http.console.frame import PAGE_SIZE, show
 from checkback.http.endpoints import Call, Endpoints
 from checkback.monitoring import privacy
-from checkback_scheduler.reports import audit, names, search
+from checkback_scheduler.reports import audit, search
 
 routes = Endpoints()
 
@@ -30,13 +31,14 @@ async def log_page(call: Call, query: Wanted) -> web.Response:
     subjects = {line.subject for line in lines}
     read = {id for line in lines for id in line.detail.get("follow_ups", ())[:_IDS_SHOWN]}
     owners = {line.detail.get(side) for line in lines for side in ("owner", "old_owner")}
+    involved = subjects | owners | {line.actor for line in lines}
     requests = await call.runtime.store.approvals(ids=subjects)
     homes = await search.threads_of(database, [each.thread for each in requests])
     return show(
         call,
         "log",
         lines=lines,
-        names=await names.of(database, subjects | owners | {line.actor for line in lines}),
+        names=await names_with_approvers(call, involved, [each.decided_by for each in requests]),
         existing=await search.existing(database, subjects | read),
         approvals={each.id: privacy.screen_approval(each, homes[each.thread]) for each in requests},
         ids_shown=_IDS_SHOWN,
