@@ -14,17 +14,12 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
 from checkback.fetch.guard import FetchError, Guard, Resolver, canonical_host
+from checkback.fetch.login import wants_login
+from checkback.fetch.urls import origin, parse_url, redirect_of
 from checkback.fetch.visible_text import SEAM, decode, with_seams
 
 MAX_REDIRECTS = 5
-MAX_URL_CHARACTERS = 8_000
 
-_REDIRECTS = (301, 302, 303, 307, 308)
-_SIGN_IN_HOST = re.compile(r"(login|signin|sso|auth)\.")
-_SIGN_IN_PATH = re.compile(
-    r"/((service)?log[-_]?[io]n|sign[-_]?in|sso|saml2?|authorize|sessions?/new)([/.;]|$)", re.I
-)
-_PASSWORD_FIELD = re.compile(r"""<input\s[^<>]*type=["']?password""", re.I)
 _STARTS_AS_HTML = re.compile(r"\s*<(!doctype html|html)", re.I)
 
 _vetted: ContextVar[list[str]] = ContextVar("vetted")
@@ -47,7 +42,7 @@ class Page:
 
 
 class Fetcher:
-    """`resolver` is an async function from a host and a port to a list of IP addresses."""
+    """Reads pages for `fetch_url`, watches and checks. Each hop's address passes the `Guard`."""
 
     def __init__(
         self,
@@ -79,15 +74,15 @@ class Fetcher:
         Cookies last for this one fetch, since some pages set one and redirect to themselves.
         The private hosts that the operator has allowed are for the team, and not `for_outsider`.
         """
-        asked = target = _parse(url)
+        asked = target = parse_url(url)
         self._connector = self._connector or _new_connector()
         async with self._in_time(asked.raw_host), _new_session(self._connector) as session:
             for _ in range(MAX_REDIRECTS + 1):
                 async with self._request(session, target, headers, for_outsider) as response:
-                    onward = _redirect(response) if follow_redirects else None
+                    onward = redirect_of(response) if follow_redirects else None
                     if onward is None:
                         return await self._read(response, asked)
-                if _origin(onward) != _origin(target):
+                if origin(onward) != origin(target):
                     headers = None
                 target = onward
         raise FetchError(f"{asked.raw_host} redirected more than {MAX_REDIRECTS} times.")
@@ -125,7 +120,7 @@ class Fetcher:
         headers: Mapping[str, str] | None,
         for_outsider: bool,
     ) -> AsyncIterator[aiohttp.ClientResponse]:
-        _, host, port = _origin(url)
+        _, host, port = origin(url)
         own_port = port in self.own_ports and url.raw_path not in self.own_paths
         addresses = await self._guard.vet(host, port, own_port=own_port, listed=not for_outsider)
         token = _vetted.set(addresses)
@@ -150,9 +145,9 @@ class Fetcher:
             text = seamed.replace(SEAM, "")
         elif "\0" in body:
             text = f"(binary data, {len(raw)} bytes, SHA-256 {hashlib.sha256(raw).hexdigest()})"
-        wants_login = _wants_login(response, asked, body)
+        is_login = wants_login(response, asked, body)
         seamed = seamed if SEAM in seamed else ""
-        return Page(str(response.url), response.status, text, body, truncated, wants_login, seamed)
+        return Page(str(response.url), response.status, text, body, truncated, is_login, seamed)
 
 
 class _VettedResolver(AbstractResolver):
@@ -191,50 +186,6 @@ def _new_session(connector: aiohttp.TCPConnector) -> aiohttp.ClientSession:
         timeout=aiohttp.ClientTimeout(),
         trust_env=False,
     )
-
-
-def _parse(text: str, base: URL | None = None) -> URL:
-    """Errors never quote the URL: an operator's may hold a token."""
-    what = "The redirect's target" if base else "That"
-    if len(text) > MAX_URL_CHARACTERS:
-        raise FetchError(f"{what} is longer than a URL may be ({MAX_URL_CHARACTERS} characters).")
-    try:
-        url = base.join(URL(text)) if base else URL(text.strip())
-        if url.scheme not in ("http", "https"):
-            raise FetchError(f"{what} is not a URL that starts with http:// or https://.")
-        if url.raw_user is not None or url.raw_password is not None:
-            raise FetchError(f"{what} has a user name or password in it, and is not fetched.")
-        if not url.port:
-            raise ValueError("port 0")
-        return url.with_host(canonical_host(url.raw_host or "")).with_fragment(None)
-    except (ValueError, IndexError):
-        raise FetchError(f"{what} is not a valid URL. Check its host and port.") from None
-
-
-def _origin(url: URL) -> tuple[str, str, int]:
-    return url.scheme, url.raw_host or "", url.port or 0
-
-
-def _redirect(response: aiohttp.ClientResponse) -> URL | None:
-    location = response.headers.get("Location")
-    return _parse(location, response.url) if location and response.status in _REDIRECTS else None
-
-
-def _wants_login(response: aiohttp.ClientResponse, asked: URL, body: str) -> bool:
-    if response.status in (401, 407):
-        return True
-    # A bare 403 is also how a bucket or a CDN says that a file is not there yet.
-    asks = "WWW-Authenticate" in response.headers or _PASSWORD_FIELD.search(body)
-    if response.status == 403 and asks:
-        return True
-    try:
-        ended = _redirect(response) or response.url
-    except FetchError:
-        return False
-    if ended.raw_host != asked.raw_host and _SIGN_IN_HOST.match(ended.raw_host or ""):
-        return True
-    moved = ended.path.rstrip("/") != asked.path.rstrip("/")
-    return moved and bool(_SIGN_IN_PATH.search(ended.path) or _PASSWORD_FIELD.search(body))
 
 
 def _describe(error: Exception, host: str, port: int) -> str:
