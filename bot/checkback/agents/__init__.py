@@ -17,6 +17,11 @@ def is_rule_based(agent: Agent, settings: Settings) -> bool:
     return not (agent.run or agent.model or settings.model)
 
 
+def is_pydantic_ai(agent: Agent) -> bool:
+    """Whether its `run` is an existing pydantic-ai agent, which may bring tools of its own."""
+    return agent.run is not None and not callable(agent.run)
+
+
 def agent_function(agent: Agent, settings: Settings) -> AgentFunction:
     if callable(agent.run):
         return FunctionAgent(cast(AgentFunction, agent.run), settings)

@@ -5,10 +5,11 @@ from typing import Any
 
 from checkback.bot import Bot
 from checkback.core.agent import Agent
+from checkback.fetch.guard import is_on_loopback
 from checkback.settings import Settings
 from checkback.settings.built_in_channels import ChannelSections
 from checkback.settings.declared import CallbackSettings
-from checkback.startup.assembly import collect_agents, is_on_loopback
+from checkback.startup.assembly import collect_agents
 from checkback_channels.protocol import Channel
 from checkback_scheduler import Clock
 

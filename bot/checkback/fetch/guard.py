@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Literal
+from urllib.parse import urlsplit
 
 from yarl import URL
 
@@ -60,6 +61,10 @@ def classify(address: Address) -> Literal["public", "loopback", "unspecified", "
     routed = address.version == 4 or address in _GLOBAL_UNICAST
     special = any(address in network for network in _NOT_PUBLIC)
     return "public" if routed and address.is_global and not special else "private"
+
+
+def is_on_loopback(url: str | None) -> bool:
+    return urlsplit(url or "").hostname in LOOPBACK_NAMES
 
 
 def canonical_host(host: str) -> str:

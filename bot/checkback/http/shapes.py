@@ -4,9 +4,16 @@ from typing import Annotated, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
+_LONGEST_ID = 300
+
 Item = TypeVar("Item")
 Minutes = Annotated[float, Field(strict=True)]
-Id = Annotated[str, Field(min_length=1, max_length=300)]
+Id = Annotated[str, Field(min_length=1, max_length=_LONGEST_ID)]
+
+
+def names_a_person(id: str) -> bool:
+    """By its form alone: `<channel>:<id>`."""
+    return ":" in id and len(id) <= _LONGEST_ID
 
 
 class Shape(BaseModel):

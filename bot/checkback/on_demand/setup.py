@@ -1,9 +1,7 @@
 """From the settings to the parts of an on-demand bot."""
 
-from urllib.parse import urlsplit
-
 from checkback.dispatch.housekeeping import Housekeeping
-from checkback.fetch.guard import LOOPBACK_NAMES
+from checkback.fetch.guard import is_on_loopback
 from checkback.messaging.acknowledgements import Acknowledgements
 from checkback.messaging.running_channels import RunningChannels
 from checkback.on_demand.alarm import Alarm
@@ -35,7 +33,7 @@ def make_requests(
         return None
     alarm, url = None, settings.cloud_tasks.url
     # Google could not reach `dev`, and a laptop must not call up the deployed service.
-    if url and (not dev or _is_on_loopback(settings)):
+    if url and (not dev or _is_a_local_fake(settings)):
         from checkback.on_demand.cloud_tasks import CloudTasks
 
         alarm = Alarm(CloudTasks(settings), store.clock, url)
@@ -68,6 +66,6 @@ def check_settings(settings: Settings) -> None:
         raise settings.error("cloud_tasks", f"it also needs {', '.join(missing)}.")
 
 
-def _is_on_loopback(settings: Settings) -> bool:
+def _is_a_local_fake(settings: Settings) -> bool:
     urls = settings.cloud_tasks.api_url, f"//{settings.cloud_tasks.metadata_host}"
-    return all(urlsplit(url).hostname in LOOPBACK_NAMES for url in urls)
+    return all(map(is_on_loopback, urls))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from checkback.agents import is_pydantic_ai
 from checkback.core.agent import Agent
 from checkback.core.tool import Tool, tool
 from checkback.core.turn import ToolSpec
@@ -32,7 +33,7 @@ class SimulatedAgents:
     def staged(self, agent: Agent) -> Agent:
         own = [item if isinstance(item, Tool | str) else tool(item) for item in agent.tools]
         tools = [*map(self._made_safe, own), *self._lent_by_mcp(agent)]
-        if agent.run is not None and not callable(agent.run):
+        if is_pydantic_ai(agent):
             agent, withheld = self._confined(agent)
             tools += map(self._world.stand_in, withheld)
         tools += map(self._world.described, self._scenario.tools)

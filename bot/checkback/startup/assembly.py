@@ -2,12 +2,11 @@
 
 import logging
 from collections.abc import Sequence
-from urllib.parse import urlsplit
 
 from checkback.app_threads.setup import app_channel
 from checkback.core.agent import Agent
 from checkback.core.wake import OnDue
-from checkback.fetch.guard import LOOPBACK_NAMES
+from checkback.fetch.guard import is_on_loopback
 from checkback.messaging.running_channels import RunningChannels
 from checkback.settings import DEFAULT_AGENT, Settings, SettingsError
 from checkback_channels.protocol import Channel
@@ -76,7 +75,3 @@ def _may_start(name: str, url: str | None, live: bool) -> bool:
     if not (allowed := live or is_on_loopback(url)):
         log.warning("%s is configured, but `dev` starts it only with --live", name)
     return allowed
-
-
-def is_on_loopback(url: str | None) -> bool:
-    return urlsplit(url or "").hostname in LOOPBACK_NAMES

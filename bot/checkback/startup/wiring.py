@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from checkback.agents import agent_function, is_rule_based
+from checkback.agents import agent_function, is_pydantic_ai, is_rule_based
 from checkback.agents.function_agent import SubAgents
 from checkback.app_threads.channel import AppChannel
 from checkback.app_threads.waking import write_wake
@@ -148,7 +148,7 @@ def _check_approval_tools(
 ) -> None:
     """A misspelt name would leave its tool open. Only `doctor` can look into a toolset."""
     place = f"agent {agent.id!r}, approval_tools"
-    may_bring_more = agent.run is not None and not callable(agent.run)
+    may_bring_more = is_pydantic_ai(agent)
     for name in agent.approval_tools:
         if name in GRANTED_NAMES:
             raise settings.error(place, f"{name} is governed by the policy, and takes no approval.")

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from typing import Any
 
 import pydantic_ai
-from pydantic_ai.toolsets import FunctionToolset
 
+from checkback.agents.model.own_approvals import function_tools, requiring_approval
 from checkback.core.turn import ToolSpec
 
 
@@ -16,10 +16,9 @@ class ConfinedAgent:
         self._agent = agent
         self.model = agent.model
         self.system_prompt_parts = agent.system_prompt_parts
-        toolsets = [found for found in agent.toolsets if isinstance(found, FunctionToolset)]
-        tools = [tool for toolset in toolsets for tool in toolset.tools.values()]
+        tools = function_tools(agent)
         self.tool_names = {tool.name for tool in tools}
-        self.needing_approval = {tool.name for tool in tools if tool.requires_approval}
+        self.needing_approval = requiring_approval(agent)
         self._kept = [tool for tool in tools if tool.name in keep]
         self.withheld = [
             ToolSpec(tool.name, tool.description or "", tool.tool_def.parameters_json_schema)

@@ -83,12 +83,16 @@ class _AskNoModel(AbstractCapability[Any]):
         raise _Ended(request_context)
 
 
-def requiring_approval(agent: Any) -> set[str]:
-    """Its function tools that were declared with `requires_approval`."""
-    toolsets = [
-        each for each in getattr(agent, "toolsets", ()) if isinstance(each, FunctionToolset)
+def function_tools(agent: Any) -> list[pydantic_ai.Tool[Any]]:
+    """The tools that can be listed without a run."""
+    toolsets = getattr(agent, "toolsets", ())
+    return [
+        t for each in toolsets if isinstance(each, FunctionToolset) for t in each.tools.values()
     ]
-    return {t.name for each in toolsets for t in each.tools.values() if t.requires_approval}
+
+
+def requiring_approval(agent: Any) -> set[str]:
+    return {tool.name for tool in function_tools(agent) if tool.requires_approval}
 
 
 async def tool_names(agent: pydantic_ai.Agent[Any, Any], model: Model, deps: Any) -> set[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from checkback.agents.rules import canary, cancelling, instructions, moving, scheduling
 from checkback.agents.rules.choosing import listing
-from checkback.agents.rules.dialogue import requests_in
+from checkback.agents.rules.dialogue import WELCOME, requests_in
 from checkback.agents.rules.follow_up_tools import FollowUpTools, Refused
 from checkback.agents.rules.instructions import THIS_ISSUE
 from checkback.agents.rules.requests import LONGEST, Request
@@ -90,7 +90,7 @@ def _awaits_a_link(tools: FollowUpTools) -> bool:
 
 def _small_talk(turn: Turn, request: Request) -> str:
     if request.kind == "thanks":
-        return "Any time."
+        return WELCOME
     if request.kind == "dropped":
         return "All right, I've dropped that request."
     if request.kind == "several_links":

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from itertools import takewhile
 
 from checkback.agents.rules.change_words import WHICH
-from checkback.agents.rules.dialogue import exchanges, is_a_question, requests_in
+from checkback.agents.rules.dialogue import WELCOME, exchanges, is_a_question, requests_in
 from checkback.agents.rules.follow_up_tools import FollowUpTools, Refused
 from checkback.agents.rules.instructions import NO_SUBJECT, REMINDER, title
 from checkback.agents.rules.links import take_link
@@ -185,7 +185,7 @@ def _in_view(
         return posted
     for line, reply in exchanges(person, earlier):
         said = [each for each in reply.split("\n") if _CONFIRMS.search(each) or MOVED in each]
-        if said or not (is_a_question(reply) or reply == "Any time."):
+        if said or not (is_a_question(reply) or reply == WELCOME):
             return _confirmed(own, line, _once_for_each(said, line, earlier, now))
     return []
 

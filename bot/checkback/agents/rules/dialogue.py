@@ -21,6 +21,9 @@ from checkback.agents.rules.times.tallies import times_given
 from checkback.agents.rules.times.timing import Length, Timing, Unclear
 from checkback.core.turn import Line
 
+WELCOME = "Any time."
+"""The answer to thanks, which leaves what was last spoken of in view."""
+
 _MOST_QUESTIONS = 4
 _SHOWS_A_REMINDER = re.compile(r"(?:I'll remind you|Reminder): .*")
 _A_FEW_WORDS = re.compile(r"[`\w]\S*(?: \S+){0,5}")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from checkback.cli.doctor.finding import Finding, fault, ok, warning
-from checkback.fetch.guard import LOOPBACK_NAMES
+from checkback.fetch.guard import is_on_loopback
 from checkback.http.errors import ApiError
 from checkback.on_demand.alarm import Alarm
 from checkback.on_demand.background import go_on_demand
@@ -36,12 +36,11 @@ async def examine(runtime: Runtime) -> list[Finding]:
 async def _keys(trigger: TriggerSettings) -> Finding:
     from checkback.http.auth.trigger import Keys
 
-    url = urlsplit(trigger.keys_url)
     try:
         await Keys(trigger.keys_url).find(None)
     except ApiError as error:
         return fault("Trigger", error.message, "Check that URL and the network.")
-    if url.scheme != "https" and url.hostname not in LOOPBACK_NAMES:
+    if urlsplit(trigger.keys_url).scheme != "https" and not is_on_loopback(trigger.keys_url):
         detail = "whoever can alter the answer of trigger.keys_url can sign tokens"
         return warning("Trigger", detail, "Use an https URL.")
     return ok("Trigger", f"/tick takes the tokens of {trigger.email} for {trigger.audience}")

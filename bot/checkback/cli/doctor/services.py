@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from typing import cast
 
-from checkback.agents import agent_function
+from checkback.agents import agent_function, is_pydantic_ai
 from checkback.cli.doctor.finding import Finding, fault, ok, warning
 from checkback.core.agent import Agent
 from checkback.core.turn import BringsTools
@@ -84,7 +84,7 @@ async def approval_tools(runtime: Runtime) -> list[Finding]:
     """For agents that bring tools of their own. Any other's misspelt name stops the start."""
     findings = []
     for agent in runtime.router.agents.values():
-        if agent.approval_tools and agent.run is not None and not callable(agent.run):
+        if agent.approval_tools and is_pydantic_ai(agent):
             findings += await _approval_tools(agent, runtime)
     return findings
 

@@ -6,12 +6,12 @@ from typing import Any, Literal
 from pydantic import Field
 
 from checkback.http import cursors
+from checkback.http.api.reveals import log_reveal
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import ApiError, not_found
 from checkback.http.shapes import Page, Shape
 from checkback_channels.controls import Decide
 from checkback_scheduler import Approval, ApprovalStatus
-from checkback_scheduler.reports import search
 
 routes = Endpoints()
 
@@ -99,10 +99,5 @@ async def _visible(call: Call, approvals: list[Approval]) -> list[Approval]:
 
 
 async def _views(call: Call, approvals: list[Approval]) -> list[ApprovalView]:
-    """A request that shows the calls of other people's private threads is logged."""
-    store, reader = call.runtime.store, call.caller.person
-    if others := [each for each in approvals if each.person != reader]:
-        private = await search.confidential(store.database, {each.thread for each in others})
-        if ids := [each.id for each in others if each.thread in private]:
-            await store.log(reader, "reveal", ids[0] if len(ids) == 1 else "", approvals=ids)
+    await log_reveal(call, "approvals", approvals)
     return [ApprovalView.model_validate(each, from_attributes=True) for each in approvals]

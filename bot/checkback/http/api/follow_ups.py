@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 from pydantic import AliasChoices, BeforeValidator, Field, StrictBool, StrictInt
 
 from checkback.http import cursors
+from checkback.http.api.reveals import log_reveal
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import ApiError, invalid, not_found
 from checkback.http.shapes import Id, Minutes, Page, Shape
 from checkback_scheduler import FollowUp, Status
-from checkback_scheduler.reports import search
 
 routes = Endpoints()
 
@@ -113,7 +113,7 @@ async def list_follow_ups(call: Call, query: Filters) -> Page[FollowUpView]:
     found = await call.runtime.store.follow_ups(**filters, after=after, limit=query.limit + 1)
     items = found[: query.limit]
     more = cursors.after(items[-1]) if len(found) > query.limit else None
-    await _log_reading(call, *items)
+    await log_reveal(call, "follow_ups", items)
     return Page(items=[view(item) for item in items], next=more)
 
 
@@ -128,7 +128,7 @@ async def add_follow_up(call: Call, body: NewFollowUp) -> Added:
         status, message = _REFUSALS[str(result.reason)]
         raise ApiError(status, str(result.reason), message)
     if result.status == "exists":
-        await _log_reading(call, result.follow_up)
+        await log_reveal(call, "follow_ups", [result.follow_up])
     return Added.model_validate(view(result.follow_up).model_dump() | {"result": result.status})
 
 
@@ -141,7 +141,7 @@ async def cancel_by_key(call: Call, query: ByKey) -> Cancelled:
 @routes.add("GET", "/api/follow-ups/{id}", "person")
 async def get_follow_up(call: Call) -> FollowUpView:
     """One follow-up."""
-    return await _view(call, await reachable(call))
+    return await _logged_view(call, await reachable(call))
 
 
 @routes.add("PATCH", "/api/follow-ups/{id}", "person")
@@ -154,7 +154,7 @@ async def move_follow_up(call: Call, body: NewTime) -> FollowUpView:
         raise invalid(error) from None
     if moved is None:
         raise _already_finished()
-    return await _view(call, moved)
+    return await _logged_view(call, moved)
 
 
 @routes.add("DELETE", "/api/follow-ups/{id}", "person")
@@ -164,7 +164,7 @@ async def cancel_follow_up(call: Call) -> FollowUpView:
     found = await reachable(call)
     if found.status != "cancelled":
         raise _already_finished()
-    return await _view(call, found)
+    return await _logged_view(call, found)
 
 
 @routes.add("POST", "/api/follow-ups/{id}/renew", "person")
@@ -192,7 +192,7 @@ async def _continued(
     except ValueError as error:
         status, code = (409, "not_changed") if allowed else (403, "not_an_approver")
         raise ApiError(status, code, str(error)) from None
-    return await _view(call, changed or await reachable(call))
+    return await _logged_view(call, changed or await reachable(call))
 
 
 async def reachable(call: Call) -> FollowUp:
@@ -206,19 +206,9 @@ def view(follow_up: FollowUp) -> FollowUpView:
     return FollowUpView.model_validate(follow_up, from_attributes=True)
 
 
-async def _view(call: Call, follow_up: FollowUp) -> FollowUpView:
-    await _log_reading(call, follow_up)
+async def _logged_view(call: Call, follow_up: FollowUp) -> FollowUpView:
+    await log_reveal(call, "follow_ups", [follow_up])
     return view(follow_up)
-
-
-async def _log_reading(call: Call, *items: FollowUp) -> None:
-    """One line for a request that shows an admin other people's private instructions."""
-    store = call.runtime.store
-    if others := [item for item in items if item.person != call.caller.person]:
-        private = await search.confidential(store.database, {item.thread for item in others})
-        if ids := [item.id for item in others if item.thread in private]:
-            subject = ids[0] if len(ids) == 1 else ""
-            await store.log(call.caller.person, "reveal", subject, follow_ups=ids)
 
 
 def _already_finished() -> ApiError:

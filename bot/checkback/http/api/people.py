@@ -2,7 +2,7 @@
 
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import invalid
-from checkback.http.shapes import Id, Shape
+from checkback.http.shapes import Id, Shape, names_a_person
 from checkback.settings.built_in_channels import EXAMPLE_PERSON
 
 routes = Endpoints()
@@ -55,6 +55,6 @@ async def forget(call: Call) -> Traces:
 
 
 def _person(call: Call) -> str:
-    if ":" not in call.path("id") or len(call.path("id")) > 300:
+    if not names_a_person(call.path("id")):
         raise invalid(f"A person is written as <channel>:<id>, such as {EXAMPLE_PERSON}.")
     return call.path("id")

@@ -10,6 +10,7 @@ from checkback.http.console.frame import PAGE_SIZE, path_to, show
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import not_found
 from checkback.http.pages import redirect
+from checkback.http.shapes import names_a_person
 from checkback.monitoring import privacy
 from checkback.routines.changes import is_shared
 from checkback.settings.built_in_channels import EXAMPLE_PERSON
@@ -95,6 +96,6 @@ async def show_person(call: Call, revealed: bool = False, **notice: str) -> web.
 
 def person_in_path(call: Call) -> str:
     id = call.path("id")
-    if ":" not in id or len(id) > 300:
+    if not names_a_person(id):
         raise not_found(f"person {id}")
     return id
