@@ -44,7 +44,7 @@ async def opened(target: str | None, config: Path | None, dev: bool) -> AsyncIte
     try:
         await runtime.store.open()
         await runtime.housekeeping.follow_shared_state()
-        async with _ringing(runtime):
+        async with _as_one_request(runtime):
             yield bot
     finally:
         await bot.stop()
@@ -56,7 +56,7 @@ def point_to_dev(runtime: Runtime) -> None:
 
 
 @asynccontextmanager
-async def _ringing(runtime: Runtime) -> AsyncIterator[None]:
+async def _as_one_request(runtime: Runtime) -> AsyncIterator[None]:
     """A change asks for a tick at once: a command has no worker to tell when work is next due."""
 
     async def now() -> datetime:

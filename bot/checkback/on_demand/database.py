@@ -1,4 +1,4 @@
-"""The one place that every door passes: using the database, and committing work to it."""
+"""The database of an on-demand bot. All work is committed here, so none is left without a task."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager

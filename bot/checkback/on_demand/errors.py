@@ -1,4 +1,4 @@
-"""Apart from the client, which is imported only if a queue is set."""
+"""The error of Cloud Tasks, for callers that must not import its client unless a queue is set."""
 
 from checkback_channels.values import Unavailable
 

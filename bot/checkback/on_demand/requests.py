@@ -88,21 +88,24 @@ class Requests:
             self._current.reset(token)
             try:
                 if request.needs_a_task:
-                    await self.try_to_ring()
+                    await self.try_to_make_task()
             finally:
                 seconds = _PATIENCE_OF_A_PLATFORM_SECONDS if request.hurried else _PATIENCE_SECONDS
                 await self._background.leave(seconds)
 
     async def before_acknowledging(self, request: Request) -> None:
-        """Raises `NoTask`. A repeat needs it too: it may have come because this failed."""
+        """Make the task before the sender is told that its work is taken. Raises `NoTask`.
+
+        A message that came twice needs this too: it may have been sent again because this failed.
+        """
         request.hurried, request.needs_a_task = True, False
         # The tick may run on another instance, which could take the sign off before it is on.
         await self._acknowledgements.finished(_PATIENCE_OF_A_PLATFORM_SECONDS)
         if self.alarm and self._next_due:
-            await self.ring_at(await self._next_due())
+            await self.make_task(await self._next_due())
 
-    async def ring_at(self, due: datetime | None, *, afresh: bool = False) -> None:
-        """Raises `NoTask`."""
+    async def make_task(self, due: datetime | None, *, afresh: bool = False) -> None:
+        """Have Cloud Tasks ask for a tick at `due`. Raises `NoTask`."""
         if due and self.alarm and self._next_due:
             try:
                 await self.alarm.set(due, afresh=afresh)
@@ -110,11 +113,11 @@ class Requests:
                 log.warning("no task was made, so work may wait for a tick. %s", str(error))
                 raise
 
-    async def try_to_ring(self) -> None:
+    async def try_to_make_task(self) -> None:
         """For a change that has been made, and that its maker must not be told to repeat."""
         if self.alarm and self._next_due:
             with suppress(NoTask, DatabaseUnavailable):
-                await self.ring_at(await self._next_due())
+                await self.make_task(await self._next_due())
 
     def _open_request(self) -> Request | None:
         """A background task keeps the context of the request that began it."""
@@ -125,7 +128,7 @@ class Requests:
         if request := self._open_request():
             request.needs_a_task = True
         else:
-            await self.try_to_ring()
+            await self.try_to_make_task()
 
     async def _stay_fresh(self) -> None:
         if time.monotonic() >= self._fresh_until and not self._refreshing.get():

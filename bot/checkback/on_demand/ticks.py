@@ -16,7 +16,7 @@ _SECONDS_TO_WIND_UP = 5
 @dataclass(eq=False)
 class _Run:
     seconds: float
-    """A shutdown takes them away."""
+    """For how long it may claim work. A shutdown sets it to 0."""
     started: float = field(default_factory=time.monotonic)
     over: asyncio.Future[None] = field(default_factory=asyncio.Future)
 
@@ -69,7 +69,7 @@ class Ticks:
         async def hand_over() -> None:
             """What comes due from now on must not wait for this tick's slowest turn."""
             if not self._worker.is_ticking:
-                await requests.try_to_ring()
+                await requests.try_to_make_task()
 
         async with requests.one() as request:
             request.needs_a_task = True  # also if this is cancelled
@@ -83,5 +83,5 @@ class Ticks:
             request.needs_a_task = False
             # A tick that still claims takes the backlog. Else each tick would call up two more.
             if due and not (due <= self._clock.now() and self._worker.is_ticking):
-                await requests.ring_at(due, afresh=True)
+                await requests.make_task(due, afresh=True)
         return due

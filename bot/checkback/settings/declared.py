@@ -90,7 +90,9 @@ class McpServerSettings(Section):
         if (self.env and self.url) or (self.headers and self.command):
             raise ValueError("env goes with a command, and headers with a url")
         if not self.allowed_tools:
-            raise ValueError("list the tools that agents may use, in tools or people_only_tools")
+            raise ValueError(
+                "list the tools that agents may use, in tools, people_only_tools or approval_tools"
+            )
         return self
 
 

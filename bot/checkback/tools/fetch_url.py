@@ -11,7 +11,7 @@ MAX_TOOL_CHARACTERS = 8_000
 
 
 def fetch_url_tool(fetcher: Fetcher, has_outsiders: Callable[[str], bool]) -> Tool:
-    """`has_outsiders` takes a thread."""
+    """`has_outsiders` says whether anyone can write in a thread: then only public hosts open."""
 
     async def fetch_url(context: ToolContext, url: str) -> str:
         """Read a web page or an API now, by its full http(s) URL. Gives its status and text."""

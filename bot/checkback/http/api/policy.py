@@ -15,7 +15,7 @@ _MOST_WARNINGS = 10
 class PolicyChange(Policy):
     """Any of the policy's keys. Those left out stay as they are."""
 
-    # The keeper validates these two, once `#name` has been turned into an id.
+    # `PolicyStore` validates these two, once `#name` has been turned into an id.
     allowed_destinations: list[str] = Field(default_factory=list)
     quiet_hours_exempt: list[str] = Field(default_factory=list)
 

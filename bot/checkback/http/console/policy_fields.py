@@ -124,10 +124,10 @@ def _field(name: str) -> Field:
 
 FIELDS = {name: _field(name) for name in [*_WORDS, *Policy.model_fields]}
 SPENDING = [name for name in FIELDS if re.search(r"_(dollars|tokens|requests|turns)_", name)]
+# The template places these by name. Every other key appears under its limits.
 _PLACED = ["enabled", "paused", "allowed_agent_ids", "allowed_destinations", "mention_groups"]
 _PLACED += ["notices", "allow_external_people", "quiet_hours", "quiet_hours_exempt", *SPENDING]
-_PLACED += ["approvers"]
-_PLACED += ["hear_replies"]
+_PLACED += ["approvers", "hear_replies"]
 LIMITS = [name for name in FIELDS if name not in _PLACED]
 
 

@@ -46,7 +46,7 @@ class McpServer:
         """With `adapted`, by a tool's name: what became of its schema, and why."""
 
     async def tools(self) -> list[Tool]:
-        """None of them, while it is down. Asking each turn also finds a dead connection."""
+        """Empty while the server is down. Each turn asks anew, which finds a dead connection."""
         if self._listing is None or self._listing.done():
             self._listing = asyncio.create_task(self._list_or_report())
         listing = self._listing
