@@ -1,5 +1,6 @@
-"""Commands, pauses, zones, quiet hours, names, ids and database URLs."""
+"""Commands, pauses, zones, quiet hours, destinations, names, ids and database URLs."""
 
+import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -14,6 +15,7 @@ from checkback.http import cursors
 from checkback.inbound.command_words import Command, parse_command
 from checkback.inbound.near_misses import hint_for
 from checkback.inbound.pause_words import pause_end, says_how_long
+from checkback.policy.destinations import DestinationRules
 from checkback.policy.quiet import parse_quiet_hours
 from checkback.times import parse_span
 from checkback.zones import choose_zone
@@ -91,6 +93,32 @@ def test_quiet_hours_are_the_same_by_either_clock(ends):
     stored = "-".join(f"{at:%H:%M}" for at in ends)
     typed = " to ".join(f"{at:%I:%M}{'pm' if at.hour > 11 else 'am'}" for at in ends)
     assert parse_quiet_hours(typed) == parse_quiet_hours(stored) == stored
+
+
+@seeded
+@given(
+    st.sampled_from(
+        ["slack", "Slack", "slakc", "linear", "liner", "web", "whatsap", "wa", "#", ""]
+    ),
+    st.sampled_from([":", "/", ".", "*", "*:", ""]),
+    jumbles("C0123", "c0123", "dm", "ENG", "eng-12", "#eng", "*", "[", ":", between="", most=3),
+)
+def test_a_hint_at_a_destination_is_short_and_needs_no_hint_itself(channel, between, rest):
+    rules = DestinationRules({})
+    if doubt := rules.doubt("allowed_destinations", channel + between + rest):
+        assert len(doubt.words) < 400
+        meant = re.search(r"matches nothing\. Did you mean ([^\s…]+)\?$", doubt.words)
+        assert not (meant and meant[1].isascii() and rules.doubt("allowed_destinations", meant[1]))
+
+
+@seeded
+@given(st.sampled_from(["slack:C0123", "slack:dm", "slack:*", "linear:ENG", "web"]), st.data())
+def test_a_destination_whose_channel_has_two_letters_swapped_is_hinted_at(right, data):
+    at = data.draw(st.integers(0, len(right.partition(":")[0]) - 2))
+    typed = right[:at] + right[at + 1] + right[at] + right[at + 2 :]
+    rules = DestinationRules({})
+    assert rules.doubt("allowed_destinations", right) is None
+    assert rules.doubt("allowed_destinations", typed).words.endswith(f"Did you mean {right}?")
 
 
 @seeded

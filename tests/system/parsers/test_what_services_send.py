@@ -4,6 +4,7 @@ import base64
 import json
 import re
 from contextlib import suppress
+from urllib.parse import quote, quote_plus, urlencode
 
 import pytest
 from hypothesis import example, given
@@ -16,7 +17,7 @@ from checkback.files import contents, excerpts
 from checkback.http.auth.credentials import Refused
 from checkback.http.auth.trigger import TriggerTokens
 from checkback.settings.on_demand import TriggerSettings
-from checkback.tools.mcp.results import text_of
+from checkback.tools.mcp.results import text_of, text_of_error
 from checkback.tools.mcp.schemas import Unusable, adapt
 from checkback.watches.reading import meaning
 from checkback.watches.senders.known import SENDERS
@@ -44,6 +45,24 @@ def test_a_proof_holds_for_its_own_body_and_no_other(name, event, place):
     changed[place % len(body)] ^= 1
     with pytest.raises(Unproven):
         sender.prove(SECRET, headers, bytes(changed))
+
+
+@seeded
+@given(jumbles("+", "&a=", "%2B", "%", ";", "payload=", "é"), st.sampled_from([quote, quote_plus]))
+def test_githubs_form_says_what_its_json_would(title, quoting):
+    text = json.dumps({"title": title}, ensure_ascii=False)
+    for body in (text, urlencode({"payload": text}, quote_via=quoting)):
+        delivery = SENDERS["github"].read(CIMultiDict({"X-GitHub-Event": "issues"}), body.encode())
+        assert (delivery.text, delivery.kind) == (text, "issues")
+
+
+@seeded
+@given(
+    jumbles("%", "%F", "%FF", "%ED%A0%80", "&", "=", "payload=", between=""), st.binary(max_size=3)
+)
+def test_a_broken_form_is_still_a_delivery_of_valid_text(rest, tail):
+    delivery = SENDERS["github"].read(CIMultiDict(), f"payload={rest}".encode() + tail)
+    assert delivery.identities and delivery.text.encode().decode() == delivery.text
 
 
 @seeded
@@ -109,6 +128,16 @@ def test_an_mcp_result_keeps_its_text_whatever_comes_with_it(text, data):
     blob = types.BlobResourceContents(uri="file:///a", mime_type="text/plain", blob=text)
     parts = [types.TextContent(text=text), types.EmbeddedResource(resource=blob)]
     assert text_of(types.CallToolResult(content=parts, structured_content=data)).startswith(text)
+
+
+@seeded
+@given(jumbles("Invalid params", "{", '"'), json_values("field", "größe"))
+def test_an_mcp_error_keeps_its_message_and_any_data_as_json(message, data):
+    text = text_of_error(types.ErrorData(code=types.INVALID_PARAMS, message=message, data=data))
+    assert text.startswith(message)
+    rest = text.removeprefix(message)
+    assert (json.loads(rest) if rest else None) == (data or None)
+    assert "\\u" not in rest
 
 
 @seeded
