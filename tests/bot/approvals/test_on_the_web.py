@@ -145,7 +145,7 @@ async def test_an_approver_who_never_wrote_is_shown_by_the_platforms_name(desk):
     await desk.bed.approve(person="team:u7")
     for page in (path, "/admin/approvals"):
         assert "approved by Sam Lee" in (await desk.open(page)).text
-    assert "Sam Lee approved" in (await desk.open("/admin/log")).text
+    assert "Sam Lee team:u7 approved" in (await desk.open("/admin/log")).text
 
     known.clear()
     assert "approved by team:u7" in (await desk.open(path)).text
