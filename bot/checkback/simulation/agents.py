@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 
+from checkback.agents import is_pydantic_ai
 from checkback.core.agent import Agent
 from checkback.core.tool import Tool, tool
 from checkback.core.turn import ToolSpec
 from checkback.settings import Settings
+from checkback.settings.declared import McpServerSettings
 from checkback.simulation.scenario import ModelChoice, Scenario
 from checkback.simulation.script import scripted_model
 from checkback.simulation.world import World
 from checkback.text import suggest
+from checkback.tools.mcp.names import for_models
 
 
 class SimulatedAgents:
@@ -30,7 +33,7 @@ class SimulatedAgents:
     def staged(self, agent: Agent) -> Agent:
         own = [item if isinstance(item, Tool | str) else tool(item) for item in agent.tools]
         tools = [*map(self._made_safe, own), *self._lent_by_mcp(agent)]
-        if agent.run is not None and not callable(agent.run):
+        if is_pydantic_ai(agent):
             agent, withheld = self._confined(agent)
             tools += map(self._world.stand_in, withheld)
         tools += map(self._world.described, self._scenario.tools)
@@ -60,15 +63,19 @@ class SimulatedAgents:
     def _lent_by_mcp(self, agent: Agent) -> list[Tool]:
         """By name alone: only the server knows their parameters."""
         return [
-            self._world.stand_in(
-                ToolSpec(name, "", {"type": "object", "properties": {}}),
-                name in server.people_only_tools,
-                name in server.approval_tools,
-            )
+            self._mcp_stand_in(server, name)
             for server in self._settings.mcp_servers
             if agent.id in server.agents
             for name in server.allowed_tools
         ]
+
+    def _mcp_stand_in(self, server: McpServerSettings, name: str) -> Tool:
+        """The world knows it by the server's name for it, and the model as it would in `serve`."""
+        spec = ToolSpec(name, "", {"type": "object", "properties": {}})
+        stand_in = self._world.stand_in(
+            spec, name in server.people_only_tools, name in server.approval_tools
+        )
+        return replace(stand_in, spec=replace(spec, name=for_models(name)))
 
     def _confined(self, agent: Agent) -> tuple[Agent, list[ToolSpec]]:
         from checkback.agents.model.confined import ConfinedAgent
