@@ -242,6 +242,17 @@ async def test_their_name_does_not_stay_in_the_call_that_waited_for_their_reply(
     assert await marked_columns(world.store) == set()
 
 
+async def test_their_name_does_not_stay_in_a_list_of_what_waits_for_their_reply(world):
+    root = await world.slack.mention("nudge her if she does not answer", SAM)
+    await world.bed.settle()
+    await world.slack.mention("list", SAM, thread_ts=root["ts"])
+    await world.bed.settle()
+    assert "outbox.text" in await marked_columns(world.store)
+
+    await world.bot.forget(f"slack:{DANA}")
+    assert await marked_columns(world.store) == set()
+
+
 async def test_pruning_leaves_only_preferences(world):
     await world.plant()
     await world.resume()

@@ -19,7 +19,7 @@ from checkback.core.context import ToolContext
 from checkback.core.records import Records
 from checkback.core.tool import GRANTED_NAMES, Tool
 from checkback.core.turn import ToolCall
-from checkback.dispatch.turn.toolbox import Toolbox
+from checkback.dispatch.turn.tools.toolbox import Toolbox
 from checkback.dispatch.turn.turn_context import read_lately, turns_used
 from checkback.messaging.running_channels import APP, RunningChannels
 from checkback.policy import gate

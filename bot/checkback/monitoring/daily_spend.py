@@ -77,6 +77,11 @@ class DailySpend:
         return meters(today, policy)
 
 
+def settled(account: str) -> str:
+    """The same account without its reservations."""
+    return f"settled/{account}"
+
+
 def cap_key(unit: str, unprompted: bool = False) -> str:
     """The cap's name in the policy."""
     return f"max_{'unprompted_' * unprompted}{unit}_per_day"

@@ -16,12 +16,12 @@ from checkback.dispatch.outage.health import Watchers
 from checkback.dispatch.outage.lineup import Lineup
 from checkback.dispatch.post_sender import PostSender
 from checkback.dispatch.turn.agent_runner import AgentRunner
-from checkback.dispatch.turn.agent_tools import AgentTools, own_tools
 from checkback.dispatch.turn.approved.inputs import ApprovalInputs
 from checkback.dispatch.turn.approved.tools import ToolFinder
 from checkback.dispatch.turn.budget import Budget
 from checkback.dispatch.turn.dispatcher import Dispatcher
 from checkback.dispatch.turn.platform_timeouts import PlatformTimeouts
+from checkback.dispatch.turn.tools.agent_tools import AgentTools, own_tools
 from checkback.inbound.follow_ups import FollowUpsAtOnce
 from checkback.inbound.near_misses import with_command_hints
 from checkback.messaging.reach import is_open_to_anyone

@@ -1,4 +1,4 @@
-"""A Linear on loopback that runs every operation against Linear's published schema.
+"""A Linear on loopback that runs every operation against our schema of Linear.
 
 linear = await FakeLinear().start()
 channel = LinearChannel(**linear.app_settings)

@@ -9,9 +9,10 @@ from tests.support.shared import ROOT
 PAGER = '''
 from pydantic import SecretStr
 
+from checkback_channels.posts import Absent, Delivered
 from checkback_channels.protocol import Channel
 from checkback_channels.registration import ChannelSettings
-from checkback_channels.values import Absent, Delivered, Destination, Diagnosis
+from checkback_channels.values import Destination, Diagnosis
 
 
 class Pager(Channel):

@@ -7,7 +7,7 @@ from datetime import datetime, tzinfo
 from checkback.messaging.running_channels import APP
 from checkback.monitoring import timeline, views, words
 from checkback.monitoring.privacy import Hidden
-from checkback.proactivity.rhythm import rhythm_of
+from checkback.proactivity.describe.rhythm import rhythm_of
 from checkback.text import one_line, printable
 from checkback.times import WALL_TIME
 from checkback.watches.state import Watch

@@ -12,7 +12,7 @@ from checkback.dispatch.outage.pulse import Pulse
 from checkback.dispatch.outage.throttle import Throttle
 from checkback.monitoring import outages
 from checkback.monitoring.alerts import Alerts
-from checkback.monitoring.daily_spend import DailySpend
+from checkback.monitoring.daily_spend import DailySpend, settled
 from checkback_channels.tasks import cancel_all
 from checkback_scheduler import Amount, Charge, ModelState, Reason, Store
 
@@ -141,7 +141,7 @@ class ModelHealth:
     async def _book(self, used: Usage, asked_at: datetime) -> None:
         amount = Amount(ceil(used.dollars * 1e6), used.tokens, used.requests)
         day = self._watchers.spend.account(asked_at)
-        await self._store.ledger.charge(Charge(amount, {day: None, f"settled/{day}": None}))
+        await self._store.ledger.charge(Charge(amount, {day: None, settled(day): None}))
 
     async def _pass(self, took: float) -> ModelState:
         self.last_seen = state = await self._store.models.change(

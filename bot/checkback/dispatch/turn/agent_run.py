@@ -10,14 +10,14 @@ from checkback.core.context import ToolContext
 from checkback.core.records import Records
 from checkback.core.tool import Tool
 from checkback.core.turn import ToolCall, Turn
-from checkback.dispatch.turn.agent_tools import AgentTools
 from checkback.dispatch.turn.approved.in_advance import InAdvance
 from checkback.dispatch.turn.budget import Budget, meter_of
 from checkback.dispatch.turn.inputs import owes_answer
 from checkback.dispatch.turn.memory import reuse
 from checkback.dispatch.turn.memory.recall import Recall
 from checkback.dispatch.turn.result_builder import ResultBuilder
-from checkback.dispatch.turn.toolbox import Toolbox
+from checkback.dispatch.turn.tools.agent_tools import AgentTools
+from checkback.dispatch.turn.tools.toolbox import Toolbox
 from checkback.dispatch.turn.turn_context import Speaker
 from checkback.dispatch.turn.window import briefing
 from checkback.dispatch.turn.window.templates import StagedTemplates

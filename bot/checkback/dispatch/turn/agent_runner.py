@@ -13,13 +13,13 @@ from checkback.dispatch.outage.guard import InputsFault, TurnGuard
 from checkback.dispatch.outage.lineup import Lineup
 from checkback.dispatch.turn import endings, outage_holds
 from checkback.dispatch.turn.agent_run import AgentRun
-from checkback.dispatch.turn.agent_tools import AgentTools
 from checkback.dispatch.turn.approved.in_advance import InAdvance
 from checkback.dispatch.turn.budget import Budget, OverCap
 from checkback.dispatch.turn.memory.recall import Recall
 from checkback.dispatch.turn.reply_review import ReplyReview
 from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.dispatch.turn.start_limiter import StartLimiter
+from checkback.dispatch.turn.tools.agent_tools import AgentTools
 from checkback.dispatch.turn.turn_context import Speaker
 from checkback.files.shelf import Shelf
 from checkback.watches.watches import Watches

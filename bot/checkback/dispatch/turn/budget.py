@@ -9,7 +9,7 @@ from checkback.core.turn import CapReached, Usage
 from checkback.dispatch.turn.inputs import waited
 from checkback.dispatch.turn.result_builder import ResultBuilder
 from checkback.monitoring.alerts import Alerts
-from checkback.monitoring.daily_spend import WARN_AT, DailySpend
+from checkback.monitoring.daily_spend import WARN_AT, DailySpend, settled
 from checkback.policy.policy import Policy
 from checkback.policy.store import PolicyStore
 from checkback_scheduler import Amount, Charge, Reason, Store, Thread, TurnRecord
@@ -112,20 +112,20 @@ class TurnMeter:
         charge = self._ledger.charge
         _, charged = await asyncio.gather(  # in one batch
             charge(Charge(difference, dict.fromkeys(self._caps), self._turn)),
-            charge(Charge(_amount(actual), dict.fromkeys(map(_settled, self._daily)))),
+            charge(Charge(_amount(actual), dict.fromkeys(map(settled, self._daily)))),
         )
         for account, cap in self._daily.items():
-            if charged.balances[_settled(account)].exceeds(
+            if charged.balances[settled(account)].exceeds(
                 Amount(*(int(part * WARN_AT) for part in cap))
             ):
                 await self._warn(account)
 
     async def _would_fit(self, amount: Amount) -> bool:
         """Under the daily caps, were nothing reserved."""
-        nothing = Charge(Amount(), dict.fromkeys(map(_settled, self._daily)))
+        nothing = Charge(Amount(), dict.fromkeys(map(settled, self._daily)))
         spent = (await self._ledger.charge(nothing)).balances
         return not any(
-            spent[_settled(account)].plus(amount).exceeds(cap)
+            spent[settled(account)].plus(amount).exceeds(cap)
             for account, cap in self._daily.items()
         )
 
@@ -145,11 +145,6 @@ def meter_of(builder: ResultBuilder, budget: Budget) -> TurnMeter:
     thread = replace(claim.thread, destination=context.destination.name)
     outsider = context.destination.outsiders
     return TurnMeter(budget, thread, builder.unfinished(), waited(claim), context.lately, outsider)
-
-
-def _settled(account: str) -> str:
-    """The same account without its reservations."""
-    return f"settled/{account}"
 
 
 def _daily_caps(day: str, policy: Policy, human_initiated: bool) -> dict[str, Amount]:

@@ -8,10 +8,10 @@ from checkback.http.console import (
     log,
     overview,
     people,
-    policy,
     spend_page,
 )
 from checkback.http.console.acting import approvals, routines
+from checkback.http.console.policy import page as policy
 
 routes = [
     *overview.routes,

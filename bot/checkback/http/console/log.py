@@ -3,10 +3,10 @@
 from aiohttp import web
 from pydantic import BaseModel, Field
 
-from checkback.http.console import policy_fields
 from checkback.http.console.approvers import names_with_approvers
 from checkback.http.console.follow_ups import Words
 from checkback.http.console.frame import PAGE_SIZE, show
+from checkback.http.console.policy import fields
 from checkback.http.endpoints import Call, Endpoints
 from checkback.monitoring import privacy
 from checkback_scheduler.reports import audit, search
@@ -45,5 +45,5 @@ async def log_page(call: Call, query: Wanted) -> web.Response:
         before=list(found)[PAGE_SIZE - 1] if len(found) > PAGE_SIZE else None,
         query=query,
         keep_days=call.runtime.settings.keep_days,
-        describe_change=policy_fields.describe_change,
+        describe_change=fields.describe_change,
     )

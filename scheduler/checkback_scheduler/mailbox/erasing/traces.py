@@ -202,10 +202,12 @@ def _quotations(person: str, shared: list[TurnRecord]) -> dict[sa.Table, Conditi
 
 def _lists_theirs(table: sa.Table, person: str) -> Condition:
     """A notice such as the answer to `list` quotes each follow-up and request beside its id."""
+    awaiting_them = _naming(follow_ups.c.watch, person)
     quoting = (
-        sa.exists().where(
-            c.person == person, c.thread == table.c.thread, table.c.text.contains(c.id)
+        sa.exists().where(theirs, c.thread == table.c.thread, table.c.text.contains(c.id))
+        for c, theirs in (
+            (follow_ups.c, (follow_ups.c.person == person) | awaiting_them),
+            (tables.approvals.c, tables.approvals.c.person == person),
         )
-        for c in (follow_ups.c, tables.approvals.c)
     )
     return sa.or_(*quoting)

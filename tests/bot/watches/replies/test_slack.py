@@ -121,10 +121,10 @@ async def test_names_are_looked_up_in_the_thread_first_and_then_in_the_workspace
     assert f"Dana (slack:{DANA}) or Dana White (slack:U0DANA2)" in await answer("Dana")
     for name in ("Nobody", "Gone", "Olu", "checkback"):
         assert "Nobody called" in await answer(name)
-    assert "from `Dana`" in await answer("@Dana")
-    assert "from `Dana White`" in await answer("slack:U0DANA2")
-    assert "from `Dana White`" in await answer("white")
-    assert "from `Dana White`" in await answer("Dana", slack.write("Hello.", "U0DANA2")["ts"])
+    assert f"from `slack:{DANA}`" in await answer("@Dana")
+    assert "from `slack:U0DANA2`" in await answer("slack:U0DANA2")
+    assert "from `slack:U0DANA2`" in await answer("white")
+    assert "from `slack:U0DANA2`" in await answer("Dana", slack.write("Hello.", "U0DANA2")["ts"])
     assert len(slack.called("users.list")) == 1
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from checkback.agents.function_agent import SubAgents
 from checkback.core.tool import Tool
-from checkback.dispatch.turn.agent_tools import AgentTools
 from checkback.dispatch.turn.budget import Budget, meter_of
 from checkback.dispatch.turn.result_builder import ResultBuilder
+from checkback.dispatch.turn.tools.agent_tools import AgentTools
 from checkback_scheduler import Approval
 
 

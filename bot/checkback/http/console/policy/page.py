@@ -5,9 +5,9 @@ import json
 from aiohttp import web
 from pydantic import TypeAdapter, ValidationError
 
-from checkback.http.console import policy_fields
 from checkback.http.console.frame import path_to, show
-from checkback.http.console.policy_draft import Draft, Values, values_of
+from checkback.http.console.policy import fields
+from checkback.http.console.policy.draft import Draft, Values, values_of
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import invalid
 from checkback.http.pages import redirect
@@ -73,7 +73,7 @@ async def _show_form(call: Call, draft: Draft, status: int = 200, version: int =
         "policy",
         status,
         done=done,
-        form=policy_fields,
+        form=fields,
         values=values,
         seen=json.dumps(seen),
         version=latest,

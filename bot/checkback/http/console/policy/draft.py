@@ -11,7 +11,7 @@ from typing import Any
 
 from multidict import MultiMapping
 
-from checkback.http.console.policy_fields import FIELDS
+from checkback.http.console.policy.fields import FIELDS
 from checkback.policy.policy import Policy
 from checkback.policy.store import PolicyConflict, PolicyStore, ticked_agents
 from checkback_channels.values import Unavailable

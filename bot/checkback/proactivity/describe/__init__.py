@@ -11,7 +11,7 @@ from typing import Literal
 
 from checkback.policy import horizon
 from checkback.policy.policy import Policy
-from checkback.proactivity.rhythm import rhythm_of
+from checkback.proactivity.describe.rhythm import rhythm_of
 from checkback.text import one_line
 from checkback.times import first_zone, local
 from checkback.watches import wording

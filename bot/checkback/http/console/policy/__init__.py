@@ -1,0 +1,1 @@
+"""The form in which admins edit the policy."""
