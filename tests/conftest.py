@@ -2,12 +2,16 @@ import asyncio
 import gc
 import os
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 
 import pytest
+from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 from checkback_scheduler import Clock, Store
 from checkback_scheduler.testing import empty_database
 from tests.support.browser import chromium_server, connected
+from tests.support.certificates import write_self_signed
 from tests.support.fake_linear import FakeLinear
 from tests.support.fake_model import FakeModel
 from tests.support.fake_slack import FakeSlack
@@ -22,6 +26,15 @@ for name in list(os.environ):
         del os.environ[name]
 # Or each of the processes that tests start would compile the whole source.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+settings.load_profile("ci")  # seeded, with no limit on time and no memory of earlier runs
+# Hypothesis mixes in the literals of the modules loaded so far, so its examples would depend on
+# which tests ran before. It has no setting for that.
+providers._get_local_constants = providers.Constants
+
+
+def pytest_xdist_auto_num_workers():
+    return os.cpu_count() + 1  # while a test waits for a lease, another has the core
 
 
 def pytest_collection_finish():
@@ -44,6 +57,14 @@ def fail_a_skip_under_ci(report):
         report.outcome = "failed"
         report.longrepr = f"Under CI a skip fails: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_public_authorities(tmp_path_factory):
+    """Each HTTP client would take tens of milliseconds to load them, and none is needed."""
+    file = tmp_path_factory.mktemp("authorities") / "unused.pem"
+    write_self_signed(file, "127.0.0.1", datetime.now(UTC))
+    os.environ["SSL_CERT_FILE"] = str(file)
 
 
 @pytest.fixture(scope="session")

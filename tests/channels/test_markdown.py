@@ -25,7 +25,7 @@ def test_typed_text_reads_as_it_was_typed(typed):
     assert as_read(as_markdown(typed)) == typed
 
 
-@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@settings(max_examples=300)
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_no_character_is_lost_or_added(typed):
     assert as_read(as_markdown(typed)).split() == typed.split()

@@ -11,7 +11,8 @@ from contextlib import asynccontextmanager, contextmanager
 import pytest
 from playwright.async_api import async_playwright, expect
 
-NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The first is the same engine without a desktop's parts, and takes half the time.
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 OFFLINE = [
     "--disable-gpu",
     "--disable-quic",

@@ -9,6 +9,9 @@ import tempfile
 import time
 from pathlib import Path
 
+# Commits still outlast a crash of the server, though not one of the machine.
+THROWAWAY = "-c fsync=off -c wal_init_zero=off -c autovacuum=off"
+
 
 def free_port():
     with socket.socket() as probe:
@@ -41,7 +44,7 @@ class Cluster:
         shutil.rmtree(self.folder)
 
     def start(self, more=""):
-        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync={'on' if self.durable else 'off'}"
+        options = f"-p {self.port} -h 127.0.0.1 -k '' {'' if self.durable else THROWAWAY}"
         self.run("pg_ctl", "-D", "data", "-l", "log", "-o", f"{options} {more}", "-w", "start")
 
     def stop(self, mode="fast", check=True):

@@ -12,6 +12,7 @@ from checkback_channels.values import Unavailable
 from tests.bot.approvals.ops import BOB, IN_ADVANCE, ROLL_BACK, fates, in_advance
 from tests.support.fake_model import call, schedule
 
+QUIET_PAST_THE_DEADLINE = {"quiet_hours": "12:30-15:00"}
 HIGH = "@.rate > 5"
 WATCHES = {
     "condition": {"check": "errors", "condition": HIGH},
@@ -34,7 +35,7 @@ async def bed(ops, model, world):
     events = [{"name": "alert", "description": "An alert.", "destinations": ["web"]}]
     settings = Settings(model="scripted", model_base_url=model.url, events=events)
     bot = Bot([ops.agent], checks=[Check("errors", "The error rate.", errors)], settings=settings)
-    async with Testbed(bot, policy={"quiet_hours": "12:30-07:00"}) as bed:
+    async with Testbed(bot, policy={"quiet_hours": "12:30-07:00"}, in_memory=True) as bed:
         await bed.say("Hello.", person=BOB, private=False)
         yield bed
 
@@ -71,6 +72,7 @@ async def test_a_match_runs_it_in_quiet_hours(bed, model, ops, world, kind):
 @pytest.mark.parametrize("kind", WATCHES)
 @pytest.mark.parametrize("ending", ["deadline", "too late", "unapproved"])
 async def test_nothing_else_does(bed, model, ops, world, kind, ending):
+    await bed.bot.policy.update(QUIET_PAST_THE_DEADLINE)
     item = await approved(bed, model, ending != "unapproved", **WATCHES[kind])
     if ending == "deadline":  # a doorbell's event is not its truth
         await bed.bot.emit("alert", '{"rate": 9}' if kind == "doorbell" else '{"rate": 2}')
@@ -79,7 +81,7 @@ async def test_nothing_else_does(bed, model, ops, world, kind, ending):
         if ending == "too late":
             bed.clock.advance(1.1 * (item.due_at - item.created_at))
         await happen(bed, world, kind)
-    await bed.advance(hours=21)
+    await bed.advance(hours=4)
     assert ops.ran == [] and set(await fates(bed)) == {("cancelled", "unused"), "pending"}
 
 
@@ -88,10 +90,11 @@ async def test_nor_does_a_source_that_cannot_be_read(bed, model, ops, world, kin
     async def away(*_):
         raise Unavailable("away")
 
+    await bed.bot.policy.update(QUIET_PAST_THE_DEADLINE)
     await approved(bed, model, **WATCHES[kind])
     bed.channel.read_replies = away
     world.clear()
-    await bed.advance(hours=21)
+    await bed.advance(hours=4)
     assert ops.ran == [] and set(await fates(bed)) == {("cancelled", "unused"), "pending"}
 
 

@@ -196,7 +196,7 @@ def test_a_missing_file_or_a_folder_is_named(reader, tmp_path):
 PIECES = [*"a1 \n\t:=-.,[]{}\"'\\#&*!|>%?“\x85\u2028", ": ", "<<", "port", "agents", "---", "\\U"]
 
 
-@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@settings(max_examples=300)
 @given(st.binary() | st.lists(st.sampled_from(PIECES)).map(lambda p: "".join(p).encode()))
 def test_any_bytes_load_or_give_a_file_error(tmp_path_factory, content):
     for name in ("any.toml", "any.yml"):

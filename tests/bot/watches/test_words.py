@@ -94,7 +94,7 @@ def test_these_end_the_wait(words, text):
     assert finds(words, text)
 
 
-@settings(max_examples=300, derandomize=True, database=None, deadline=None)
+@settings(max_examples=300)
 @given(st.text(st.characters(categories=["Ll", "Lu"], max_codepoint=0x52F), min_size=1), st.text())
 def test_a_word_is_found_however_json_spells_it(word, rest):
     assert finds(word, json.dumps({"state": f"{word}. {rest}"}))

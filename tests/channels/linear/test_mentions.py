@@ -86,7 +86,7 @@ PIECES = ["https://", "linear.app", "/acme/", "profiles/", "bob", "@", "ada", "`
 PIECES += ["<user id='2'>", "</user>", "\\", "!", " ", "%6d", "m", "-", "_", f"{PROFILES}/", ADA]
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
+@settings(max_examples=300)
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_no_mixture_of_forms_names_an_outsider(text):
     body = unquote(html.unescape(limit_pings(text, {"ada": ADA}))).replace("\\", "")

@@ -14,7 +14,7 @@ from tests.support.fake_slack.workspace import CHANNEL, DANA, SAM
 
 ROOT = {"channel": CHANNEL, "ts": "1.000001"}
 STATE = {"people": {DANA: "Dana", SAM: "Sam Lee"}}
-quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=100)
 
 
 def composed(text, **fields):

@@ -68,7 +68,7 @@ def numbered(pieces):
 
 
 @seed(22)
-@settings(max_examples=500, deadline=None, database=None)
+@settings(max_examples=500)
 @given(TEXTS)
 def test_no_word_is_lost_and_typed_text_gains_only_backticks(pieces):
     text = numbered(pieces)
@@ -80,7 +80,7 @@ def test_no_word_is_lost_and_typed_text_gains_only_backticks(pieces):
 
 
 @seed(22)
-@settings(max_examples=40, deadline=None, database=None)
+@settings(max_examples=40)
 @given(TEXTS, st.integers(1, 500), st.integers(0, 30), st.booleans())
 def test_every_part_is_within_metas_limits(pieces, times, cards, literal):
     text = "start " + numbered(pieces) * times

@@ -154,7 +154,7 @@ ANYTHING = st.recursive(
 
 
 @seed(22)
-@settings(max_examples=600, deadline=None, database=None)
+@settings(max_examples=600)
 @given(st.integers(0, 9), st.lists(st.tuples(st.integers(0, 99), ANYTHING), min_size=1, max_size=3))
 def test_damage_to_one_change_raises_nothing_and_spares_the_next(which, damage):
     changes = every_kind_of_change()

@@ -151,8 +151,6 @@ def test_no_order_of_operations_loses_or_repeats_a_follow_up(reused_database_url
     quick = settings(
         max_examples=15,
         stateful_step_count=30,
-        deadline=None,
-        database=None,
         suppress_health_check=list(HealthCheck),
     )
     with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:

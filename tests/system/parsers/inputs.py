@@ -1,15 +1,9 @@
 """What the parsers' property tests draw from. Each test sees the same examples on every run."""
 
-from hypothesis import HealthCheck, settings
+from hypothesis import settings
 from hypothesis import strategies as st
 
-seeded = settings(
-    max_examples=30,
-    derandomize=True,
-    database=None,
-    deadline=None,
-    suppress_health_check=[HealthCheck.too_slow],
-)
+quick = settings(max_examples=30)
 
 # Digits that `int` does and does not read, a NUL, and letters that change length with their case.
 ODD = ["²", "٣", "\0", "\xa0", "İ", "ß", "🙂", "\n", "9" * 30, "-1", "0", ""]

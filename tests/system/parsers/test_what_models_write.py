@@ -15,7 +15,7 @@ from checkback.core.tool import ToolError
 from checkback.dispatch.turn.promises import may_promise
 from checkback.dispatch.turn.window.templates import StagedTemplates
 from checkback_channels.windows import Template
-from tests.system.parsers.inputs import json_values, jumbles, seeded
+from tests.system.parsers.inputs import json_values, jumbles, quick
 
 MARKS = [("<think>", "</think>"), ("<Thinking>", "</Thinking>"), ("[THINK]", "[/THINK]")]
 MARKS += [("◁think▷", "◁/think▷"), ("<|channel|>analysis<|message|>", "assistantfinal")]
@@ -25,14 +25,14 @@ NEWS = Template("news", "News on {{topic}}.", ["topic"], [], 1024)
 prose = jumbles("It", "is", "done.", "think", "watch", "a < b", "`code`", '"so"', "(yes)", "{x}")
 
 
-@seeded
+@quick
 @given(st.sampled_from(MARKS), prose, st.sampled_from(["", "`", '"', "\n```\n"]), prose)
 def test_marked_reasoning_goes_and_the_answer_stays_whole(marks, thought, stray, answer):
     text = f"{marks[0]}{thought}{stray} hmm{marks[1]}\n{answer}"
     assert without_reasoning(text) == answer.strip()
 
 
-@seeded
+@quick
 @given(prose, st.sampled_from([*CALLS, *(mark for pair in MARKS for mark in pair)]), prose)
 def test_what_an_answer_quotes_is_neither_reasoning_nor_a_call(before, quoted, after):
     text = f"{before} Write `{quoted}` there. {after}"
@@ -40,14 +40,14 @@ def test_what_an_answer_quotes_is_neither_reasoning_nor_a_call(before, quoted, a
     assert not is_written_call(text, ["watch"])
 
 
-@seeded
+@quick
 @given(prose, st.sampled_from(CALLS))
 def test_a_written_call_is_found_after_any_prose(before, call):
     assert not is_written_call(before, ["watch"])
     assert is_written_call(f"{before}\n{call}", ["watch"])
 
 
-@seeded
+@quick
 @given(
     st.sampled_from(["I'll check back in an hour.", "I will remind you tomorrow."]),
     st.sampled_from(["{}", "Done. {}", "- {}", "**{}**", "{} 🙂", "Sure!\n\n{}\n"]),
@@ -57,7 +57,7 @@ def test_a_promise_is_at_least_doubtful_however_it_is_dressed(promise, around, a
     assert may_promise(around.format(promise.replace("'", apostrophe)))
 
 
-@seeded
+@quick
 @given(json_values("service", "a b"))
 def test_a_calls_arguments_come_back_exactly_or_are_refused(value):
     text = json.dumps(value)
@@ -67,7 +67,7 @@ def test_a_calls_arguments_come_back_exactly_or_are_refused(value):
         object_in(text[:-1] if isinstance(value, dict) else text)
 
 
-@seeded
+@quick
 @given(json_values("topic", "x") | jumbles("a\tb", "{{topic}}", "\ud83d").map(lambda t: [t]))
 def test_a_templates_parameters_become_one_line_each_or_nothing_is_staged(value):
     staged = StagedTemplates([NEWS], 0)

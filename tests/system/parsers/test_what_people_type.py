@@ -24,7 +24,7 @@ from checkback_scheduler.db import urls
 from checkback_scheduler.db.errors import DatabaseRefused
 from checkback_scheduler.db.postgresql import parameters
 from checkback_scheduler.model.ids import new_approval_id, new_follow_up_id, repeatable_ids
-from tests.system.parsers.inputs import jumbles, seeded
+from tests.system.parsers.inputs import jumbles, quick
 
 NOW = datetime(2027, 3, 27, 12, tzinfo=UTC)  # the clocks change that night
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -34,7 +34,7 @@ TIMES = ["until", "monday", "tomorrow", "at", "9am", "2:30", "25:61", "31", "feb
 TIMES += ["hour", "next", "week", "years", "9999", "2027-02-30", "p1m", "noon", "1.5", "utc"]
 
 
-@seeded
+@quick
 @given(
     st.sampled_from(COMMANDS),
     st.sampled_from([str.upper, str.title, str.lower]),
@@ -47,7 +47,7 @@ def test_a_command_is_the_same_however_it_is_dressed(text, case, space, around):
     assert parse_command(around.format(case(text).replace(" ", space))) == command
 
 
-@seeded
+@quick
 @given(st.sampled_from([*COMMANDS, "puase", "snooze", "tz", "aprove"]), jumbles(*TIMES, most=3))
 def test_a_hint_never_names_a_command_that_is_none(first, rest):
     text = f"{first} {rest}"
@@ -56,13 +56,13 @@ def test_a_hint_never_names_a_command_that_is_none(first, rest):
         assert parse_command(hint.split("`")[1])
 
 
-@seeded
+@quick
 @given(st.sampled_from(["approve", "deny", "keep", "adopt"]), jumbles("it", "a2abc", most=2))
 def test_a_question_decides_nothing(word, rest):
     assert parse_command(f"{word} {rest}?") is None
 
 
-@seeded
+@quick
 @given(st.sampled_from(["until ", ""]), jumbles(*TIMES, most=3))
 def test_a_pause_ends_in_the_future_or_is_refused_with_the_right_form(until, rest):
     text = until + rest
@@ -72,14 +72,14 @@ def test_a_pause_ends_in_the_future_or_is_refused_with_the_right_form(until, res
         assert "`pause 2h`" in str(error)
 
 
-@seeded
+@quick
 @given(st.integers(0, 400), st.integers(0, 99), st.sampled_from(["{}d {}h", "{} days {} hours"]))
 def test_a_span_is_as_long_as_it_says(days, hours, form):
     span = parse_span(form.format(days, hours))
     assert span.after(NOW, ZoneInfo("UTC")) - NOW == timedelta(days=days, hours=hours)
 
 
-@seeded
+@quick
 @given(jumbles("utc", "+", "5", ":30", "99", "new york", "ist", "../", "Köln", "time", most=3))
 def test_a_zone_that_is_chosen_exists_and_stands_for_itself(text):
     with suppress(ValueError):
@@ -87,7 +87,7 @@ def test_a_zone_that_is_chosen_exists_and_stands_for_itself(text):
         assert choose_zone(zone, NOW) == ZoneInfo(zone).key
 
 
-@seeded
+@quick
 @given(st.lists(st.times(), min_size=2, max_size=2, unique_by=lambda at: (at.hour, at.minute)))
 def test_quiet_hours_are_the_same_by_either_clock(ends):
     stored = "-".join(f"{at:%H:%M}" for at in ends)
@@ -95,7 +95,7 @@ def test_quiet_hours_are_the_same_by_either_clock(ends):
     assert parse_quiet_hours(typed) == parse_quiet_hours(stored) == stored
 
 
-@seeded
+@quick
 @given(
     st.sampled_from(
         ["slack", "Slack", "slakc", "linear", "liner", "web", "whatsap", "wa", "#", ""]
@@ -111,7 +111,7 @@ def test_a_hint_at_a_destination_is_short_and_needs_no_hint_itself(channel, betw
         assert not (meant and meant[1].isascii() and rules.doubt("allowed_destinations", meant[1]))
 
 
-@seeded
+@quick
 @given(st.sampled_from(["slack:C0123", "slack:dm", "slack:*", "linear:ENG", "web"]), st.data())
 def test_a_destination_whose_channel_has_two_letters_swapped_is_hinted_at(right, data):
     at = data.draw(st.integers(0, len(right.partition(":")[0]) - 2))
@@ -121,7 +121,7 @@ def test_a_destination_whose_channel_has_two_letters_swapped_is_hinted_at(right,
     assert rules.doubt("allowed_destinations", typed).words.endswith(f"Did you mean {right}?")
 
 
-@seeded
+@quick
 @given(
     st.lists(st.sampled_from(["José", "Weiß", "O'Neil", "Zoë", "李"]), min_size=1, max_size=3),
     st.sampled_from([" ", ".", "_", "\xa0"]),
@@ -140,14 +140,14 @@ def test_every_new_id_can_be_typed_after_its_command():
                 assert parse_command(f"{name} `{id.upper()}`") == Command(name, id)
 
 
-@seeded
+@quick
 @given(st.integers(0, 10**13), jumbles("f2abc", ".", between="").filter(lambda id: "\n" not in id))
 def test_a_cursor_leads_back_to_its_row(milliseconds, id):
     at = datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=milliseconds)
     assert cursors.read(cursors.at(at, f"f{id}")) == (at, f"f{id}")
 
 
-@seeded
+@quick
 @given(
     st.text("aZ9@:#&=+!$[]/?", min_size=1, max_size=8),
     st.sampled_from(["{}", " {}\n", "'{}'", 'DATABASE_URL="{}"', "psql '{}'", "jdbc:{}"]),
@@ -160,7 +160,7 @@ def test_a_database_url_keeps_its_password_and_host_however_it_is_pasted(passwor
         assert (url.host, url.port, url.database) == ("127.0.0.1", 5433, "shop")
 
 
-@seeded
+@quick
 @given(
     jumbles("ada", ":", "@", "[", "]", "127.0.0.1", "/", "%", ",", between=""),
     st.sampled_from(["port", "sslmode", "connect_timeout", "sslrootcert", "host", "ssl", "x"]),

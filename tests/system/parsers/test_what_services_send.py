@@ -26,14 +26,14 @@ from checkback_channels.slack.plain_text import markup_of, readable
 from checkback_channels.whatsapp.errors import as_final, classify
 from checkback_channels.whatsapp.templates import Approved
 from tests.support.senders import SECRET, signed
-from tests.system.parsers.inputs import json_values, jumbles, seeded
+from tests.system.parsers.inputs import json_values, jumbles, quick
 
 HERE = "http://127.0.0.1:9"
 senders = st.sampled_from(sorted(SENDERS))
 events = json_values("type", "id", "event", "alerts", "fingerprint", "status", "startsAt")
 
 
-@seeded
+@quick
 @given(senders, events, st.integers(0, 999))
 def test_a_proof_holds_for_its_own_body_and_no_other(name, event, place):
     request, sender = signed(name, event), SENDERS[name]
@@ -47,7 +47,7 @@ def test_a_proof_holds_for_its_own_body_and_no_other(name, event, place):
         sender.prove(SECRET, headers, bytes(changed))
 
 
-@seeded
+@quick
 @given(jumbles("+", "&a=", "%2B", "%", ";", "payload=", "é"), st.sampled_from([quote, quote_plus]))
 def test_githubs_form_says_what_its_json_would(title, quoting):
     text = json.dumps({"title": title}, ensure_ascii=False)
@@ -56,7 +56,7 @@ def test_githubs_form_says_what_its_json_would(title, quoting):
         assert (delivery.text, delivery.kind) == (text, "issues")
 
 
-@seeded
+@quick
 @given(
     jumbles("%", "%F", "%FF", "%ED%A0%80", "&", "=", "payload=", between=""), st.binary(max_size=3)
 )
@@ -65,7 +65,7 @@ def test_a_broken_form_is_still_a_delivery_of_valid_text(rest, tail):
     assert delivery.identities and delivery.text.encode().decode() == delivery.text
 
 
-@seeded
+@quick
 @given(senders, jumbles("t=", "v1=", "v1,", "sha256=", ",", " ", "\udcff", "=", between=""))
 def test_no_other_header_is_a_proof(name, value):
     headers = CIMultiDict(dict.fromkeys(signed(name, {})["headers"], value), time=value)
@@ -73,7 +73,7 @@ def test_no_other_header_is_a_proof(name, value):
         SENDERS[name].prove(SECRET, headers, b"{}")
 
 
-@seeded
+@quick
 @given(
     st.sampled_from(["alg", "kid", "crit", "b64", "iss", "aud", "exp", "nbf", "sub", "email"]),
     json_values("none", "RS256"),
@@ -108,7 +108,7 @@ LEAVES += [{"$ref": "#/default", "default": 1}, {"$ref": "#/x", "x": {"propertie
 schemas = _schemas_of(st.recursive(st.sampled_from(LEAVES), _schemas_of, max_leaves=3))
 
 
-@seeded
+@quick
 @given(schemas | st.sampled_from([leaf for leaf in LEAVES if leaf is not True]))
 @example({"$ref": "#/components/a", "components": {"a": {"required": True}}})
 def test_a_schema_becomes_one_valid_object_with_plain_keys_or_is_withheld(schema):
@@ -122,7 +122,7 @@ def test_a_schema_becomes_one_valid_object_with_plain_keys_or_is_withheld(schema
         assert set(schema.get("properties", ())) <= set(adapted.for_server(offered))
 
 
-@seeded
+@quick
 @given(jumbles("QQ", "=", "a", "[" * 5000, between=""), json_values("result"))
 def test_an_mcp_result_keeps_its_text_whatever_comes_with_it(text, data):
     blob = types.BlobResourceContents(uri="file:///a", mime_type="text/plain", blob=text)
@@ -130,7 +130,7 @@ def test_an_mcp_result_keeps_its_text_whatever_comes_with_it(text, data):
     assert text_of(types.CallToolResult(content=parts, structured_content=data)).startswith(text)
 
 
-@seeded
+@quick
 @given(jumbles("Invalid params", "{", '"'), json_values("field", "größe"))
 def test_an_mcp_error_keeps_its_message_and_any_data_as_json(message, data):
     text = text_of_error(types.ErrorData(code=types.INVALID_PARAMS, message=message, data=data))
@@ -140,7 +140,7 @@ def test_an_mcp_error_keeps_its_message_and_any_data_as_json(message, data):
     assert "\\u" not in rest
 
 
-@seeded
+@quick
 @given(st.sampled_from([100, 190, 131047, 130429, 7, "7"]), json_values("details"), st.booleans())
 def test_any_error_of_metas_is_told_in_few_words_with_its_code(code, odd, failed):
     error = {"code": code, "error_data": odd, "error_subcode": odd, "message": [odd] * 99}
@@ -149,7 +149,7 @@ def test_any_error_of_metas_is_told_in_few_words_with_its_code(code, odd, failed
     assert (f"(code {code})" in str(failure)) == isinstance(code, int)
 
 
-@seeded
+@quick
 @given(
     st.lists(jumbles("<@U1>", "&amp;", "<!here>", "a|b", "word", between="", most=3), max_size=3),
     st.sampled_from(["section", "quote", "preformatted", "list", "table"]),
@@ -167,7 +167,7 @@ def test_what_was_typed_in_a_slack_block_is_read_as_typed(typed, kind):
     assert all(text in readable(markup, {}).replace("\\|", "|") for text in typed)
 
 
-@seeded
+@quick
 @given(*[jumbles("{{1}}", "{{2}}", "{{10}}", "{{ name }}", "{{", "}}", "Hi", most=4)] * 2)
 def test_a_listed_template_is_filled_by_exactly_the_parameters_that_it_offers(header, body):
     parts = [{"type": "HEADER", "text": header}, {"type": "BODY", "text": f"News: {body}"}]
@@ -177,7 +177,7 @@ def test_a_listed_template_is_filled_by_exactly_the_parameters_that_it_offers(he
     assert {each["text"] for part in sent for each in part["parameters"]} == set(names)
 
 
-@seeded
+@quick
 @given(events, st.sampled_from([None, 0, 4]), st.sampled_from(["é", "a/b", "🙂"]))
 def test_a_json_answer_means_the_same_in_any_layout(value, indent, word):
     one = json.dumps({"a": value, "b": word})
@@ -185,7 +185,7 @@ def test_a_json_answer_means_the_same_in_any_layout(value, indent, word):
     assert meaning(one) == meaning(other) != meaning(json.dumps({"a": value, "b": "else"}))
 
 
-@seeded
+@quick
 @given(
     st.lists(st.sampled_from(["Grüße", "12,50 €", "a\tb", "", "<b>"]), max_size=5),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
@@ -196,7 +196,7 @@ def test_an_attached_text_is_the_same_however_it_was_saved(lines, encoding, end)
     assert contents.read(end.join(lines).encode(encoding)).text == "\n".join(lines)
 
 
-@seeded
+@quick
 @given(st.integers(0, 20_000), st.sampled_from(["x", "x\n", "word "]))
 def test_a_phrase_is_found_anywhere_in_a_long_file_and_an_excerpt_stays_small(place, filler):
     padding = filler * (20_000 // len(filler))

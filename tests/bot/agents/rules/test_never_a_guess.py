@@ -197,7 +197,7 @@ TIME_WORDS = [
 ]
 
 
-@settings(max_examples=250, derandomize=True, deadline=None)
+@settings(max_examples=250)
 @given(
     st.sampled_from([*SENTENCES, "{}, remind me to stretch", f"check {URL} {{}}"]),
     st.sampled_from(WHENS),

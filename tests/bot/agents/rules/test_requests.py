@@ -1,7 +1,7 @@
 """What people ask for, said on Tuesday 2027-03-02 at 10:00 in Berlin."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from checkback.dispatch.turn.promises import promises_to_return
@@ -242,7 +242,6 @@ WORDS = (
 ).split("|")
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
 @given(st.lists(st.lists(st.sampled_from(WORDS), max_size=9).map(" ".join), max_size=3))
 async def test_any_jumble_of_words_gets_a_reply(jumbles):
     chat = Chat()

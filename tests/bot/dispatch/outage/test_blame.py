@@ -43,7 +43,7 @@ async def test_a_400_counts_as_an_attempt_and_needs_no_probe(bed, model):
 
 
 async def test_429s_among_successes_only_lower_the_requests_in_flight(start, model):
-    bed = await start(settings={"alerts_thread": "web:alerts"}, in_memory=True)
+    bed = await start(settings={"alerts_thread": "web:alerts"})
     await due_in_threads(bed, 40)
     in_flight = refused = 0
 

@@ -87,7 +87,7 @@ async def test_credit_that_covers_only_a_tiny_answer_is_spent(bed, model):
 async def test_a_hang_with_160_follow_ups_due_leaves_the_days_budget(start, model):
     prices = {"scripted": {"input": 3, "output": 15}}
     settings = {"model_timeout_seconds": 1, "prices": prices}
-    bed = await start(settings=settings, in_memory=True)
+    bed = await start(settings=settings)
     await due_in_threads(bed, 160)
     model.otherwise = hang
     await bed.advance(minutes=5, seconds=3)

@@ -186,7 +186,7 @@ CONDITIONS = st.recursive(
 )
 
 
-@settings(max_examples=400, derandomize=True, database=None, deadline=None)
+@settings(max_examples=400)
 @given(CONDITIONS, st.lists(DOCUMENTS, min_size=5, max_size=5))
 def test_looking_up_never_misses_a_watch_whose_condition_holds(condition, documents):
     paths, values = lookup.keys_of(condition)
@@ -199,7 +199,7 @@ def test_looking_up_never_misses_a_watch_whose_condition_holds(condition, docume
 PIECES = [*"@$.[]()?!*,:'\"\\ a1-", "==", "&&", "||", "..", "1e999", "true", "length(", "\ud800"]
 
 
-@settings(max_examples=500, derandomize=True, database=None, deadline=None)
+@settings(max_examples=500)
 @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=10).map("".join))
 def test_any_text_is_a_condition_or_a_clear_error(text):
     try:

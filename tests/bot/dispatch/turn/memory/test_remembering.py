@@ -145,7 +145,7 @@ async def test_forgetting_takes_what_was_read_for_them(start, model, agent):
 
 
 async def test_the_500th_check_costs_what_the_5th_did(start, model, agent):
-    bed = await start(agent, policy={"max_turns_per_thread": 1000}, in_memory=True)
+    bed = await start(agent, policy={"max_turns_per_thread": 1000})
     await ask(bed, model, every_minutes=5, only_if_news=True)
     model.otherwise = lambda r: silent() if r.after_tool else call("logs", service="api")
     await bed.advance(minutes=5 * 500)
