@@ -12,6 +12,7 @@ from checkback_scheduler import Clock, Store
 from checkback_scheduler.testing import empty_database
 from tests.support.browser import chromium_server, connected
 from tests.support.certificates import write_self_signed
+from tests.support.compiled import share_compiled_statements
 from tests.support.fake_linear import FakeLinear
 from tests.support.fake_model import FakeModel
 from tests.support.fake_slack import FakeSlack
@@ -27,6 +28,8 @@ for name in list(os.environ):
 # Or each of the processes that tests start would compile the whole source.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
+share_compiled_statements()
+
 settings.load_profile("ci")  # seeded, with no limit on time and no memory of earlier runs
 # Hypothesis mixes in the literals of the modules loaded so far, so its examples would depend on
 # which tests ran before. It has no setting for that.
@@ -35,6 +38,10 @@ providers._get_local_constants = providers.Constants
 
 def pytest_xdist_auto_num_workers():
     return os.cpu_count() + 1  # while a test waits for a lease, another has the core
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.nodeid.startswith("tests/system/"))  # the longest first
 
 
 def pytest_collection_finish():
@@ -105,7 +112,8 @@ def sqlite_url(tmp_path):
 
 @pytest.fixture
 def postgresql_url(postgresql, migrated):
-    return postgresql.new_database(like=migrated)
+    yield (url := postgresql.new_database(like=migrated))
+    postgresql.drop_database(url)
 
 
 @pytest.fixture(scope="session")

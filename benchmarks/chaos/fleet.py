@@ -68,3 +68,5 @@ class Fleet:
             await asyncio.sleep(self.plan.lease_seconds * self.random.uniform(0, 1.3))
         finally:
             await asyncio.to_thread(self.cluster.start)
+        if self.pooler:
+            await asyncio.to_thread(self.pooler.wait_for_logins)

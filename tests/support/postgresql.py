@@ -23,6 +23,7 @@ class Cluster:
     def __init__(self, durable=False):
         self.durable = durable
         self.port = free_port()
+        self.address = ["-h", "127.0.0.1", "-p", str(self.port), "-U", "postgres"]
         self.names = (f"test{number}" for number in itertools.count())
         self.user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
 
@@ -51,13 +52,18 @@ class Cluster:
         self.run("pg_ctl", "-D", "data", "-m", mode, "-w", "stop", check=check)
 
     def new_database(self, like="template1"):
-        name, server = next(self.names), ["-h", "127.0.0.1", "-p", str(self.port), "-U", "postgres"]
-        self.run("createdb", *server, "-T", like.rpartition("/")[2], name)
+        name = next(self.names)
+        self.run("createdb", *self.address, "-T", like.rpartition("/")[2], name)
         return f"postgresql://postgres@127.0.0.1:{self.port}/{name}"
+
+    def drop_database(self, url):
+        self.run("dropdb", *self.address, "--force", url.rpartition("/")[2])
 
     def run(self, program, *arguments, check=True):
         command = [self.programs() / program, *arguments]
-        subprocess.run(command, cwd=self.folder, user=self.user, check=check, capture_output=True)
+        return subprocess.run(
+            command, cwd=self.folder, user=self.user, check=check, capture_output=True
+        )
 
 
 class Pooler:
@@ -79,7 +85,8 @@ class Pooler:
         self.kill()
 
     def before(self, url):
-        return url.replace(f":{self.cluster.port}/", f":{self.port}/")
+        self.url = url.replace(f":{self.cluster.port}/", f":{self.port}/")
+        return self.url
 
     def start(self):
         folder = self.cluster.folder
@@ -96,6 +103,14 @@ class Pooler:
         while not self._listens():
             assert self.process.poll() is None, (folder / "pooler.log").read_text()
             time.sleep(0.02)
+
+    def wait_for_logins(self):
+        """It refuses them for a second after the server did, and a replica then cannot start."""
+        for _ in range(100):
+            if not self.cluster.run("psql", self.url, "-c", "SELECT 1", check=False).returncode:
+                return
+            time.sleep(0.2)
+        raise TimeoutError("PgBouncer still refuses logins")
 
     def kill(self):
         self.process.kill()

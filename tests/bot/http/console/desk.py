@@ -92,6 +92,7 @@ class Desk:
             database_url=database_url,
             timezone=timezone,
             keep_channels=True,
+            in_memory=True,
         )
         self._exits = AsyncExitStack()
 

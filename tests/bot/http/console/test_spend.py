@@ -68,10 +68,10 @@ async def test_a_story_has_what_a_turn_that_was_cut_off_had_reserved(start):
         if not await spent_today(desk):
             await turn.meter.reserve(Usage(0.4, 3000, 1))
             asking.set()
-            await asyncio.Event().wait()
+            await over.wait()
         return "Done."
 
-    asking = asyncio.Event()
+    asking, over = asyncio.Event(), asyncio.Event()
     desk = await start(agents=[Agent(run=run)])
     item = (await desk.bot.follow_ups.add("Look.", thread=PUBLIC, delay_minutes=5)).follow_up
     running = asyncio.create_task(desk.bed.advance(minutes=5))
@@ -81,6 +81,7 @@ async def test_a_story_has_what_a_turn_that_was_cut_off_had_reserved(start):
 
     assert (await story(desk.store.database, item.id)).cost.dollars == 0.4
     assert await spent_today(desk) == 0.4
+    over.set()
 
 
 async def test_the_shares_of_a_shared_turn_add_up(start, database_url):

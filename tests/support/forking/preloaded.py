@@ -16,7 +16,6 @@ for name in (
     "alembic.command",
     "asyncpg",
     "openai.resources.chat",
-    "tests.support.forking",
 ):
     importlib.import_module(name)
 gc.freeze()  # or each process copies all those objects when it first collects

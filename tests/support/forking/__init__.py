@@ -13,7 +13,7 @@ import sys
 from contextlib import suppress
 
 _context = multiprocessing.get_context("forkserver")
-_context.set_forkserver_preload(["tests.support.preloaded"])
+_context.set_forkserver_preload(["tests.support.forking.preloaded"])
 
 
 def can_fork(environment):
