@@ -58,10 +58,16 @@ class Outbound:
             return RetryLater(str(error), error.seconds if isinstance(error, NotDone) else None)
         except (Rejected, LookupError) as error:
             return Refused(str(error))
-        result = await self._request(post, attempt, message) if is_wanted else _NOT_WANTED
+        result, error = await self._request(attempt, message) if is_wanted else (_NOT_WANTED, None)
         if not isinstance(result, Unknown):
             accepted = isinstance(result, Delivered)
             with suppress(asyncio.CancelledError):
+                if accepted:
+                    await self._report(None)
+                elif isinstance(error, AccountBroken):
+                    await self._report(error.problem)
+                elif isinstance(error, Rejected):
+                    await self._learn_from(error, post, attempt)
                 await self._attempts.end(attempt, "accepted" if accepted else "not sent")
         return result
 
@@ -93,23 +99,22 @@ class Outbound:
             raise NotDone("keeping to WhatsApp's pace for one person", owed - credit)
         await asyncio.sleep(wait)
 
-    async def _request(self, post: Post, attempt: Attempt, message: Json) -> SendResult:
+    async def _request(
+        self, attempt: Attempt, message: Json
+    ) -> tuple[SendResult, Exception | None]:
+        """The outcome, and the error behind it."""
         try:
             body = {**message, "biz_opaque_callback_data": attempt.tag}
             answer = await self._api.post(self._path, body)
         except NotDone as error:
-            if isinstance(error, AccountBroken):
-                await self._report(error.problem)
-            return RetryLater(str(error), error.seconds)
+            return RetryLater(str(error), error.seconds), error
         except Unavailable as error:
-            return Unknown(str(error))
+            return Unknown(str(error)), error
         except Rejected as error:
-            await self._learn_from(error, post, attempt)
-            return errors.as_final(error)
+            return errors.as_final(error), error
         if not objects(answer, "messages"):
-            return Unknown("WhatsApp's answer names no message")
-        await self._report(None)
-        return Delivered(attempt.tag)
+            return Unknown("WhatsApp's answer names no message"), None
+        return Delivered(attempt.tag), None
 
     async def _is_wanted(self, post: Post) -> bool:
         """Asked last, since a STOP may have come while this send kept its pace."""

@@ -247,6 +247,17 @@ async def test_a_timeout_after_metas_answer_does_not_lose_it(
     assert (ada.texts, await desk.store.unsent_posts(ada.thread)) == (["You said: hello"], [])
 
 
+async def test_a_timeout_while_a_refusal_is_reported_does_not_lose_the_post(
+    whatsapp, run_bot, ada, monkeypatch
+):
+    desk = await run_bot(send_timeout=1)
+    whatsapp.faults.append(Fault(BROKEN[0], 400))
+    stall_once(monkeypatch, desk, "report")
+    await desk.say(ada, "hello")
+    await desk.bed.advance(minutes=10)
+    assert (ada.texts, await desk.store.unsent_posts(ada.thread)) == (["You said: hello"], [])
+
+
 async def test_a_send_that_times_out_on_its_way_is_not_tried_again(whatsapp, run_bot, ada):
     desk = await run_bot(send_timeout=1)
     id = await in_doubt(desk, ada, Fault(accept=True, connection="hang"))
