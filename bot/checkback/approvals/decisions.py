@@ -1,11 +1,10 @@
 """Approving and denying. Buttons, commands, the API and the console all come here."""
 
-import asyncio
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from checkback.approvals import wording
+from checkback.approvals.approvers import names_with_approvers
 from checkback.approvals.asking import EXPIRY
 from checkback.messaging.posts import post_notice
 from checkback.messaging.reach import is_open_to_anyone
@@ -16,9 +15,8 @@ from checkback.proactivity.requester import NOT_LOOKED_UP, Requester
 from checkback.watches.wording import is_waiting
 from checkback_channels.controls import Actor, ControlResult, Decide
 from checkback_channels.posts import ApprovalCard
-from checkback_channels.values import Unavailable
 from checkback_scheduler import Approval, Store, ThreadEdit, progress
-from checkback_scheduler.reports import names, search
+from checkback_scheduler.reports import search
 
 _NOT_FOUND = ControlResult(False, "There is no such request.")
 _PAGE = 500
@@ -125,13 +123,7 @@ class Decisions:
         askers = [
             each.person for each in await self.store.approvals(thread=thread, unfinished=True)
         ]
-        called = await names.of(self.store.database, approvers or askers)
-        with suppress(Unavailable, TimeoutError):
-            async with asyncio.timeout(1):
-                for person in approvers:
-                    if person not in called and (channel := self.channels.find(person)):
-                        called[person] = (await channel.profile(person)).name
-        return called
+        return await names_with_approvers(self.store, self.channels, askers, approvers)
 
     async def _deny(self, edit: ThreadEdit, approval: Approval, actor: Actor) -> str:
         await edit.approvals.save(approval.ended(edit.now, "denied"), "deny", actor.person)

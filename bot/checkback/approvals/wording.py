@@ -95,7 +95,7 @@ def terms(follow_up: FollowUp, policy: Policy) -> str:
     instruction = protect_words(_visible(" ".join(follow_up.instruction.split())))
     return (
         f"It may run once, {when}. "
-        f"The agent then decides by follow-up `{follow_up.id}`: “{instruction}”"
+        f"The agent then decides, following the instruction of `{follow_up.id}`: “{instruction}”"
     )
 
 

@@ -67,7 +67,7 @@ _REASONS: dict[str, str] = {
     Reason.CANCELLED_BY_AGENT: "The agent cancelled it.",
     Reason.CANCELLED_BY_CODE: "The application cancelled it.",
     Reason.FOLLOW_UP_CHANGED: "The follow-up was cancelled or moved first.",
-    Reason.FORGOTTEN: "The person who asked was forgotten.",
+    Reason.FORGOTTEN: "Someone behind it was forgotten.",
     Reason.REPLACED: "Another pause took its place.",
     Reason.SUPERSEDED: "A later run's text took its place.",
     Reason.RESUMED: "Someone said resume in the thread.",

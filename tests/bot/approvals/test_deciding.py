@@ -191,6 +191,7 @@ async def test_forgetting_covers_askers_and_approvers(start, ops, model, databas
     await decide(bed, asked, person=BOB)
     await bed.bot.forget(BOB)
     await bed.settle()
+    assert "Withdrawn: someone behind it was forgotten" in bed.posts[-1].text
     assert await fates(bed) == [("cancelled", "forgotten")] and ops.ran == []
     await request(bed, model, call("roll_back", service="diary"), private=False)
     assert (await bed.bot.forget(ADA))["approvals"] == 2

@@ -150,6 +150,11 @@ async def test_an_approver_who_never_wrote_is_shown_by_the_platforms_name(desk):
     known.clear()
     assert "approved by team:u7" in (await desk.open(path)).text
 
+    known["team:u7"] = Profile("Sam Lee")
+    await desk.bot.forget("team:u7")
+    for page in (path, "/admin/approvals", "/admin/log"):
+        assert "Sam Lee" not in (await desk.open(page)).text
+
 
 async def test_approvers_are_edited_in_the_policy_form(desk):
     form = await desk.open("/admin/policy")

@@ -150,3 +150,29 @@ async def test_quiet_hours_hold_it_again_once_the_requests_asker_is_forgotten(be
     await bed.approve(person="web:root", admin=True)
     await bed.bot.forget(BOB)
     assert await bed.advance(hours=2) == [] and await bed.advance(days=1)
+
+
+async def test_the_asker_is_told_when_the_approver_is_forgotten(bed, model, ops, world):
+    await approved(bed, model, approve=False, **WATCHES["event"])
+    await bed.approve(person="web:root", admin=True)
+    await bed.bot.forget("web:root")
+    [told] = await bed.advance(minutes=1)
+    assert "Withdrawn: someone behind it was forgotten" in told.text
+    await happen(bed, world, "event")
+    await bed.advance(minutes=5)
+    assert ops.ran == []
+
+
+async def test_a_request_can_be_decided_after_the_awaited_person_is_forgotten(bed, model):
+    await approved(bed, model, approve=False, **WATCHES["reply"])
+    await bed.bot.forget(BOB)
+    answer, *_ = await bed.say("deny")
+    assert "denied" in answer.text and await fates(bed) == ["denied"]
+
+
+async def test_a_muted_thread_still_hears_of_a_call_that_it_approved(bed, model, ops, world):
+    await approved(bed, model, **WATCHES["event"])
+    await bed.say("pause")
+    await happen(bed, world, "event")
+    await bed.advance(minutes=5)
+    assert ops.ran == ["api"] and bed.posts[-1].text.endswith("Approved, and it ran.")

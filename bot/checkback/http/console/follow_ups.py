@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 from aiohttp import web
 from pydantic import BaseModel, Field, StringConstraints
 
+from checkback.approvals.approvers import names_with_approvers
 from checkback.http import cursors
-from checkback.http.console.approvers import names_with_approvers
 from checkback.http.console.formats import Times
 from checkback.http.console.frame import PAGE_SIZE, show
 from checkback.http.endpoints import Call, Endpoints
@@ -166,7 +166,9 @@ async def tell_story(
         timing=describe.timing(item, call.runtime.policy.current, told.thread.unprompted_turns),
         watch=None if item.watch is None else Watch.of(item),
         awaited=wording.awaited(Watch.of(item)),
-        names=await names_with_approvers(call, involved, deciders),
+        names=await names_with_approvers(
+            call.runtime.store, call.runtime.channels, involved, deciders
+        ),
         undelivered=any(p.turn == item.turn and p.status == "failed" for p in told.posts),
         revivable=status in REVIVABLE,
         alike=sum(cause.count for cause in causes if cause.reason == reason),

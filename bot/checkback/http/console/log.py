@@ -3,7 +3,7 @@
 from aiohttp import web
 from pydantic import BaseModel, Field
 
-from checkback.http.console.approvers import names_with_approvers
+from checkback.approvals.approvers import names_with_approvers
 from checkback.http.console.follow_ups import Words
 from checkback.http.console.frame import PAGE_SIZE, show
 from checkback.http.console.policy import fields
@@ -38,7 +38,12 @@ async def log_page(call: Call, query: Wanted) -> web.Response:
         call,
         "log",
         lines=lines,
-        names=await names_with_approvers(call, involved, [each.decided_by for each in requests]),
+        names=await names_with_approvers(
+            call.runtime.store,
+            call.runtime.channels,
+            involved,
+            [each.decided_by for each in requests],
+        ),
         existing=await search.existing(database, subjects | read),
         approvals={each.id: privacy.screen_approval(each, homes[each.thread]) for each in requests},
         ids_shown=_IDS_SHOWN,

@@ -24,6 +24,7 @@ _WORTH_A_NOTICE = (
     Reason.CANCELLED_BY_PERSON,
     Reason.CANCELLED_BY_AGENT,
     Reason.CANCELLED_BY_CODE,
+    Reason.FORGOTTEN,
 )
 
 

@@ -202,12 +202,15 @@ def _quotations(person: str, shared: list[TurnRecord]) -> dict[sa.Table, Conditi
 
 def _lists_theirs(table: sa.Table, person: str) -> Condition:
     """A notice such as the answer to `list` quotes each follow-up and request beside its id."""
-    awaiting_them = _naming(follow_ups.c.watch, person)
-    quoting = (
-        sa.exists().where(theirs, c.thread == table.c.thread, table.c.text.contains(c.id))
-        for c, theirs in (
-            (follow_ups.c, (follow_ups.c.person == person) | awaiting_them),
-            (tables.approvals.c, tables.approvals.c.person == person),
-        )
-    )
-    return sa.or_(*quoting)
+
+    def quotes(rows: sa.Table, which: Condition) -> Condition:
+        c = rows.c
+        return sa.exists().where(which, c.thread == table.c.thread, table.c.text.contains(c.id))
+
+    awaits_them = quotes(follow_ups, _naming(follow_ups.c.watch, person))
+    if table is not transcript:
+        # Someone else's request for approval is decided and updated through its post.
+        post = outbox.alias().c
+        awaits_them &= ~sa.exists().where(post.id == table.c.id, _has(post.data, '"approval": '))
+    theirs = (quotes(rows, rows.c.person == person) for rows in (follow_ups, tables.approvals))
+    return sa.or_(awaits_them, *theirs)

@@ -95,7 +95,7 @@ def _news(builder: ResultBuilder, approval: Approval) -> str:
 def _hand_on(builder: ResultBuilder, item: InboxItem, approval: Approval) -> None:
     builder.approvals[item.id] = approval
     if approval.status == "cancelled":  # a call that was refused at its start has been told of
-        if approval.follow_up:
+        if approval.follow_up or approval.reason == Reason.FORGOTTEN:
             builder.notice(_news(builder, approval), [item])
         builder.end([item], "cancelled", approval.reason)
     elif builder.context.claim.thread.stopped:

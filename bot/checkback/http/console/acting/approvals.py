@@ -6,8 +6,8 @@ from aiohttp import web
 from pydantic import BaseModel
 
 from checkback.approvals import wording
+from checkback.approvals.approvers import names_with_approvers
 from checkback.http import cursors
-from checkback.http.console.approvers import names_with_approvers
 from checkback.http.console.frame import PAGE_SIZE, path_to, show
 from checkback.http.endpoints import Call, Endpoints
 from checkback.http.errors import invalid, not_found
@@ -46,7 +46,9 @@ async def list_page(call: Call, query: Wanted) -> web.Response:
         mine=[privacy.screen_approval(each, homes[each.thread]) for each in mine],
         rows=[privacy.screen_approval(each, homes[each.thread]) for each in page],
         homes=homes,
-        names=await names_with_approvers(call, involved, [each.decided_by for each in page]),
+        names=await names_with_approvers(
+            call.runtime.store, call.runtime.channels, involved, [each.decided_by for each in page]
+        ),
         query=query,
         after=cursors.at(page[-1].created_at, page[-1].id) if len(found) > PAGE_SIZE else None,
     )
@@ -87,7 +89,9 @@ async def _show_request(
     [card] = await decisions.cards([approval])
     steps = list((await audit.actions(store.database, PAGE_SIZE, subject=id)).values())[::-1]
     involved = [*_involved(approval, thread), *(step.actor for step in steps)]
-    called = await names_with_approvers(call, involved, [*card.approvers, approval.decided_by])
+    called = await names_with_approvers(
+        call.runtime.store, call.runtime.channels, involved, [*card.approvers, approval.decided_by]
+    )
     may_decide = decisions.may_decide(call.caller.actor, approval, thread.destination)
     return show(
         call,
