@@ -58,16 +58,16 @@ class Outbound:
             return RetryLater(str(error), error.seconds if isinstance(error, NotDone) else None)
         except (Rejected, LookupError) as error:
             return Refused(str(error))
-        result, error = await self._request(attempt, message) if is_wanted else (_NOT_WANTED, None)
+        result, cause = await self._request(attempt, message) if is_wanted else (_NOT_WANTED, None)
         if not isinstance(result, Unknown):
             accepted = isinstance(result, Delivered)
             with suppress(asyncio.CancelledError):
                 if accepted:
                     await self._report(None)
-                elif isinstance(error, AccountBroken):
-                    await self._report(error.problem)
-                elif isinstance(error, Rejected):
-                    await self._learn_from(error, post, attempt)
+                elif isinstance(cause, AccountBroken):
+                    await self._report(cause.problem)
+                elif isinstance(cause, Rejected):
+                    await self._learn_from(cause, post, attempt)
                 await self._attempts.end(attempt, "accepted" if accepted else "not sent")
         return result
 
