@@ -22,7 +22,8 @@ class Fleet:
 
     async def suffer_until(self, over):
         """Every kind of fault, in a shuffled order, again and again. At least once each."""
-        while not (over.is_set() and self.suffered):
+        most = self.plan.rounds * len(self.plan.faults)
+        while not (over.is_set() and self.suffered) and self.suffered.total() < most:
             for kind in self.random.sample(self.plan.faults, len(self.plan.faults)):
                 if over.is_set() and self.suffered[kind]:
                     continue

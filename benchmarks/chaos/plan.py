@@ -1,5 +1,6 @@
 """What one run consists of."""
 
+import math
 from dataclasses import dataclass
 
 MESSAGES_A_THREAD = 4
@@ -24,6 +25,8 @@ class Plan:
     lease_seconds: float = 6
     rest_seconds: float = 3
     """Between one fault's end and the next, on average."""
+    rounds: float = math.inf
+    """How often each fault comes at most. The bot rightly gives up on a turn that five cut off."""
     patience_seconds: float = 90
     """Longer than the longest wait between tries of a post."""
     clock_speed: float = 1

@@ -21,7 +21,7 @@ async def watching(ops, model, rate):
 
     settings = Settings(model="scripted", model_base_url=model.url)
     bot = Bot([ops.agent], checks=[Check("errors", "The error rate.", errors)], settings=settings)
-    async with Testbed(bot, policy={"quiet_hours": "13:00-07:00"}) as bed:
+    async with Testbed(bot, policy={"quiet_hours": "13:00-07:00"}, in_memory=True) as bed:
         yield bed
 
 

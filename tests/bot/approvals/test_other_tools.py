@@ -55,7 +55,7 @@ async def test_the_doctor_finds_a_name_that_no_toolset_has(model):
     agent = existing("named", [])
     misspelt = Agent(run=agent.run, approval_tools=["roll_back", "fetch_url", "rollback"])
     bot = Bot([misspelt], settings=Settings(model="scripted", model_base_url=model.url))
-    async with Testbed(bot) as bed:
+    async with Testbed(bot, in_memory=True) as bed:
         [finding] = await services.approval_tools(bed.bot.runtime)
     assert (finding.level, model.requests) == ("FAULT", [])
     assert "rollback" in finding.detail and "Did you mean roll_back?" in finding.fix

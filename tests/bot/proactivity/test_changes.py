@@ -15,7 +15,9 @@ ADA, BOSS, HERE = "web:tester", "web:boss", "web:test"
 
 @pytest.fixture
 async def bed():
-    async with Testbed(Bot(settings=Settings(admins=[BOSS])), policy={"max_delay_days": 1}) as bed:
+    async with Testbed(
+        Bot(settings=Settings(admins=[BOSS])), policy={"max_delay_days": 1}, in_memory=True
+    ) as bed:
         yield bed
 
 

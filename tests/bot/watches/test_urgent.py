@@ -162,7 +162,7 @@ async def test_a_post_that_waits_for_the_morning_can_be_freed_or_stopped(bed, co
 )
 async def test_the_rule_based_agent_hears_that_someone_is_on_call(site, wish, urgent):
     bot = Bot(settings=Settings(fetch={"allowed_hosts": ["127.0.0.1"]}))
-    async with Testbed(bot, start=EVENING, policy=NIGHT) as bed:
+    async with Testbed(bot, start=EVENING, policy=NIGHT, in_memory=True) as bed:
         await bed.say(wish.format(site.url))
         [row] = await bed.bot.follow_ups.list()
     assert (row.urgent, row.watch is not None) == (urgent, "{}" in wish)

@@ -106,7 +106,9 @@ async def run_bot(linear, agents):
                 settings=Settings(**settings),
             )
             policy = {"allowed_destinations": list(allowed), **(policy or {})}
-            bed = await stack.enter_async_context(Testbed(bot, keep_channels=True, policy=policy))
+            bed = await stack.enter_async_context(
+                Testbed(bot, keep_channels=True, policy=policy, in_memory=True)
+            )
             server = await stack.enter_async_context(TestServer(make_app(bed.bot)))
             stack.callback(agents.let_go.set)
 

@@ -86,7 +86,7 @@ async def bed(slack, turns, send_timeout):
     agents = [Agent("generalist", run=agent), Agent("ops", run=agent)]
     bot = Bot(agents, channels=[channel], settings=settings)
     async with (
-        Testbed(bot, policy=POLICY, keep_channels=True) as bed,
+        Testbed(bot, policy=POLICY, keep_channels=True, in_memory=True) as bed,
         serving(slack, webhook_app(channel)),
     ):
         yield bed

@@ -34,7 +34,9 @@ async def run_bot(whatsapp, shop):
                 settings=Settings(**{"routes": ROUTES, "worker": quick, **settings}),
             )
             policy = {"allowed_destinations": ["whatsapp"], **(policy or {})}
-            bed = Testbed(bot, keep_channels=True, policy=policy, database_url=database_url)
+            bed = Testbed(
+                bot, keep_channels=True, policy=policy, database_url=database_url, in_memory=True
+            )
             await stack.enter_async_context(bed)
             whatsapp.now = bed.clock.now
             server = await stack.enter_async_context(TestServer(make_app(bed.bot)))

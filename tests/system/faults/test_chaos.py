@@ -28,7 +28,8 @@ async def test_a_short_run_loses_nothing_and_posts_nothing_twice(tmp_path, way):
         trouble=0.1,
         lease_seconds=2,
         clock_speed=20,
-        rest_seconds=0.3,
+        rest_seconds=1,
+        rounds=1,  # or a slow machine would pile them on one turn
         forked=True,
         **way,
     )

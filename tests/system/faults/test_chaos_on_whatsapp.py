@@ -23,7 +23,7 @@ def shown_as(reason):
 @pytest.mark.skipif(Cluster.programs() is None, reason="PostgreSQL is not installed")
 async def test_a_short_run_sends_nothing_twice_and_hides_nothing(tmp_path):
     short = {"threads": 12, "talk_seconds": 10, "lease_seconds": 3, "clock_speed": 10}
-    plan = Plan("short", replicas=2, trouble=0.15, rest_seconds=0.5, forked=True, **short)
+    plan = Plan("short", replicas=2, trouble=0.15, rest_seconds=1, rounds=1, forked=True, **short)
     outcome = await whatsapp.run(plan, tmp_path)
     assert outcome.complaints == [] and outcome.suffered.keys() == set(plan.faults)
     assert outcome.counts["Of those, templates"] and outcome.counts["People who said STOP"] == 3

@@ -34,7 +34,9 @@ async def provider(monkeypatch):
 @asynccontextmanager
 async def long_thread(provider, agent=None, turns=20, length=400, **settings):
     agent = agent or Agent(tools=[deploy_status])
-    async with Testbed(Bot([agent], settings=Settings(model=MODEL, **settings))) as bed:
+    async with Testbed(
+        Bot([agent], settings=Settings(model=MODEL, **settings)), in_memory=True
+    ) as bed:
         provider.clock, provider.otherwise = bed.clock, "Noted".ljust(length, ".")
         await talk(bed, turns, length)
         provider.requests.clear()
@@ -133,7 +135,7 @@ async def test_an_applications_own_choice_stands(provider):
 async def test_a_chat_server_gets_plain_text_and_no_marks():
     async with FakeModel() as server:
         settings = Settings(model="gpt-5.6", model_base_url=server.url)
-        async with Testbed(Bot(settings=settings)) as bed:
+        async with Testbed(Bot(settings=settings), in_memory=True) as bed:
             await talk(bed, 2, 20)
     body = server.requests[-1]
     assert "cache" not in json.dumps(body)

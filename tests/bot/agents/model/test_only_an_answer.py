@@ -77,7 +77,7 @@ async def bed(server, agent):
     app.router.add_post("/chat/completions", server.answer)
     async with TestServer(app) as running:
         settings = Settings(model="local", model_base_url=str(running.make_url("/")))
-        async with Testbed(Bot([agent], settings=settings)) as bed:
+        async with Testbed(Bot([agent], settings=settings), in_memory=True) as bed:
             yield bed
 
 

@@ -156,7 +156,9 @@ async def test_a_decision_needs_a_mention(slack, word):
     channel = channel_for(slack)
     bot = Bot([Agent(run=agent, tools=[restart], approval_tools=["restart"])], channels=[channel])
     async with (
-        Testbed(bot, policy={**POLICY, "hear_replies": True}, keep_channels=True) as bed,
+        Testbed(
+            bot, policy={**POLICY, "hear_replies": True}, keep_channels=True, in_memory=True
+        ) as bed,
         serving(slack, webhook_app(channel)),
     ):
         root = await slack.mention("restart it")
@@ -184,7 +186,7 @@ async def test_an_attached_bolt_app_hears_answers_to_the_bot_and_keeps_its_own_m
     channel = SlackChannel.attached_to(app, handles=lambda event: "mine" not in event["text"])
     bot = Bot([Agent(run=agent)], channels=[channel])
     async with (
-        Testbed(bot, policy={"hear_replies": True}, keep_channels=True) as bed,
+        Testbed(bot, policy={"hear_replies": True}, keep_channels=True, in_memory=True) as bed,
         serving(slack, app.web_app()),
     ):
         root = await slack.mention("hello")

@@ -36,7 +36,7 @@ async def bed(slack, ran):
     channel = channel_for(slack)
     bot = Bot([Agent(run=agent, tools=[tool(roll_back, needs_approval=True)])], channels=[channel])
     async with (
-        Testbed(bot, policy=POLICY, keep_channels=True) as bed,
+        Testbed(bot, policy=POLICY, keep_channels=True, in_memory=True) as bed,
         serving(slack, webhook_app(channel)),
     ):
         yield bed

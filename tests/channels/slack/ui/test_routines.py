@@ -18,7 +18,7 @@ USUAL = ["Cancel", "Snooze 1 hour", "Run now"]
 async def bed(slack):
     channel, policy = channel_for(slack), POLICY | {"max_repeat_days": 2}
     async with (
-        Testbed(Bot(channels=[channel]), policy=policy, keep_channels=True) as bed,
+        Testbed(Bot(channels=[channel]), policy=policy, keep_channels=True, in_memory=True) as bed,
         serving(slack, webhook_app(channel)),
     ):
         yield bed
