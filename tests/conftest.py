@@ -40,6 +40,10 @@ def pytest_xdist_auto_num_workers():
     return os.cpu_count() + 1  # while a test waits for a lease, another has the core
 
 
+def pytest_collectstart():
+    gc.disable()  # until the imports are done
+
+
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: not item.nodeid.startswith("tests/system/"))  # the longest first
 
@@ -47,6 +51,7 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     gc.freeze()  # or every full collection walks all that was imported
     gc.set_threshold(20_000)
+    gc.enable()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -164,7 +169,9 @@ async def processes(tmp_path):
 
 @pytest.fixture(scope="session")
 def chromium(tmp_path_factory):
-    with chromium_server(tmp_path_factory.mktemp("chromium")) as address:
+    folder = tmp_path_factory.mktemp("chromium")
+    os.environ["NODE_COMPILE_CACHE"] = str(folder)  # each test starts Playwright's driver anew
+    with chromium_server(folder) as address:
         yield address
 
 

@@ -11,7 +11,7 @@ from contextlib import nullcontext
 
 import aiohttp
 
-from tests.support.forking import can_fork, fork
+from tests.support.forking import fork
 
 ADMIN_TOKEN = "admin-token-for-tests"
 
@@ -19,11 +19,11 @@ ADMIN_TOKEN = "admin-token-for-tests"
 async def eventually(look, seconds=60):
     """The first true value. For state in another process, which has no signal to wait on."""
     async with asyncio.timeout(seconds):
-        while True:
+        for looks in itertools.count(1):
             value = look()
             if value := await value if inspect.isawaitable(value) else value:
                 return value
-            await asyncio.sleep(0.02)
+            await asyncio.sleep(min(0.02 * looks, 0.2))  # each look costs the other tests CPU
 
 
 class Server:
@@ -109,7 +109,7 @@ class Processes:
 
     async def _spawn(self, arguments, environment, log=None):
         arguments, environment = list(map(str, arguments)), os.environ | environment
-        if self.forked and can_fork(environment):
+        if self.forked:
             return await fork(arguments, self.folder, environment, log)
         with log.open("w") if log else nullcontext(asyncio.subprocess.STDOUT) as errors:
             return await asyncio.create_subprocess_exec(

@@ -16,12 +16,6 @@ _context = multiprocessing.get_context("forkserver")
 _context.set_forkserver_preload(["tests.support.forking.preloaded"])
 
 
-def can_fork(environment):
-    """Not if the process is to import other source than ours."""
-    folders = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
-    return all(folder in sys.path for folder in folders)
-
-
 async def fork(arguments, folder, environment, log=None):
     """Errors go to the file `log`, or with none to the output."""
     ours, theirs = socket.socketpair()
@@ -73,4 +67,13 @@ def _run(arguments, folder, environment, terminal, log):
     for number, source in enumerate([terminal.fileno(), terminal.fileno(), errors]):
         os.dup2(source, number)
     sys.stdin, sys.argv = os.fdopen(0), ["checkback", *arguments]
+    _follow_the_path(environment.get("PYTHONPATH", ""))
     runpy.run_module("checkback", run_name="__main__")
+
+
+def _follow_the_path(path):
+    """If it leads to other source than ours, only the libraries stay imported."""
+    if others := [each for each in path.split(os.pathsep) if each and each not in sys.path]:
+        sys.path[:0] = others
+        for name in [name for name in sys.modules if name.startswith("checkback")]:
+            del sys.modules[name]

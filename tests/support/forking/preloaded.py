@@ -3,6 +3,7 @@
 import gc
 import importlib
 
+gc.disable()  # collecting during imports frees next to nothing
 for name in (
     "checkback.cli",
     "checkback.agents.model.chat_server",
@@ -19,3 +20,4 @@ for name in (
 ):
     importlib.import_module(name)
 gc.freeze()  # or each process copies all those objects when it first collects
+gc.enable()
