@@ -19,11 +19,13 @@ ADMIN_TOKEN = "admin-token-for-tests"
 async def eventually(look, seconds=60):
     """The first true value. For state in another process, which has no signal to wait on."""
     async with asyncio.timeout(seconds):
-        for looks in itertools.count(1):
+        pause = 0.02
+        while True:
             value = look()
             if value := await value if inspect.isawaitable(value) else value:
                 return value
-            await asyncio.sleep(min(0.02 * looks, 0.2))  # each look costs the other tests CPU
+            await asyncio.sleep(pause)
+            pause = min(pause + 0.02, 0.2)  # each look takes CPU from the other tests
 
 
 class Server:

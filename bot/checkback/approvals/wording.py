@@ -84,6 +84,11 @@ def news(approval: Approval, now: datetime) -> str:
     return f"Request {name(approval)}: {state(approval, now)}"
 
 
+def erased(id: str) -> str:
+    why = _WHY_NOT[Reason.FORGOTTEN]
+    return f"Request `{id}` was deleted: {why}. If it had not started, it will not run."
+
+
 def terms(follow_up: FollowUp, policy: Policy) -> str:
     """When a call that is approved in advance may run."""
     if follow_up.watch is None:  # approving it lifts quiet hours

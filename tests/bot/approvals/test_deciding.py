@@ -204,3 +204,12 @@ async def test_only_finished_ones_are_pruned(bed, model):
     await request(bed, model)
     await upkeep.prune(bed.bot.runtime.store.database, bed.clock.now() + timedelta(hours=1))
     assert await fates(bed) == ["pending"]
+
+
+async def test_the_asker_is_told_when_a_request_goes_with_a_shared_turn(bed, model, ops):
+    await bed.send("Hello.", person=BOB, private=False)
+    asked = await request(bed, model, private=False)
+    await bed.bot.forget(BOB)
+    [told] = await bed.settle()
+    assert told.text.startswith(f"Request `{asked.id}` was deleted")
+    assert await bed.approvals() == [] and await bed.advance(days=2) == [] and ops.ran == []

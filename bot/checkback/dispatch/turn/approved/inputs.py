@@ -26,7 +26,8 @@ class ApprovalInputs:
             if item.kind != "approval":
                 continue
             approval = await self._up_to_date(builder, item)
-            if approval is None:
+            if approval is None:  # asked for in a turn that a forgotten person shared
+                builder.notice(wording.erased(item.ref or ""), [item])
                 builder.end([item], "cancelled", Reason.FORGOTTEN)
             elif approval.status == "pending":
                 builder.postpone([item], approval.expires_at)
