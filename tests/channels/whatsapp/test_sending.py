@@ -1,6 +1,7 @@
 """Errors by their codes, late failures, and sends whose answer was lost."""
 
 import asyncio
+import time
 from dataclasses import replace
 from datetime import timedelta
 
@@ -83,11 +84,12 @@ async def test_one_person_gets_a_burst_and_then_metas_pace(whatsapp, desk, ada):
 
 async def test_the_number_keeps_its_pace(whatsapp, run_bot):
     desk = await run_bot(options={"sends_per_second": 10})
-    posts = [post_to(whatsapp.person().thread) for _ in range(30)]
+    posts = [post_to(whatsapp.person().thread) for _ in range(80)]
+    started = time.monotonic()
     results = await asyncio.gather(*map(desk.channel.send, posts))
-    times = [sent.at for sent in whatsapp.accepted]
     assert {type(result) for result in results} == {Delivered, RetryLater}
-    assert times[-1] - times[0] > (len(times) - 1) / 20
+    # From the start, and not from the first send: a stall bunches them, but makes none early.
+    assert all(sent.at - started > n / 20 for n, sent in enumerate(whatsapp.accepted))
 
 
 async def test_a_stop_that_comes_while_a_send_keeps_its_pace_ends_it(
