@@ -23,7 +23,9 @@ def script(name: str, *arguments: str) -> Callable[[Bench], str]:
     """A benchmark that stands alone, and prints its own figures."""
 
     def run(_: Bench) -> str:
-        command = [sys.executable, "-m", f"benchmarks.{name}", *arguments]
+        # By way of a shell, since a child's peak memory starts at its parent's.
+        shell = ["sh", "-c", '"$@"; exit $?', "sh"]
+        command = [*shell, sys.executable, "-m", f"benchmarks.{name}", *arguments]
         done = subprocess.run(
             command, cwd=ROOT, env=clean_environment(), stdout=subprocess.PIPE, text=True
         )
