@@ -5,12 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 import pytest
+import pytest_asyncio
 from hypothesis import settings
 from hypothesis.internal.conjecture import providers
 
 from checkback_scheduler import Clock, Store
 from checkback_scheduler.testing import empty_database
-from tests.support.browser import chromium_server, connected
+from tests.support.browser import Browser, launched
 from tests.support.certificates import write_self_signed
 from tests.support.compiled import share_compiled_statements
 from tests.support.fake_linear import FakeLinear
@@ -117,8 +118,9 @@ def sqlite_url(tmp_path):
 
 @pytest.fixture
 def postgresql_url(postgresql, migrated):
-    yield (url := postgresql.new_database(like=migrated))
-    postgresql.drop_database(url)
+    """The next test gets the same tables, so a change to them must be undone."""
+    postgresql.empty_database(migrated)
+    return migrated
 
 
 @pytest.fixture(scope="session")
@@ -167,15 +169,26 @@ async def processes(tmp_path):
         yield started
 
 
-@pytest.fixture(scope="session")
-def chromium(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("chromium")
-    os.environ["NODE_COMPILE_CACHE"] = str(folder)  # each test starts Playwright's driver anew
-    with chromium_server(folder) as address:
-        yield address
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def chromium():
+    """Starting it and its driver takes longer than most tests of it."""
+    async with launched() as running:
+        yield running
 
 
 @pytest.fixture
 async def browser(chromium):
-    async with connected(chromium) as opened:
-        yield opened
+    yield (opened := Browser(chromium))
+    await opened.close()
+    assert not opened.problems
+
+
+@pytest.fixture(name="_function_scoped_runner")
+def loop_runner(request, _function_scoped_runner):
+    """A browser test and all its fixtures run on the loop that Chromium's driver is tied to.
+
+    pytest-asyncio's own setting goes by fixture, and other tests use the same fixtures.
+    """
+    if "browser" in request.fixturenames:
+        return request.getfixturevalue("_session_scoped_runner")
+    return _function_scoped_runner

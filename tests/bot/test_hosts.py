@@ -22,9 +22,9 @@ async def echo(turn):
 
 
 @pytest.fixture
-def bot(tmp_path):
+def bot(sqlite_url):
     settings = Settings(
-        database_url=f"sqlite:///{tmp_path}/test.db",
+        database_url=sqlite_url,
         admin_token="an-admin-token-for-tests",
         events=[{"name": "built", "description": "A build ended.", "destinations": ["web"]}],
     )

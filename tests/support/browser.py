@@ -1,12 +1,7 @@
 """The system's Chromium, driven by Playwright."""
 
-import json
-import os
 import shutil
-import signal
-import subprocess
-import sys
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager
 
 import pytest
 from playwright.async_api import async_playwright, expect
@@ -38,36 +33,20 @@ class Browser:
         context.on("console", self._note_violation)
         return await context.new_page()
 
+    async def close(self):
+        for context in self._chromium.contexts:
+            await context.close()
+
     def _note_violation(self, message):
         if "Content Security Policy" in message.text:
             self.problems.append(message.text)
 
 
-@contextmanager
-def chromium_server(folder):
-    """Starting Chromium takes longer than most tests of it. Yields the address to connect to."""
+@asynccontextmanager
+async def launched():
     program = next(filter(None, map(shutil.which, NAMES)), None)
     if program is None:
         pytest.skip("Chromium is not on PATH")
-    options = {"executablePath": program, "args": OFFLINE, "host": "127.0.0.1"}
-    (config := folder / "chromium.json").write_text(json.dumps(options))
-    command = [sys.executable, "-m", "playwright", "launch-server", "--browser", "chromium"]
-    with subprocess.Popen(
-        [*command, "--config", config], stdout=subprocess.PIPE, text=True, start_new_session=True
-    ) as server:
-        try:
-            yield server.stdout.readline().strip()
-        finally:
-            os.killpg(server.pid, signal.SIGTERM)  # with the driver, which closes the browser
-
-
-@asynccontextmanager
-async def connected(address):
-    """Leaving closes the pages that were opened."""
     expect.set_options(timeout=PATIENCE_MS)
     async with async_playwright() as playwright:
-        chromium = await playwright.chromium.connect(address)
-        opened = Browser(chromium)
-        yield opened
-        await chromium.close()
-    assert not opened.problems
+        yield await playwright.chromium.launch(executable_path=program, args=OFFLINE)

@@ -2,6 +2,8 @@
 
 import sqlalchemy as sa
 
+from checkback_scheduler.db import statements
+
 
 class _ByDriver(dict):
     """SQLAlchemy's key starts with the dialect, of which each engine has its own."""
@@ -19,3 +21,20 @@ def share_compiled_statements():
     @sa.event.listens_for(sa.Engine, "engine_connect")
     def use_it(connection):
         connection.execution_options(compiled_cache=shared)
+
+    _share_the_schedulers_own()
+
+
+def _share_the_schedulers_own():
+    """Each worker builds statements for its lanes, and those go past SQLAlchemy's cache."""
+    compile_anew, shared = statements._Compiled, {}
+
+    def compile_once(clause, dialect):
+        if (shape := clause._generate_cache_key()) is None:
+            return compile_anew(clause, dialect)
+        key = type(dialect), shape.key, repr([bound.value for bound in shape.bindparams])
+        if key not in shared:
+            shared[key] = compile_anew(clause, dialect)
+        return shared[key]
+
+    statements._Compiled = compile_once

@@ -11,6 +11,17 @@ from pathlib import Path
 
 # Commits still outlast a crash of the server, though not one of the machine.
 THROWAWAY = "-c fsync=off -c wal_init_zero=off -c autovacuum=off"
+EMPTYING = """DO $$ DECLARE name text; BEGIN
+    PERFORM pg_terminate_backend(pid) FROM pg_stat_activity
+        WHERE datname = current_database() AND pid <> pg_backend_pid();
+    SET LOCAL session_replication_role = replica;  -- so that foreign keys impose no order
+    FOR name IN SELECT tablename FROM pg_tables
+        WHERE schemaname = 'public' AND tablename <> 'checkback_version'
+    LOOP
+        EXECUTE format('DELETE FROM %I', name);
+    END LOOP;
+    PERFORM setval(seqrelid, seqstart, false) FROM pg_sequence;
+END $$"""
 
 
 def free_port():
@@ -56,14 +67,14 @@ class Cluster:
         self.run("createdb", *self.address, "-T", like.rpartition("/")[2], name)
         return f"postgresql://postgres@127.0.0.1:{self.port}/{name}"
 
-    def drop_database(self, url):
-        self.run("dropdb", *self.address, "--force", url.rpartition("/")[2])
+    def empty_database(self, url):
+        """Much quicker than making a new one. It ends the sessions that are still there."""
+        self.run("psql", url, "--no-psqlrc", "-c", EMPTYING)
 
     def run(self, program, *arguments, check=True):
         command = [self.programs() / program, *arguments]
-        return subprocess.run(
-            command, cwd=self.folder, user=self.user, check=check, capture_output=True
-        )
+        user = self.user if program in ("initdb", "pg_ctl") else None  # a user costs a full fork
+        return subprocess.run(command, cwd=self.folder, user=user, check=check, capture_output=True)
 
 
 class Pooler:

@@ -33,12 +33,10 @@ async def marked_columns(store):
     """The database itself says which tables and columns it has."""
 
     def search(connection):
-        tables = sa.MetaData()
-        tables.reflect(connection)
         return {
-            f"{table.name.removeprefix('checkback_')}.{column}"
-            for table in tables.sorted_tables
-            for row in connection.execute(table.select()).mappings()
+            f"{table.removeprefix('checkback_')}.{column}"
+            for table in sa.inspect(connection).get_table_names()
+            for row in connection.exec_driver_sql(f"SELECT * FROM {table}").mappings()
             for column, value in row.items()
             if MARKED.search(str(value))
         }
@@ -309,7 +307,10 @@ async def test_the_search_finds_a_table_that_it_was_never_told_of(world):
     async with world.store.database.write() as connection:
         await connection.execute(sa.text("CREATE TABLE newcomer (words TEXT)"))
         await connection.execute(sa.text(f"INSERT INTO newcomer VALUES ('{MARK}')"))
-    assert await marked_columns(world.store) == {"newcomer.words"}
+    found = await marked_columns(world.store)
+    async with world.store.database.write() as connection:
+        await connection.execute(sa.text("DROP TABLE newcomer"))
+    assert found == {"newcomer.words"}
 
 
 async def test_the_bots_own_post_is_not_read_back_into_their_private_thread(world):

@@ -31,7 +31,8 @@ class Hosted(Testbed):
         settings = Settings(**base | {"admin_token": ADMIN_TOKEN} | (settings or {}))
         agents = [Agent("generalist", tools=[refund, "fetch_url"]), Agent("support")]
         bot = Bot(agents, settings=settings, on_due=None if settings.callback.url else self._on_due)
-        super().__init__(bot, policy={"allowed_destinations": ["app"]} | (policy or {}), **options)
+        policy = {"allowed_destinations": ["app"]} | (policy or {})
+        super().__init__(bot, policy=policy, in_memory=True, **options)
 
     async def _on_due(self, wake):
         self.wakes.append(wake)

@@ -121,8 +121,8 @@ async def test_a_token_ends_by_time_by_forgetting_and_by_an_admin(serve, databas
 
 
 @pytest.mark.parametrize("dev", [False, True])
-async def test_nothing_but_a_threads_token_opens_mcp(tmp_path, dev):
-    site = Site(dev=dev, database_url=f"sqlite:///{tmp_path}/web.db")
+async def test_nothing_but_a_threads_token_opens_mcp(sqlite_url, dev):
+    site = Site(dev=dev, database_url=sqlite_url)
     async with site:
         signed_in = await site.person("grace", admin=True) if not dev else site.admin
         tokens = [None, "", "wrong", site.runtime.settings.admin_token.get_secret_value()]
@@ -132,9 +132,9 @@ async def test_nothing_but_a_threads_token_opens_mcp(tmp_path, dev):
         assert (await site.admin.ask("GET", "/mcp")).status == 405
 
 
-async def test_under_dev_too_a_token_mints_nothing_and_is_no_person(tmp_path, receiver):
+async def test_under_dev_too_a_token_mints_nothing_and_is_no_person(sqlite_url, receiver):
     settings = {"callback": {"url": receiver.url, "secret": SECRET}}
-    async with Site(dev=True, database_url=f"sqlite:///{tmp_path}/web.db", **settings) as site:
+    async with Site(dev=True, database_url=sqlite_url, **settings) as site:
         holder = site.visitor(
             (await site.admin.api("POST", f"/api/threads/{THREAD}/token"))["token"]
         )
@@ -145,9 +145,9 @@ async def test_under_dev_too_a_token_mints_nothing_and_is_no_person(tmp_path, re
             ).status == 401
 
 
-async def test_a_token_opens_no_other_route(tmp_path, receiver):
+async def test_a_token_opens_no_other_route(sqlite_url, receiver):
     callback = {"url": receiver.url, "secret": SECRET}
-    async with Site(database_url=f"sqlite:///{tmp_path}/web.db", callback=callback) as site:
+    async with Site(database_url=sqlite_url, callback=callback) as site:
         await site.bot.policy.update({"allowed_destinations": ["app"]})
         added = await site.bot.follow_ups.add("Ask.", thread=THREAD, delay_minutes=60)
         minted = await site.admin.api("POST", f"/api/threads/{THREAD}/token", {"person": ADA})

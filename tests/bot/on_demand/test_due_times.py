@@ -27,7 +27,8 @@ async def follow(bed, **duration):
 
 def bed_for(run=agent, checks=(), tools=(), **options):
     agents = [Agent(run=run, tools=tools)]
-    return Testbed(Bot(agents, checks=checks, settings=Settings(**ON_DEMAND)), **options)
+    bot = Bot(agents, checks=checks, settings=Settings(**ON_DEMAND))
+    return Testbed(bot, in_memory=True, **options)
 
 
 async def test_quiet_hours():

@@ -140,7 +140,7 @@ async def test_the_rule_based_agent_sets_a_monthly_one_on_the_first():
 
 
 async def test_moving_a_monthly_one_to_a_later_hour_keeps_its_second_run():
-    async with Testbed() as bed:
+    async with Testbed(in_memory=True) as bed:
         await bed.say("remind me every month on the 1st at 9am to pay the rent")
         await bed.say("move it to 10am from now on")
         assert days(await bed.advance(days=100)) == ["01 Apr", "01 May"]

@@ -101,7 +101,7 @@ async def test_the_rule_based_agent_tells_only_what_is_new():
     app = web.Application()
     app.router.add_get("/", page)
     bot = Bot(settings=Settings(fetch={"allowed_hosts": ["127.0.0.1"]}))
-    async with TestServer(app) as site, Testbed(bot) as bed:
+    async with TestServer(app) as site, Testbed(bot, in_memory=True) as bed:
         await say(
             bed, f"check {site.make_url('/')} every day at 9am and tell me only if it changes"
         )

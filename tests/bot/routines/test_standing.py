@@ -153,7 +153,7 @@ async def test_an_agent_cannot_end_one_in_silence(bed, model, keep):
 
 @pytest.mark.parametrize("keep", [True, False])
 async def test_the_rule_based_agent_moves_one_and_it_ends_as_before(keep):
-    async with Testbed() as bed:
+    async with Testbed(in_memory=True) as bed:
         await say(bed, "remind me every day at 9am to stand up")
         if keep:
             await say(bed, "keep", BOSS)

@@ -16,7 +16,7 @@ async def site():
 
 @pytest.fixture
 async def bed():
-    async with Bed(in_memory=True) as bed:
+    async with Bed() as bed:
         yield bed
 
 

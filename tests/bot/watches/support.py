@@ -55,7 +55,7 @@ class Bed(Testbed):
             checks=checks,
             settings=Settings(**base | (settings or {})),
         )
-        super().__init__(bot, keep_channels=True, **options)
+        super().__init__(bot, keep_channels=True, in_memory=True, **options)
 
     async def call(self, tool, thread="web:test", **arguments):
         await self.say(json.dumps([tool, arguments]), thread=thread)

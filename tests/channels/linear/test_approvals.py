@@ -38,7 +38,7 @@ async def bed(linear, ran):
     agents = [Agent(run=agent, tools=[note], approval_tools=["note"])]
     bot = Bot(agents, channels=[LinearChannel(**linear.key_settings)])
     async with Testbed(
-        bot, keep_channels=True, policy={"allowed_destinations": ["linear:*"]}
+        bot, keep_channels=True, in_memory=True, policy={"allowed_destinations": ["linear:*"]}
     ) as bed:
         yield bed
 

@@ -49,6 +49,7 @@ class Refusal(Exception):
         self.body = {"error": error, **more}
 
 
+@cache
 def manifest():
     return yaml.safe_load((ROOT / "manifest.yml").read_text())
 

@@ -55,10 +55,10 @@ def texts(channel):
 
 
 @pytest.mark.parametrize("operation", ["destination", "catch_up", "profile", "send"])
-async def test_a_stalled_platform_stalls_no_other(tmp_path, monkeypatch, operation):
+async def test_a_stalled_platform_stalls_no_other(sqlite_url, monkeypatch, operation):
     monkeypatch.setattr(platform_timeouts, "SECONDS", 0.05)
     stalled, web = Stalled(operation), MemoryChannel()
-    async with running(f"sqlite:///{tmp_path}/bot.db", stalled, web) as bot:
+    async with running(sqlite_url, stalled, web) as bot:
         for number in range(2 * SLOTS):
             await say(bot, f"stalled:{number}", "anyone?")
         await stalled.waiting.wait()
@@ -72,7 +72,7 @@ async def test_a_stalled_platform_stalls_no_other(tmp_path, monkeypatch, operati
         assert set(texts(stalled)) == {"anyone?"}
 
 
-async def test_a_backlog_of_follow_ups_never_makes_a_person_wait(tmp_path):
+async def test_a_backlog_of_follow_ups_never_makes_a_person_wait(sqlite_url):
     web, wakes = MemoryChannel(), []
 
     async def slow_when_unprompted(turn):
@@ -81,7 +81,7 @@ async def test_a_backlog_of_follow_ups_never_makes_a_person_wait(tmp_path):
             await asyncio.Event().wait()
         return turn.text
 
-    async with running(f"sqlite:///{tmp_path}/bot.db", web, agent=slow_when_unprompted) as bot:
+    async with running(sqlite_url, web, agent=slow_when_unprompted) as bot:
         for number in range(2 * SLOTS):
             await say(bot, f"web:{number}", "first")
             await bot.follow_ups.add(thread=f"web:{number}", instruction="Look.", delay_minutes=1)
@@ -92,8 +92,8 @@ async def test_a_backlog_of_follow_ups_never_makes_a_person_wait(tmp_path):
         assert len(wakes) == SLOTS
 
 
-async def test_dead_processes_use_up_none_of_the_models_tries(tmp_path):
-    url, web, errors = f"sqlite:///{tmp_path}/bot.db", MemoryChannel(), [TimeoutError()]
+async def test_dead_processes_use_up_none_of_the_models_tries(sqlite_url):
+    url, web, errors = sqlite_url, MemoryChannel(), [TimeoutError()]
 
     async def fail_once(turn):
         if errors:

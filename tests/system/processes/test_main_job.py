@@ -37,6 +37,7 @@ async def test_the_answer_comes_back_in_the_thread_across_a_restart(
     assert "Europe/Berlin" in confirmation["text"]
     assert await server.stop() == 0
 
+    processes.forked = True
     model.will(call("fetch_url", url=deploy), lambda request: request.last.splitlines()[-1])
     server = await processes.start(**environment)
     await server.advance(2)

@@ -5,7 +5,6 @@ from contextlib import asynccontextmanager
 
 import pydantic_ai
 import pytest
-from pydantic_ai.models.anthropic import AnthropicModel
 from pydantic_ai.usage import RequestUsage
 
 from checkback import Agent, Bot, Settings
@@ -126,6 +125,8 @@ async def test_bundled_prices_know_the_cache_and_the_worst_case_is_a_write(provi
 
 
 async def test_an_applications_own_choice_stands(provider):
+    from pydantic_ai.models.anthropic import AnthropicModel  # seconds, which most workers skip
+
     model = AnthropicModel(MODEL.partition(":")[2], settings={"cache": False})
     async with long_thread(provider, Agent(model=model), turns=2) as bed:
         await talk(bed, 1, 20)

@@ -50,11 +50,11 @@ class Room(Channel):
 
 
 @pytest.fixture
-async def room(tmp_path):
+async def room(sqlite_url):
     room, app = Room(), web.Application()
     app.router.add_get("/", room.serve)
     settings = Settings(
-        database_url=f"sqlite:///{tmp_path}/bot.db",
+        database_url=sqlite_url,
         timezone="Europe/Berlin",
         fetch={"allowed_hosts": ["127.0.0.1"]},
     )
@@ -171,7 +171,7 @@ async def test_where_it_may_not_come_back_it_says_who_can_change_that(room, poli
 
 @pytest.mark.parametrize("shown", [False, True])
 async def test_the_reply_states_the_time_only_where_the_channel_does_not(shown):
-    async with Testbed() as bed:
+    async with Testbed(in_memory=True) as bed:
         bed.channel.shows_confirmations = shown
         [post] = await bed.say("remind me in 10 minutes to stretch")
     assert ("Tue 2027-03-02 12:10 UTC" in post.text) != shown
@@ -187,7 +187,7 @@ async def test_the_reply_states_the_time_only_where_the_channel_does_not(shown):
     ],
 )
 async def test_a_zone_with_several_meanings_is_their_own_or_a_question(own, named, hour_in_utc):
-    async with Testbed(timezone=own) as bed:
+    async with Testbed(timezone=own, in_memory=True) as bed:
         [post] = await bed.say(f"remind me on March 5 at 3pm {named} to call")
         hours = [item.due_at.hour for item in await bed.bot.follow_ups.list()]
     assert hours == ([hour_in_utc] if hour_in_utc else [])

@@ -42,7 +42,7 @@ async def test_work_is_held_until_the_model_is_back(status, kind, body, reason):
     app.router.add_post("/chat/completions", answer)
     async with TestServer(app) as server:
         settings = Settings(model="local", model_base_url=str(server.make_url("/")))
-        async with Testbed(Bot(settings=settings)) as bed:
+        async with Testbed(Bot(settings=settings), in_memory=True) as bed:
             [row] = await due_in_threads(bed, 1)
             await bed.advance(minutes=7)
             assert await state(bed, row) == ("held", reason or "model_unavailable")

@@ -38,9 +38,11 @@ async def test_files_are_chosen_removed_sent_without_words_and_downloaded(browse
     assert (tmp_path / "saved").read_bytes() == b"one"
 
 
-async def test_what_is_past_a_limit_is_refused_before_any_upload(browser, site):
+async def test_what_is_past_a_limit_is_refused_before_any_upload(browser, site, tmp_path):
     page = await chat(browser, site)
-    chosen = [file("big.log", b"x" * 10_000_001), *(file(f"{n}.log") for n in range(6))]
+    chosen = [tmp_path / f"{name}.log" for name in ("big", *range(6))]
+    for path in chosen:
+        path.write_bytes(b"x" * 10_000_001 if path.stem == "big" else b"hello")
     await page.locator("#picker").set_input_files(chosen)
     await expect(page.locator("#problem")).to_have_text(
         "big.log is over 10 MB. 5.log is left out: a message can have 5 files."
