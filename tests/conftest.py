@@ -13,13 +13,13 @@ from checkback_scheduler import Clock, Store
 from checkback_scheduler.testing import empty_database
 from tests.support.browser import Browser, launched
 from tests.support.certificates import write_self_signed
-from tests.support.compiled import share_compiled_statements
 from tests.support.fake_linear import FakeLinear
 from tests.support.fake_model import FakeModel
 from tests.support.fake_slack import FakeSlack
 from tests.support.fake_whatsapp import FakeWhatsApp
 from tests.support.postgresql import Cluster, Pooler
 from tests.support.process import Processes
+from tests.support.reuse import reuse_prepared_sql
 
 PLATFORMS = ("SLACK_", "LINEAR_", "WHATSAPP_")
 OUTSIDE = ("CHECKBACK_", *PLATFORMS, "ANTHROPIC_", "OPENAI_", "AWS_", "GOOGLE_", "AZURE_")
@@ -29,7 +29,7 @@ for name in list(os.environ):
 # Or each of the processes that tests start would compile the whole source.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
-share_compiled_statements()
+reuse_prepared_sql()
 
 settings.load_profile("ci")  # seeded, with no limit on time and no memory of earlier runs
 # Hypothesis mixes in the literals of the modules loaded so far, so its examples would depend on
@@ -46,7 +46,13 @@ def pytest_collectstart():
 
 
 def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: not item.nodeid.startswith("tests/system/"))  # the longest first
+    """Tests that wait go to the first worker, longest first. The others keep the cores busy."""
+
+    def rank(item):
+        waits = {"processes", "browser"}.intersection(item.fixturenames)
+        return not item.nodeid.startswith("tests/system/faults/"), not waits
+
+    items.sort(key=rank)
 
 
 def pytest_collection_finish():

@@ -16,11 +16,12 @@ _context = multiprocessing.get_context("forkserver")
 _context.set_forkserver_preload(["tests.support.forking.preloaded"])
 
 
-async def fork(arguments, folder, environment, log=None):
+async def fork(arguments, folder, environment, log=None, module="checkback"):
     """Errors go to the file `log`, or with none to the output."""
     ours, theirs = socket.socketpair()
     with theirs:
-        child = _context.Process(target=_run, args=(arguments, folder, environment, theirs, log))
+        command = [module, *arguments]
+        child = _context.Process(target=_run, args=(command, folder, environment, theirs, log))
         await asyncio.to_thread(child.start)
     return Forked(child, *await asyncio.open_connection(sock=ours))
 
@@ -59,16 +60,16 @@ class Forked:
         return output, None
 
 
-def _run(arguments, folder, environment, terminal, log):
+def _run(command, folder, environment, terminal, log):
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
     errors = os.open(log, os.O_WRONLY | os.O_CREAT) if log else terminal.fileno()
     for number, source in enumerate([terminal.fileno(), terminal.fileno(), errors]):
         os.dup2(source, number)
-    sys.stdin, sys.argv = os.fdopen(0), ["checkback", *arguments]
+    sys.stdin, sys.argv = os.fdopen(0), command
     _follow_the_path(environment.get("PYTHONPATH", ""))
-    runpy.run_module("checkback", run_name="__main__")
+    runpy.run_module(command[0], run_name="__main__")
 
 
 def _follow_the_path(path):
