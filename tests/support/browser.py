@@ -49,4 +49,7 @@ async def launched():
         pytest.skip("Chromium is not on PATH")
     expect.set_options(timeout=PATIENCE_MS)
     async with async_playwright() as playwright:
-        yield await playwright.chromium.launch(executable_path=program, args=OFFLINE)
+        # On Ctrl-C the fixtures close it, and they would fail if the driver had done so.
+        yield await playwright.chromium.launch(
+            executable_path=program, args=OFFLINE, handle_sigint=False
+        )

@@ -307,10 +307,11 @@ async def test_the_search_finds_a_table_that_it_was_never_told_of(world):
     async with world.store.database.write() as connection:
         await connection.execute(sa.text("CREATE TABLE newcomer (words TEXT)"))
         await connection.execute(sa.text(f"INSERT INTO newcomer VALUES ('{MARK}')"))
-    found = await marked_columns(world.store)
-    async with world.store.database.write() as connection:
-        await connection.execute(sa.text("DROP TABLE newcomer"))
-    assert found == {"newcomer.words"}
+    try:
+        assert await marked_columns(world.store) == {"newcomer.words"}
+    finally:
+        async with world.store.database.write() as connection:
+            await connection.execute(sa.text("DROP TABLE newcomer"))
 
 
 async def test_the_bots_own_post_is_not_read_back_into_their_private_thread(world):
